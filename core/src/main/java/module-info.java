@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Keys, format 1, simple and Merkle signing, and the standalone verifier. */
+@NullMarked
+module org.splicesig {
+  requires transitive org.jspecify;
+  requires com.fasterxml.jackson.core;
+  requires com.google.common;
+  requires com.google.protobuf;
+  requires org.bouncycastle.pkix;
+  requires org.bouncycastle.provider;
+  requires org.bouncycastle.util;
+
+  exports org.splicesig;
+}

@@ -1,0 +1,42 @@
+package org.splicesig;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import java.util.HexFormat;
+
+/**
+ * Names a key within an origin: the first 8 bytes of SHA-256 over its DER SubjectPublicKeyInfo. An
+ * id selects a key; it proves nothing about one.
+ *
+ * @param value the 8 bytes, big-endian
+ */
+public record KeyId(long value) implements Comparable<KeyId> {
+  /** Returns the id of the key with this DER SubjectPublicKeyInfo. */
+  public static KeyId of(byte[] subjectPublicKeyInfo) {
+    return new KeyId(
+        Longs.fromByteArray(Hashing.sha256().hashBytes(subjectPublicKeyInfo).asBytes()));
+  }
+
+  /**
+   * Reads what {@link #toString} writes, in either letter case.
+   *
+   * @throws IllegalArgumentException unless {@code hex} is 16 hex digits
+   */
+  public static KeyId parse(String hex) {
+    if (hex.length() != 16 || !hex.chars().allMatch(HexFormat::isHexDigit)) {
+      throw new IllegalArgumentException("a key id is 16 hex digits");
+    }
+    return new KeyId(HexFormat.fromHexDigitsToLong(hex));
+  }
+
+  @Override
+  public int compareTo(KeyId other) {
+    return Long.compareUnsigned(value, other.value);
+  }
+
+  /** Returns 16 lower-case hex digits. */
+  @Override
+  public String toString() {
+    return HexFormat.of().toHexDigits(value);
+  }
+}

@@ -1,0 +1,18 @@
+package org.splicesig;
+
+import java.util.concurrent.CompletionStage;
+
+/** The one operation that needs the private key: signing the checkpoint of a batch. */
+@FunctionalInterface
+public interface RootSigner {
+  /**
+   * Signs {@code checkpoint} with the algorithm that format 1 fixes for the key's type.
+   *
+   * <p>An implementation may block or answer later. A started queue calls it on a thread kept for
+   * the purpose, one call at a time. When the queue's deadline passes, it interrupts that thread,
+   * cancels the stage and goes on, so a new call can overlap one that ignores both.
+   *
+   * @param checkpoint under 400 bytes, which the implementation may keep or change
+   */
+  CompletionStage<byte[]> sign(byte[] checkpoint);
+}

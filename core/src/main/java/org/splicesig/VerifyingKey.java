@@ -1,0 +1,21 @@
+package org.splicesig;
+
+/**
+ * A public key that checks root signatures. Implementations are immutable and safe for any thread.
+ */
+public interface VerifyingKey {
+  /** Returns {@code KeyId.of(encoded())}, without computing it again. */
+  KeyId id();
+
+  /** Returns the algorithm's name as the command line spells it, such as {@code ml-dsa-65}. */
+  String algorithm();
+
+  /** Returns a copy of the DER SubjectPublicKeyInfo. */
+  byte[] encoded();
+
+  /**
+   * Returns whether the holder of the private key signed exactly {@code data}. A signature that
+   * cannot be decoded gives false, not an exception. Neither array is changed or kept.
+   */
+  boolean verify(byte[] data, byte[] signature);
+}
