@@ -2,6 +2,10 @@ package org.splicesig;
 
 import static java.util.Objects.requireNonNull;
 
+import java.security.SecureRandom;
+import org.splicesig.internal.keys.InMemoryKey;
+import org.splicesig.internal.keys.KeyGenerator;
+
 /** A private key, wherever it is kept, with the public key that belongs to it. */
 public final class SigningKey {
   private final RootSigner signer;
@@ -12,6 +16,17 @@ public final class SigningKey {
     this.signer = requireNonNull(signer);
     this.verifyingKey = requireNonNull(verifyingKey);
     this.inMemory = inMemory;
+  }
+
+  /** Returns a new key. */
+  public static SigningKey generate(Algorithm algorithm) {
+    return generate(algorithm, new SecureRandom());
+  }
+
+  /** Returns a new key that takes all its randomness, for signing too, from {@code random}. */
+  public static SigningKey generate(Algorithm algorithm, SecureRandom random) {
+    InMemoryKey key = KeyGenerator.generate(algorithm, requireNonNull(random));
+    return new SigningKey(key, key.verifyingKey(), true);
   }
 
   /**

@@ -1,9 +1,22 @@
 package org.splicesig;
 
+import java.util.Base64;
+import org.splicesig.internal.keys.PublicKeys;
+
 /**
  * A public key that checks root signatures. Implementations are immutable and safe for any thread.
  */
 public interface VerifyingKey {
+  /** Returns the key in a {@code PUBLIC KEY} PEM block. */
+  static VerifyingKey parse(String pem) {
+    return decode(Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", "")));
+  }
+
+  /** Returns the key with this DER SubjectPublicKeyInfo. */
+  static VerifyingKey decode(byte[] subjectPublicKeyInfo) {
+    return PublicKeys.decode(subjectPublicKeyInfo);
+  }
+
   /** Returns {@code KeyId.of(encoded())}, without computing it again. */
   KeyId id();
 

@@ -1,0 +1,108 @@
+package org.splicesig.internal.keys;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
+import org.bouncycastle.crypto.AsymmetricCipherKeyPairGenerator;
+import org.bouncycastle.crypto.KeyGenerationParameters;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.generators.DSAKeyPairGenerator;
+import org.bouncycastle.crypto.generators.DSAParametersGenerator;
+import org.bouncycastle.crypto.generators.ECKeyPairGenerator;
+import org.bouncycastle.crypto.generators.Ed25519KeyPairGenerator;
+import org.bouncycastle.crypto.generators.MLDSAKeyPairGenerator;
+import org.bouncycastle.crypto.generators.RSAKeyPairGenerator;
+import org.bouncycastle.crypto.generators.SLHDSAKeyPairGenerator;
+import org.bouncycastle.crypto.params.DSAKeyGenerationParameters;
+import org.bouncycastle.crypto.params.DSAParameterGenerationParameters;
+import org.bouncycastle.crypto.params.ECDomainParameters;
+import org.bouncycastle.crypto.params.ECKeyGenerationParameters;
+import org.bouncycastle.crypto.params.Ed25519KeyGenerationParameters;
+import org.bouncycastle.crypto.params.MLDSAKeyGenerationParameters;
+import org.bouncycastle.crypto.params.MLDSAParameters;
+import org.bouncycastle.crypto.params.RSAKeyGenerationParameters;
+import org.bouncycastle.crypto.params.SLHDSAKeyGenerationParameters;
+import org.bouncycastle.crypto.params.SLHDSAParameters;
+import org.splicesig.Algorithm;
+
+/** Makes new keys. */
+public final class KeyGenerator {
+  private static final BigInteger RSA_EXPONENT = BigInteger.valueOf(65_537);
+  private static final int DSA_SUBGROUP_BITS = 256;
+
+  /** A number that is taken for a prime is composite with a chance below 2 to the minus this. */
+  private static final int CERTAINTY = 144;
+
+  private final SecureRandom random;
+
+  private KeyGenerator(SecureRandom random) {
+    this.random = random;
+  }
+
+  /** Returns a new key that takes all its randomness, for signing too, from {@code random}. */
+  public static InMemoryKey generate(Algorithm algorithm, SecureRandom random) {
+    AsymmetricCipherKeyPair pair = new KeyGenerator(random).pair(algorithm);
+    return new InMemoryKey(pair.getPrivate(), PublicKeys.of(pair.getPublic()), random);
+  }
+
+  private AsymmetricCipherKeyPair pair(Algorithm algorithm) {
+    return switch (algorithm) {
+      case ED25519 ->
+          run(new Ed25519KeyPairGenerator(), new Ed25519KeyGenerationParameters(random));
+      case ECDSA_P256 -> ecdsa(Curves.P256);
+      case ECDSA_P384 -> ecdsa(Curves.P384);
+      case RSA_2048 -> rsa(2048);
+      case RSA_3072 -> rsa(3072);
+      case RSA_4096 -> rsa(4096);
+      case DSA_2048 -> dsa(2048);
+      case DSA_3072 -> dsa(3072);
+      case ML_DSA_44 -> mlDsa(MLDSAParameters.ml_dsa_44);
+      case ML_DSA_65 -> mlDsa(MLDSAParameters.ml_dsa_65);
+      case ML_DSA_87 -> mlDsa(MLDSAParameters.ml_dsa_87);
+      case SLH_DSA_SHA2_128S -> slhDsa(SLHDSAParameters.sha2_128s);
+      case SLH_DSA_SHA2_128F -> slhDsa(SLHDSAParameters.sha2_128f);
+      case SLH_DSA_SHA2_192S -> slhDsa(SLHDSAParameters.sha2_192s);
+      case SLH_DSA_SHA2_192F -> slhDsa(SLHDSAParameters.sha2_192f);
+      case SLH_DSA_SHA2_256S -> slhDsa(SLHDSAParameters.sha2_256s);
+      case SLH_DSA_SHA2_256F -> slhDsa(SLHDSAParameters.sha2_256f);
+      case SLH_DSA_SHAKE_128S -> slhDsa(SLHDSAParameters.shake_128s);
+      case SLH_DSA_SHAKE_128F -> slhDsa(SLHDSAParameters.shake_128f);
+      case SLH_DSA_SHAKE_192S -> slhDsa(SLHDSAParameters.shake_192s);
+      case SLH_DSA_SHAKE_192F -> slhDsa(SLHDSAParameters.shake_192f);
+      case SLH_DSA_SHAKE_256S -> slhDsa(SLHDSAParameters.shake_256s);
+      case SLH_DSA_SHAKE_256F -> slhDsa(SLHDSAParameters.shake_256f);
+    };
+  }
+
+  private AsymmetricCipherKeyPair ecdsa(ECDomainParameters curve) {
+    return run(new ECKeyPairGenerator(), new ECKeyGenerationParameters(curve, random));
+  }
+
+  private AsymmetricCipherKeyPair rsa(int bits) {
+    return run(
+        new RSAKeyPairGenerator(),
+        new RSAKeyGenerationParameters(RSA_EXPONENT, random, bits, CERTAINTY));
+  }
+
+  private AsymmetricCipherKeyPair dsa(int bits) {
+    var groups = new DSAParametersGenerator(new SHA256Digest());
+    groups.init(new DSAParameterGenerationParameters(bits, DSA_SUBGROUP_BITS, CERTAINTY, random));
+    return run(
+        new DSAKeyPairGenerator(),
+        new DSAKeyGenerationParameters(random, groups.generateParameters()));
+  }
+
+  private AsymmetricCipherKeyPair mlDsa(MLDSAParameters set) {
+    return run(new MLDSAKeyPairGenerator(), new MLDSAKeyGenerationParameters(random, set));
+  }
+
+  private AsymmetricCipherKeyPair slhDsa(SLHDSAParameters set) {
+    return run(new SLHDSAKeyPairGenerator(), new SLHDSAKeyGenerationParameters(random, set));
+  }
+
+  private static AsymmetricCipherKeyPair run(
+      AsymmetricCipherKeyPairGenerator generator, KeyGenerationParameters parameters) {
+    generator.init(parameters);
+    return generator.generateKeyPair();
+  }
+}
