@@ -2,9 +2,17 @@ package org.splicesig;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.security.Provider;
 import java.security.SecureRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.internal.keys.InMemoryKey;
+import org.splicesig.internal.keys.KeyContents;
+import org.splicesig.internal.keys.KeyFiles;
 import org.splicesig.internal.keys.KeyGenerator;
+import org.splicesig.internal.keys.ProviderKeys;
 
 /** A private key, wherever it is kept, with the public key that belongs to it. */
 public final class SigningKey {
@@ -18,15 +26,62 @@ public final class SigningKey {
     this.inMemory = inMemory;
   }
 
+  private SigningKey(InMemoryKey key) {
+    this(key, key.verifyingKey(), true);
+  }
+
   /** Returns a new key. */
   public static SigningKey generate(Algorithm algorithm) {
     return generate(algorithm, new SecureRandom());
   }
 
-  /** Returns a new key that takes all its randomness, for signing too, from {@code random}. */
+  /**
+   * Returns a new key that takes all its randomness, for signing too, from {@code random}. A seeded
+   * source therefore repeats the key and its signatures, which suits tests and nothing else.
+   */
   public static SigningKey generate(Algorithm algorithm, SecureRandom random) {
-    InMemoryKey key = KeyGenerator.generate(algorithm, requireNonNull(random));
-    return new SigningKey(key, key.verifyingKey(), true);
+    return new SigningKey(KeyGenerator.generate(algorithm, requireNonNull(random)));
+  }
+
+  /**
+   * Reads a private key that is not encrypted, as {@link #read(Path, Supplier)} does.
+   *
+   * @throws KeyFileException unless the file holds exactly one usable key, unencrypted
+   */
+  public static SigningKey read(Path file) throws KeyFileException {
+    return read(file, () -> null);
+  }
+
+  /**
+   * Reads a private key: PKCS #8, PKCS #1, SEC 1 or traditional DSA, in PEM or DER, or OpenSSH. The
+   * file may also hold text, curve parameters, and the key's own public key or certificates.
+   *
+   * @param password asked once, and only if the key is encrypted; null means that there is none.
+   *     The array is neither changed nor kept.
+   * @throws KeyFileException unless the file holds exactly one usable key, and the password opens
+   *     it
+   */
+  public static SigningKey read(Path file, Supplier<char @Nullable []> password)
+      throws KeyFileException {
+    return new SigningKey(KeyFiles.readPrivate(file, requireNonNull(password)));
+  }
+
+  /**
+   * Reads the text of a key file that is not encrypted.
+   *
+   * @throws IllegalArgumentException where {@link #read(Path)} would refuse the file
+   */
+  public static SigningKey parse(String pem) {
+    return parse(pem, () -> null);
+  }
+
+  /**
+   * Reads the text of a key file.
+   *
+   * @throws IllegalArgumentException where {@link #read(Path, Supplier)} would refuse the file
+   */
+  public static SigningKey parse(String pem, Supplier<char @Nullable []> password) {
+    return new SigningKey(KeyContents.of(pem).privateKey(requireNonNull(password)));
   }
 
   /**
@@ -34,6 +89,18 @@ public final class SigningKey {
    */
   public static SigningKey of(RootSigner signer, VerifyingKey verifyingKey) {
     return new SigningKey(signer, verifyingKey, false);
+  }
+
+  /**
+   * Returns a key that a JCA provider signs with, such as SunPKCS11 for a key in an HSM. The
+   * private key is never asked for its encoding, and the provider need not be registered. Nothing
+   * is signed here, so nothing shows yet that the two keys are a pair.
+   *
+   * @throws IllegalArgumentException if the provider lacks the algorithm that {@code verifyingKey}
+   *     calls for, or refuses the private key
+   */
+  public static SigningKey of(PrivateKey privateKey, VerifyingKey verifyingKey, Provider provider) {
+    return of(ProviderKeys.signer(privateKey, verifyingKey, provider), verifyingKey);
   }
 
   /** Returns the operation that signs with this key. */
@@ -48,9 +115,29 @@ public final class SigningKey {
 
   /**
    * Returns whether the library itself holds the private key, so that signing can neither hang nor
-   * answer with another key.
+   * answer with another key. It holds those that it generated, read or parsed.
    */
   public boolean inMemory() {
     return inMemory;
+  }
+
+  /**
+   * Writes the private key to a new file, as unencrypted PKCS #8 PEM, and syncs the file. Where the
+   * file system has POSIX permissions, the file has mode 0600 from its creation.
+   *
+   * @throws KeyFileException if the file exists or cannot be written
+   * @throws IllegalStateException unless the key is {@link #inMemory}
+   */
+  public void write(Path file) throws KeyFileException {
+    if (!(inMemory && signer instanceof InMemoryKey key)) {
+      throw new IllegalStateException("the private key is kept elsewhere and cannot be written");
+    }
+    KeyFiles.writePrivate(file, key);
+  }
+
+  /** Names the public key, and shows nothing of the private one. */
+  @Override
+  public String toString() {
+    return "SigningKey[" + verifyingKey.algorithm() + " " + verifyingKey.id() + "]";
   }
 }

@@ -1,20 +1,70 @@
 package org.splicesig;
 
-import java.util.Base64;
+import java.nio.file.Path;
+import java.security.Provider;
+import java.security.PublicKey;
+import org.splicesig.internal.keys.KeyContents;
+import org.splicesig.internal.keys.KeyFiles;
+import org.splicesig.internal.keys.Pem;
+import org.splicesig.internal.keys.ProviderKeys;
 import org.splicesig.internal.keys.PublicKeys;
 
 /**
  * A public key that checks root signatures. Implementations are immutable and safe for any thread.
+ *
+ * <p>The static methods here take only sound keys of the types and sizes that format 1 allows.
+ * Whichever form a key came in, they give it one canonical {@link #encoded encoding}, and so one
+ * {@link #id}; the keys that they return are equal when their encodings are.
  */
 public interface VerifyingKey {
-  /** Returns the key in a {@code PUBLIC KEY} PEM block. */
-  static VerifyingKey parse(String pem) {
-    return decode(Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", "")));
+  /**
+   * Reads a public key: SubjectPublicKeyInfo, PKCS #1 or an X.509 certificate, in PEM or DER, or an
+   * OpenSSH line. Of a chain the first certificate counts. A certificate only carries the key: its
+   * dates, names and signature are not checked.
+   *
+   * @throws KeyFileException unless the file holds exactly one usable public key
+   */
+  static VerifyingKey read(Path file) throws KeyFileException {
+    return KeyFiles.readPublic(file);
   }
 
-  /** Returns the key with this DER SubjectPublicKeyInfo. */
+  /**
+   * Reads the text of a key file.
+   *
+   * @throws IllegalArgumentException where {@link #read} would refuse the file
+   */
+  static VerifyingKey parse(String pem) {
+    return KeyContents.of(pem).publicKey();
+  }
+
+  /**
+   * Returns the key with this DER SubjectPublicKeyInfo.
+   *
+   * @throws IllegalArgumentException if it is damaged, or of a type or size that is not allowed
+   */
   static VerifyingKey decode(byte[] subjectPublicKeyInfo) {
     return PublicKeys.decode(subjectPublicKeyInfo);
+  }
+
+  /**
+   * Returns a JCA key as one that the default provider, BouncyCastle, verifies with.
+   *
+   * @throws IllegalArgumentException where {@link #decode} would refuse its encoding
+   */
+  static VerifyingKey of(PublicKey key) {
+    return ProviderKeys.verifyingKey(key);
+  }
+
+  /**
+   * Returns a key that {@code provider}, which need not be registered, verifies with. If the
+   * provider itself fails on a sound signature, {@link #verify} throws {@link
+   * java.security.ProviderException} rather than call the signature bad.
+   *
+   * @throws IllegalArgumentException where {@link #decode} would refuse the key's encoding, or if
+   *     the provider lacks the algorithm or refuses the key
+   */
+  static VerifyingKey of(PublicKey key, Provider provider) {
+    return ProviderKeys.verifyingKey(key, provider);
   }
 
   /** Returns {@code KeyId.of(encoded())}, without computing it again. */
@@ -31,4 +81,18 @@ public interface VerifyingKey {
    * cannot be decoded gives false, not an exception. Neither array is changed or kept.
    */
   boolean verify(byte[] data, byte[] signature);
+
+  /** Returns the key as a {@code PUBLIC KEY} PEM block, each line ending in LF. */
+  default String toPem() {
+    return Pem.encode("PUBLIC KEY", encoded());
+  }
+
+  /**
+   * Writes {@link #toPem} to a new file, and syncs the file.
+   *
+   * @throws KeyFileException if the file exists or cannot be written
+   */
+  default void write(Path file) throws KeyFileException {
+    KeyFiles.writePublic(file, this);
+  }
 }

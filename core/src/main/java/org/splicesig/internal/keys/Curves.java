@@ -28,8 +28,11 @@ final class Curves {
         return curve;
       }
     }
-    throw new BadKeyException(
-        "ECDSA on %s is not supported; use P-256 or P-384".formatted(describe(parameters)));
+    throw unsupported(describe(parameters));
+  }
+
+  static BadKeyException unsupported(String curve) {
+    return new BadKeyException("ECDSA on %s is not supported; use P-256 or P-384".formatted(curve));
   }
 
   // Every part is compared: the right curve with another base point lets anyone claim any key.

@@ -39,6 +39,12 @@ public final class InMemoryKey implements RootSigner {
     }
   }
 
+  /** Returns whether a test signature verifies. */
+  boolean isPair() {
+    byte[] probe = {};
+    return publicKey.verify(probe, sign(probe).toCompletableFuture().join());
+  }
+
   /** Returns PKCS #8 version 1: OpenSSL 3.0 cannot read version 2, which adds the public key. */
   byte[] pkcs8() throws IOException {
     PrivateKeyInfo info = PrivateKeyInfoFactory.createPrivateKeyInfo(privateKey);

@@ -1,20 +1,22 @@
 package org.splicesig.internal.keys;
 
 import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
+import java.security.interfaces.DSAKey;
+import java.security.interfaces.DSAParams;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPairGenerator;
 import org.bouncycastle.crypto.KeyGenerationParameters;
-import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.generators.DSAKeyPairGenerator;
-import org.bouncycastle.crypto.generators.DSAParametersGenerator;
 import org.bouncycastle.crypto.generators.ECKeyPairGenerator;
 import org.bouncycastle.crypto.generators.Ed25519KeyPairGenerator;
 import org.bouncycastle.crypto.generators.MLDSAKeyPairGenerator;
 import org.bouncycastle.crypto.generators.RSAKeyPairGenerator;
 import org.bouncycastle.crypto.generators.SLHDSAKeyPairGenerator;
 import org.bouncycastle.crypto.params.DSAKeyGenerationParameters;
-import org.bouncycastle.crypto.params.DSAParameterGenerationParameters;
+import org.bouncycastle.crypto.params.DSAParameters;
 import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECKeyGenerationParameters;
 import org.bouncycastle.crypto.params.Ed25519KeyGenerationParameters;
@@ -28,7 +30,6 @@ import org.splicesig.Algorithm;
 /** Makes new keys. */
 public final class KeyGenerator {
   private static final BigInteger RSA_EXPONENT = BigInteger.valueOf(65_537);
-  private static final int DSA_SUBGROUP_BITS = 256;
 
   /** A number that is taken for a prime is composite with a chance below 2 to the minus this. */
   private static final int CERTAINTY = 144;
@@ -84,12 +85,21 @@ public final class KeyGenerator {
         new RSAKeyGenerationParameters(RSA_EXPONENT, random, bits, CERTAINTY));
   }
 
+  // A DSA group is public and may be shared. The JDK has one of each size ready, while a search
+  // for a new one takes many seconds.
   private AsymmetricCipherKeyPair dsa(int bits) {
-    var groups = new DSAParametersGenerator(new SHA256Digest());
-    groups.init(new DSAParameterGenerationParameters(bits, DSA_SUBGROUP_BITS, CERTAINTY, random));
+    DSAParams group;
+    try {
+      KeyPairGenerator jdk = KeyPairGenerator.getInstance("DSA", "SUN");
+      jdk.initialize(bits);
+      group = ((DSAKey) jdk.generateKeyPair().getPublic()).getParams();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this Java runtime cannot make DSA keys", e);
+    }
     return run(
         new DSAKeyPairGenerator(),
-        new DSAKeyGenerationParameters(random, groups.generateParameters()));
+        new DSAKeyGenerationParameters(
+            random, new DSAParameters(group.getP(), group.getQ(), group.getG())));
   }
 
   private AsymmetricCipherKeyPair mlDsa(MLDSAParameters set) {

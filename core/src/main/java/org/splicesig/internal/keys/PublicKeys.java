@@ -30,7 +30,7 @@ public final class PublicKeys {
 
   static CheckedPublicKey of(byte[] subjectPublicKeyInfo) {
     return orRefuse(
-        "not a DER SubjectPublicKeyInfo",
+        "the public key is not a DER SubjectPublicKeyInfo",
         () -> of(SubjectPublicKeyInfo.getInstance(subjectPublicKeyInfo)));
   }
 

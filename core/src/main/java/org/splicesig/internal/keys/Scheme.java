@@ -8,6 +8,7 @@ import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.digests.SHA384Digest;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
+import org.bouncycastle.crypto.params.RSAKeyParameters;
 import org.bouncycastle.crypto.signers.DSADigestSigner;
 import org.bouncycastle.crypto.signers.DSASigner;
 import org.bouncycastle.crypto.signers.ECDSASigner;
@@ -52,6 +53,11 @@ enum Scheme {
   }
 
   boolean verify(AsymmetricKeyParameter publicKey, byte[] data, byte[] signature) {
+    // RFC 8017 fixes the length. BouncyCastle alone would let anyone strip a leading zero.
+    if (publicKey instanceof RSAKeyParameters rsa
+        && signature.length != (rsa.getModulus().bitLength() + 7) / 8) {
+      return false;
+    }
     return this == SLH_DSA
         ? slhDsa(false, publicKey).verifySignature(data, signature)
         : streaming(false, publicKey, data).verifySignature(signature);

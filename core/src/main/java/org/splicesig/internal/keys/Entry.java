@@ -1,0 +1,17 @@
+package org.splicesig.internal.keys;
+
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.bouncycastle.asn1.x509.TBSCertificate;
+
+/** One thing in a key file. Checking a key can take a second, so that waits until it is needed. */
+sealed interface Entry {
+  record Public(Supplier<CheckedPublicKey> key) implements Entry {}
+
+  record Certificate(TBSCertificate body) implements Entry {}
+
+  record Private(Supplier<InMemoryKey> key) implements Entry {}
+
+  /** A private key that {@code open} gives for the right password. */
+  record Encrypted(Function<char[], InMemoryKey> open) implements Entry {}
+}

@@ -1,0 +1,144 @@
+package org.splicesig.internal.keys;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.bouncycastle.asn1.x509.TBSCertificate;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.VerifyingKey;
+
+/**
+ * What a key file holds, and which key that means. All its entries must be the same key, apart from
+ * the certificates of that key's issuers; a file that leaves a choice is refused.
+ */
+public final class KeyContents {
+  static final int MAX_BYTES = 1 << 20;
+
+  private static final int MAX_KEYS = 4;
+  private static final int MAX_CERTIFICATES = 16;
+  private static final String AMBIGUOUS =
+      "ambiguous: there are several different keys; keep only the one that is meant";
+
+  private final List<Entry> entries;
+
+  private KeyContents(List<Entry> entries) {
+    this.entries = entries;
+    int certificates = all(Entry.Certificate.class).size();
+    if (certificates > MAX_CERTIFICATES
+        || entries.size() - certificates > MAX_KEYS
+        || all(Entry.Encrypted.class).size() > 1) {
+      throw new BadKeyException(AMBIGUOUS);
+    }
+  }
+
+  /** Lists the PEM blocks and OpenSSH lines in {@code text}. */
+  public static KeyContents of(String text) {
+    checkSize(text.length());
+    // A byte-order mark is in the middle when two files were joined.
+    String clean = text.replace("\uFEFF", "");
+    if (clean.isBlank()) {
+      throw new BadKeyException("empty, where a key was expected");
+    }
+    List<Entry> entries = new ArrayList<>(Pem.entries(clean));
+    entries.addAll(OpenSsh.publicLines(clean));
+    if (entries.isEmpty()) {
+      throw new BadKeyException(
+          "no key found; expected a key or certificate as DER, or as PEM or OpenSSH text in UTF-8");
+    }
+    return new KeyContents(entries);
+  }
+
+  static KeyContents of(byte[] file) {
+    checkSize(file.length);
+    String text = new String(file, UTF_8);
+    // DER starts with a SEQUENCE's tag, the digit 0, and text has no bytes as low as its other
+    // tags.
+    boolean der = text.startsWith("0") && text.chars().anyMatch(c -> c > 0 && c < '\t');
+    return der ? new KeyContents(List.of(Der.entry(file))) : of(text);
+  }
+
+  /** Returns the public key, and never needs a password. */
+  public VerifyingKey publicKey() {
+    List<VerifyingKey> keys = publicKeys();
+    if (keys.isEmpty()) {
+      throw new BadKeyException("this is a private key, but a public key is needed");
+    }
+    all(Entry.Private.class).forEach(entry -> keys.add(entry.key().get().verifyingKey()));
+    checkSame(keys);
+    return keys.get(0);
+  }
+
+  /** Returns the private key, and asks for the password only if it is encrypted. */
+  public InMemoryKey privateKey(Supplier<char @Nullable []> password) {
+    List<InMemoryKey> secrets = new ArrayList<>();
+    all(Entry.Private.class).forEach(entry -> secrets.add(entry.key().get()));
+    for (Entry.Encrypted entry : all(Entry.Encrypted.class)) {
+      char[] given = password.get();
+      if (given == null) {
+        throw new BadKeyException("the key is encrypted, and no password was given");
+      }
+      secrets.add(entry.open().apply(given));
+    }
+    if (secrets.isEmpty()) {
+      throw new BadKeyException(
+          "this is a %s, but a private key is needed"
+              .formatted(all(Entry.Public.class).isEmpty() ? "certificate" : "public key"));
+    }
+    List<VerifyingKey> keys = publicKeys();
+    secrets.forEach(secret -> keys.add(secret.verifyingKey()));
+    checkSame(keys);
+    return secrets.get(0);
+  }
+
+  private List<VerifyingKey> publicKeys() {
+    List<VerifyingKey> keys = new ArrayList<>();
+    all(Entry.Public.class).forEach(entry -> keys.add(entry.key().get()));
+    List<TBSCertificate> chain =
+        all(Entry.Certificate.class).stream().map(Entry.Certificate::body).distinct().toList();
+    if (!chain.isEmpty()) {
+      keys.add(PublicKeys.of(leaf(chain).getSubjectPublicKeyInfo()));
+    }
+    return keys;
+  }
+
+  /** Returns the first certificate, provided that it alone issued none of the others. */
+  private static TBSCertificate leaf(List<TBSCertificate> chain) {
+    for (int i = 0; i < chain.size(); i++) {
+      if (issuedAnother(chain.get(i), chain) != (i > 0)) {
+        throw new BadKeyException(
+            "ambiguous: there are several certificates, and they are not one chain, leaf first");
+      }
+    }
+    return chain.get(0);
+  }
+
+  private static boolean issuedAnother(TBSCertificate issuer, List<TBSCertificate> chain) {
+    return BadKeyException.orRefuse(
+        "a certificate's name is damaged",
+        () ->
+            chain.stream()
+                .anyMatch(
+                    other ->
+                        !other.equals(issuer) && other.getIssuer().equals(issuer.getSubject())));
+  }
+
+  private <E extends Entry> List<E> all(Class<E> kind) {
+    return ImmutableList.copyOf(Iterables.filter(entries, kind));
+  }
+
+  private static void checkSame(List<VerifyingKey> keys) {
+    if (keys.stream().distinct().count() > 1) {
+      throw new BadKeyException(AMBIGUOUS);
+    }
+  }
+
+  private static void checkSize(int length) {
+    if (length > MAX_BYTES) {
+      throw new BadKeyException("too large for a key: the limit is 1 MiB");
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * What stands behind {@code SigningKey} and {@code VerifyingKey}.
+ *
+ * <p>A key file passes through three steps. {@code KeyFiles} fetches its bytes. {@code Pem}, {@code
+ * Der} and {@code OpenSsh} list its entries, and {@code KeyContents} decides which key they mean.
+ * {@code PublicKeys} and {@code PrivateKeys} then check that key against {@code KeyPolicy}. Signing
+ * and verifying are in {@code Scheme}, or in {@code ProviderKeys} for a JCA provider.
+ */
+package org.splicesig.internal.keys;
