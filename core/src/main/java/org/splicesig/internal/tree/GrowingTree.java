@@ -1,0 +1,99 @@
+package org.splicesig.internal.tree;
+
+import static org.splicesig.internal.tree.Hasher.HASH;
+
+import java.util.Arrays;
+
+/**
+ * An append-only tree that holds every complete node, a level to an array: 64 bytes and one node
+ * hash for each leaf. Not thread-safe, but its snapshots are.
+ */
+public final class GrowingTree {
+  private final Hasher hasher;
+  private byte[][] levels = new byte[0][];
+  private int capacity;
+  private int size;
+
+  /** Makes an empty tree with room for {@code expected} leaves; it grows past that by doubling. */
+  public GrowingTree(Hasher hasher, int expected) {
+    this.hasher = hasher;
+    grow(Math.max(expected, 1));
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void append(byte[] leafHashes, int at) {
+    if (size == capacity) {
+      grow(2 * capacity);
+    }
+    System.arraycopy(leafHashes, at, levels[0], size * HASH, HASH);
+    int index = size++;
+    for (int level = 0; (index & 1) == 1; level++, index >>= 1) {
+      byte[] row = levels[level];
+      hasher.node(
+          row, (index - 1) * HASH, row, index * HASH, levels[level + 1], (index >> 1) * HASH);
+    }
+  }
+
+  private void grow(int leaves) {
+    byte[][] grown = new byte[Integer.SIZE - Integer.numberOfLeadingZeros(leaves)][];
+    for (int level = 0; level < grown.length; level++) {
+      int length = (leaves >> level) * HASH;
+      grown[level] =
+          level < levels.length ? Arrays.copyOf(levels[level], length) : new byte[length];
+    }
+    levels = grown;
+    capacity = leaves;
+  }
+
+  /** Returns the tree as it is now, which must not be empty, for O(log n) hashes. */
+  public Snapshot snapshot() {
+    return new Snapshot(levels, size, hasher);
+  }
+
+  /** The tree at one size. Later appends write only to parts of the arrays that it never reads. */
+  public static final class Snapshot implements Nodes {
+    private final byte[][] levels;
+    private final int size;
+
+    /** The nodes from the root down to the last peak, all but the last incomplete. */
+    private final byte[] rightEdge;
+
+    private Snapshot(byte[][] levels, int size, Hasher hasher) {
+      this.levels = levels;
+      this.size = size;
+      int depth = Integer.bitCount(size) - 1;
+      rightEdge = new byte[(depth + 1) * HASH];
+      for (int hi = size; hi > 0; hi &= hi - 1, depth--) {
+        int level = Integer.numberOfTrailingZeros(hi);
+        int peakAt = ((hi >> level) - 1) * HASH;
+        if (hi == size) {
+          System.arraycopy(levels[level], peakAt, rightEdge, depth * HASH, HASH);
+        } else {
+          hasher.node(
+              levels[level], peakAt, rightEdge, (depth + 1) * HASH, rightEdge, depth * HASH);
+        }
+      }
+    }
+
+    public int size() {
+      return size;
+    }
+
+    public byte[] root() {
+      return Arrays.copyOf(rightEdge, HASH);
+    }
+
+    @Override
+    public void copy(long lo, long hi, byte[] out, int outAt) {
+      if (Long.bitCount(hi - lo) > 1) {
+        System.arraycopy(rightEdge, Long.bitCount(lo) * HASH, out, outAt, HASH);
+      } else {
+        int level = Long.numberOfTrailingZeros(hi - lo);
+        System.arraycopy(levels[level], (int) (lo >> level) * HASH, out, outAt, HASH);
+      }
+    }
+  }
+}

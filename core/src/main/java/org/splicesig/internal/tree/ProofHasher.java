@@ -1,0 +1,228 @@
+package org.splicesig.internal.tree;
+
+import static org.splicesig.internal.tree.Hasher.HASH;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes the roots of proofs, and remembers the path to the last single leaf so that its
+ * neighbours cost about one node hash each. The result never depends on what is remembered. Not
+ * thread-safe.
+ *
+ * <p>Two proofs of one size and splices open the same nodes outside the smallest subtree that holds
+ * both leaves. If that subtree's children hash the same in both, and every stub outside it is the
+ * same, then so are the roots. Both comparisons are needed: a known node saves hashing, not
+ * checking, and one swapped stub would yield a forged older root.
+ */
+public final class ProofHasher {
+  private static final int MAX_DEPTH = 40;
+  private static final int PAIR = 2 * HASH;
+  private static final byte[] EMPTY = new byte[0];
+
+  /** A single leaf and 16 splices open at most 17 paths. */
+  private static final int MAX_REMEMBERED_STUBS = 17 * MAX_DEPTH;
+
+  private final Hasher hasher;
+
+  // The proof being hashed, and how much of it has been used.
+  private long[] leaves = Shape.NONE;
+  private long[] splices = Shape.NONE;
+  private byte[] stubs = EMPTY;
+  private byte[] leafHashes = EMPTY;
+  private int stubsStart;
+  private int stubsEnd;
+  private int stubAt;
+  private int leaf;
+  private int splice;
+
+  /** The root, then the two children of the open node at each depth. */
+  private final byte[] stack = new byte[HASH + MAX_DEPTH * PAIR];
+
+  // The splices being collected by a walk from the root, and where each one's next stub goes.
+  private byte @Nullable [][] collected;
+  private final int[] collectAt = new int[16];
+
+  // The last proof of a single leaf: for each node on the leaf's path, its range, its children,
+  // their hash, and the bytes of stubs before and after it.
+  private @Nullable Roots lastRoots;
+  private long[] lastSplices = Shape.NONE;
+  private byte[] lastStubs = EMPTY;
+  private int lastStubsLength;
+  private int pathLength;
+  private final long[] pathLo = new long[MAX_DEPTH];
+  private final long[] pathHi = new long[MAX_DEPTH];
+  private final int[] pathBefore = new int[MAX_DEPTH];
+  private final int[] pathAfter = new int[MAX_DEPTH];
+  private final byte[] pathChildren = new byte[HASH + MAX_DEPTH * PAIR];
+  private final byte[] pathHashes = new byte[MAX_DEPTH * HASH];
+  private long hashedDepths;
+
+  public ProofHasher(Hasher hasher) {
+    this.hasher = hasher;
+  }
+
+  /**
+   * Hashes a proof of a tree of at most 2^40 leaves, with at most 16 splices.
+   *
+   * @param stubsAt where the stubs start in {@code stubs}: exactly as many as the shape calls for
+   */
+  public Roots hash(Shape shape, byte[] stubs, int stubsAt, int stubsLength, byte[] leafHashes) {
+    this.leaves = shape.leaves();
+    this.splices = shape.splices();
+    this.stubs = stubs;
+    this.leafHashes = leafHashes;
+    stubsStart = stubsAt;
+    stubsEnd = stubsAt + stubsLength;
+
+    Roots roots = lastRoots;
+    lastRoots = null;
+    if (roots == null || !matchesLast(shape.size())) {
+      roots = hashAll(shape.size());
+    }
+    if (leaves.length == 1 && shape.size() > 1) {
+      remember(roots);
+    }
+    // Let go of the caller's arrays, which may be megabytes.
+    this.stubs = EMPTY;
+    this.leafHashes = EMPTY;
+    this.leaves = Shape.NONE;
+    return roots;
+  }
+
+  private boolean matchesLast(long size) {
+    if (leaves.length != 1 || size != pathHi[0] || !Arrays.equals(splices, lastSplices)) {
+      return false;
+    }
+    int depth = pathLength - 1;
+    while (leaves[0] < pathLo[depth] || leaves[0] >= pathHi[depth]) {
+      depth--;
+    }
+    int before = pathBefore[depth];
+    int after = pathAfter[depth];
+    if (!Arrays.equals(stubs, stubsStart, stubsStart + before, lastStubs, 0, before)
+        || !Arrays.equals(
+            stubs,
+            stubsEnd - after,
+            stubsEnd,
+            lastStubs,
+            lastStubsLength - after,
+            lastStubsLength)) {
+      return false;
+    }
+    rewind(before);
+    collected = null;
+    hashChildren(pathLo[depth], pathHi[depth], depth);
+    return sameChildren(depth);
+  }
+
+  private Roots hashAll(long size) {
+    byte[][] parts = new byte[splices.length][];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = new byte[Splice.countStubs(splices[i], size) * HASH];
+      collectAt[i] = Long.bitCount(splices[i]) * HASH;
+    }
+    collected = parts;
+    rewind(0);
+    hashNode(0, size, 0, 0);
+    Splice[] found = new Splice[parts.length];
+    Arrays.setAll(found, i -> new Splice(splices[i], size, parts[i]));
+    return new Roots(Arrays.copyOf(stack, HASH), List.of(found), hasher);
+  }
+
+  private void rewind(int stubBytes) {
+    stubAt = stubsStart + stubBytes;
+    leaf = 0;
+    splice = 0;
+  }
+
+  private static int childrenAt(int depth) {
+    return HASH + depth * PAIR;
+  }
+
+  /** Puts the hash of {@code [lo, hi)} on the stack at {@code out}. */
+  private void hashNode(long lo, long hi, int depth, int out) {
+    while (splice < splices.length && splices[splice] <= lo) {
+      splice++;
+    }
+    int firstSplice = splice;
+    boolean hasLeaf = leaf < leaves.length && leaves[leaf] < hi;
+    if (!hasLeaf && (splice == splices.length || splices[splice] >= hi)) {
+      System.arraycopy(stubs, stubAt, stack, out, HASH);
+      stubAt += HASH;
+    } else if (hi - lo == 1) {
+      System.arraycopy(leafHashes, HASH * leaf++, stack, out, HASH);
+    } else {
+      hashChildren(lo, hi, depth);
+      int at = childrenAt(depth);
+      if (hasLeaf && leaves.length == 1) {
+        hashOnPath(depth, out);
+      } else {
+        hasher.node(stack, at, stack, at + HASH, stack, out);
+      }
+      collect(lo, hi, firstSplice, at);
+    }
+  }
+
+  /** Reuses the last path's hash if the children are the same, as when only the splices differ. */
+  private void hashOnPath(int depth, int out) {
+    int at = childrenAt(depth);
+    if ((hashedDepths & (1L << depth)) != 0 && sameChildren(depth)) {
+      System.arraycopy(pathHashes, depth * HASH, stack, out, HASH);
+      return;
+    }
+    hasher.node(stack, at, stack, at + HASH, stack, out);
+    System.arraycopy(stack, at, pathChildren, at, PAIR);
+    System.arraycopy(stack, out, pathHashes, depth * HASH, HASH);
+    hashedDepths |= 1L << depth;
+  }
+
+  private boolean sameChildren(int depth) {
+    int at = childrenAt(depth);
+    return Arrays.equals(stack, at, at + PAIR, pathChildren, at, at + PAIR);
+  }
+
+  private void hashChildren(long lo, long hi, int depth) {
+    boolean onPath = leaves.length == 1 && lo <= leaves[0] && leaves[0] < hi;
+    if (onPath) {
+      pathLo[depth] = lo;
+      pathHi[depth] = hi;
+      pathBefore[depth] = stubAt - stubsStart;
+      pathLength = depth + 1;
+    }
+    long mid = Shape.split(lo, hi);
+    hashNode(lo, mid, depth + 1, childrenAt(depth));
+    hashNode(mid, hi, depth + 1, childrenAt(depth) + HASH);
+    if (onPath) {
+      pathAfter[depth] = stubsEnd - stubAt;
+    }
+  }
+
+  /** Gives each splice inside {@code [lo, hi)} the children that it does not pass through. */
+  private void collect(long lo, long hi, int firstSplice, int childrenAt) {
+    if (collected == null) {
+      return;
+    }
+    long mid = Shape.split(lo, hi);
+    for (int i = firstSplice; i < splices.length && splices[i] < hi; i++) {
+      if (splices[i] >= mid) {
+        System.arraycopy(stack, childrenAt, collected[i], Long.bitCount(lo) * HASH, HASH);
+      }
+      if (splices[i] <= mid) {
+        System.arraycopy(stack, childrenAt + HASH, collected[i], collectAt[i], HASH);
+        collectAt[i] += HASH;
+      }
+    }
+  }
+
+  private void remember(Roots roots) {
+    lastStubsLength = stubsEnd - stubsStart;
+    if (lastStubs.length < lastStubsLength) {
+      lastStubs = new byte[Math.min(2 * lastStubsLength, MAX_REMEMBERED_STUBS * HASH)];
+    }
+    System.arraycopy(stubs, stubsStart, lastStubs, 0, lastStubsLength);
+    lastSplices = splices;
+    lastRoots = roots;
+  }
+}

@@ -1,0 +1,113 @@
+package org.splicesig.internal.tree;
+
+import static org.splicesig.internal.tree.Hasher.HASH;
+
+import java.util.Arrays;
+
+/**
+ * The part of a tree that a proof shows, as the nodes that tile it from left to right. It gives
+ * those nodes and any above them, each hashed at most once. Not thread-safe.
+ */
+public final class PrunedTree implements Nodes {
+  /** Tile {@code i} is {@code [bounds[i], bounds[i + 1])}. */
+  private final long[] bounds;
+
+  private final byte[] tiles;
+  private int count;
+
+  /** Each node above the tiles splits at a bound of its own, and is kept under that bound. */
+  private final byte[][] above;
+
+  private PrunedTree(int capacity) {
+    bounds = new long[capacity + 1];
+    tiles = new byte[capacity * HASH];
+    above = new byte[capacity][];
+  }
+
+  /** Reads a proof that has exactly the stubs that {@code shape} calls for. */
+  public static PrunedTree of(Shape shape, byte[] stubs, int stubsAt, byte[] leafHashes) {
+    PrunedTree tree = new PrunedTree(shape.countStubs() + shape.leaves().length);
+    shape.visit(
+        new Shape.Tiles() {
+          int stub;
+          int leaf;
+
+          @Override
+          public void stub(long lo, long hi) {
+            tree.add(hi, stubs, stubsAt + HASH * stub++);
+          }
+
+          @Override
+          public void leaf(long index) {
+            tree.add(index + 1, leafHashes, HASH * leaf++);
+          }
+        });
+    return tree;
+  }
+
+  private void add(long hi, byte[] hashes, int at) {
+    System.arraycopy(hashes, at, tiles, count * HASH, HASH);
+    bounds[++count] = hi;
+  }
+
+  public long size() {
+    return bounds[count];
+  }
+
+  /**
+   * Returns {@code newer}, opened also wherever this tree is. {@code newer} must be the same tree,
+   * or an extension that is opened along this one's right edge. Then of two tiles that overlap, one
+   * holds the other, and the smaller is kept.
+   */
+  public PrunedTree graftOnto(PrunedTree newer) {
+    PrunedTree merged = new PrunedTree(count + newer.count);
+    int mine = 0;
+    int theirs = 0;
+    while (theirs < newer.count) {
+      long lo = merged.size();
+      boolean takeMine =
+          mine < count
+              && bounds[mine] == lo
+              && (newer.bounds[theirs] < lo || bounds[mine + 1] < newer.bounds[theirs + 1]);
+      if (takeMine) {
+        merged.add(bounds[mine + 1], tiles, mine * HASH);
+      } else {
+        merged.add(newer.bounds[theirs + 1], newer.tiles, theirs * HASH);
+      }
+      if (mine < count && bounds[mine + 1] == merged.size()) {
+        mine++;
+      }
+      if (newer.bounds[theirs + 1] == merged.size()) {
+        theirs++;
+      }
+    }
+    return merged;
+  }
+
+  @Override
+  public void copy(long lo, long hi, byte[] out, int outAt) {
+    int tile = boundAt(lo);
+    if (bounds[tile + 1] == hi) {
+      System.arraycopy(tiles, tile * HASH, out, outAt, HASH);
+      return;
+    }
+    long mid = Shape.split(lo, hi);
+    int slot = boundAt(mid);
+    if (above[slot] == null) {
+      byte[] children = new byte[2 * HASH];
+      copy(lo, mid, children, 0);
+      copy(mid, hi, children, HASH);
+      Hasher.local().node(children, 0, children, HASH, children, 0);
+      above[slot] = children;
+    }
+    System.arraycopy(above[slot], 0, out, outAt, HASH);
+  }
+
+  private int boundAt(long position) {
+    int index = Arrays.binarySearch(bounds, 0, count, position);
+    if (index < 0) {
+      throw new IllegalArgumentException("the proof is not opened at leaf " + position);
+    }
+    return index;
+  }
+}
