@@ -12,4 +12,16 @@ module org.splicesig {
   requires org.bouncycastle.util;
 
   exports org.splicesig;
+  exports org.splicesig.internal.format to
+      org.splicesig.splice;
+  exports org.splicesig.internal.run to
+      org.splicesig.splice;
+  exports org.splicesig.internal.sign to
+      org.splicesig.splice;
+  exports org.splicesig.internal.tree to
+      org.splicesig.splice;
+  exports org.splicesig.internal.value to
+      org.splicesig.splice;
+  exports org.splicesig.internal.verify to
+      org.splicesig.splice;
 }

@@ -1,0 +1,38 @@
+package org.splicesig;
+
+import java.util.List;
+import org.splicesig.internal.value.Proof;
+
+/** What a well-formed signature claims. None of it is authenticated. Arrays are copies. */
+public sealed interface Inspection permits Proof {
+  /** Returns the id of the key that is said to have signed. */
+  KeyId keyId();
+
+  /** Returns the tree's id, as 32 lower-case hex digits. */
+  String treeId();
+
+  /** Returns the number of leaves in the tree when its root was signed. */
+  long treeSize();
+
+  /** Returns the messages' indexes in the tree, ascending. */
+  List<Long> leaves();
+
+  /** Returns the earlier sizes of the tree whose roots this signature yields, ascending. */
+  List<Long> splices();
+
+  /** Returns the number of hashes that the signature carries. */
+  int stubs();
+
+  /**
+   * Returns the tree's root at a size, as computed from the messages and stubs.
+   *
+   * @throws IllegalArgumentException unless {@code size} is the tree's size or a splice
+   */
+  byte[] root(long size);
+
+  /** Returns the text that the root signature must cover: three lines, each ending in LF. */
+  String checkpoint();
+
+  /** Returns the root signature. */
+  byte[] rootSignature();
+}

@@ -1,0 +1,16 @@
+package org.splicesig;
+
+import java.util.concurrent.CompletionStage;
+
+/** The application's own way to find a key that {@link TrustedKeys} does not hold. */
+@FunctionalInterface
+public interface KeyResolver {
+  /**
+   * Looks up a key. It runs on the verifier's thread, so it must not block. A lookup that throws,
+   * fails, takes too long or gives a key with another id ends in {@link Verdict.UnknownKey}.
+   *
+   * @param origin well-formed, but chosen by whoever sent the message: do not connect to it without
+   *     a policy for which hosts may be reached
+   */
+  CompletionStage<? extends KeyStatus> resolve(String origin, KeyId keyId);
+}

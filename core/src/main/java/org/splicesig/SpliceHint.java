@@ -1,0 +1,21 @@
+package org.splicesig;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Means "the same receiver": a peer, a conversation, a partition. For each of a message's hints, a
+ * spliced signature leads back to the last batch that held that hint, which that receiver has seen.
+ * A hint is not signed or sent, and a poor one costs speed, never safety.
+ *
+ * @param key any small immutable value with {@code equals} and {@code hashCode}
+ */
+public record SpliceHint(Object key) {
+  public SpliceHint {
+    requireNonNull(key);
+  }
+
+  /** Returns the hint for {@code key}. */
+  public static SpliceHint of(Object key) {
+    return new SpliceHint(key);
+  }
+}

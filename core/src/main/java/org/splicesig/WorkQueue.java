@@ -1,0 +1,55 @@
+package org.splicesig;
+
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
+
+/**
+ * What {@link SignQueue} and {@link VerifyQueue} promise alike. Every method is safe for any
+ * thread. These interfaces may gain methods, so do not implement them.
+ *
+ * <p><b>Callbacks.</b> The queue completes its stages and calls its listeners one at a time, on its
+ * own thread or through the builder's {@code callbackExecutor}. As with any {@link
+ * CompletionStage}, a callback that is added after completion runs on the thread that adds it. A
+ * callback that throws costs no other message its result; one that blocks delays them all.
+ *
+ * <p><b>When the queue is full,</b> {@code submit} waits for room and {@code trySubmit} returns
+ * nothing. {@code submit} throws {@link RejectedExecutionException} instead if its thread is
+ * interrupted, which it stays, or if it was called from one of this queue's callbacks, where it
+ * would wait for itself. Either way the message was not accepted. Whatever is accepted gets a
+ * result.
+ */
+public interface WorkQueue extends AutoCloseable {
+  /**
+   * Refuses new work with {@link QueueClosedException}, settles all that was accepted, and returns
+   * once the last callback has. Called from a callback, it does not wait. An interrupt does not cut
+   * it short.
+   */
+  @Override
+  void close();
+
+  /**
+   * Closes as {@link #close()} does, but after {@code patience} of real time fails what is left
+   * with {@link QueueClosedException}, on the calling thread.
+   */
+  void close(Duration patience);
+
+  /** The options of both kinds of queue. A builder is for one thread, and can be used again. */
+  interface Builder<B> {
+    /**
+     * Runs callbacks through {@code executor}, still one at a time and in order. If it has only one
+     * thread, that thread must not wait for the queue. Callbacks that it rejects run on the
+     * queue's.
+     */
+    B callbackExecutor(Executor executor);
+
+    /** Makes the threads of a started queue. By default they are daemons. */
+    B threadFactory(ThreadFactory threads);
+
+    /** Sets the clock for deadlines, delays and rates. The default is {@link System#nanoTime}. */
+    B clock(LongSupplier nanoTime);
+  }
+}

@@ -1,0 +1,109 @@
+package org.splicesig.internal.format;
+
+import static com.google.protobuf.CodedOutputStream.computeUInt64SizeNoTag;
+import static org.splicesig.internal.tree.Hasher.HASH;
+import static org.splicesig.internal.tree.Hasher.SALT;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import org.splicesig.internal.tree.Nodes;
+import org.splicesig.internal.tree.Shape;
+
+/**
+ * Writes the signatures of one signed tree: the bytes that protobuf would, but with the stubs
+ * copied straight from the tree into an array of the exact size.
+ */
+public final class SignatureWriter {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private final TreeName name;
+  private final Nodes tree;
+  private final byte[] rootSignature;
+
+  public SignatureWriter(TreeName name, Nodes tree, byte[] rootSignature) {
+    this.name = name;
+    this.tree = tree;
+    this.rootSignature = rootSignature;
+  }
+
+  /** Writes the signature of {@code shape}, whose leaves' salts follow each other from saltsAt. */
+  public byte[] write(Shape shape, byte[] salts, int saltsAt) {
+    int leavesLength = packedLength(shape.leaves());
+    int saltsLength = shape.leaves().length * SALT;
+    int splicesLength = packedLength(shape.splices());
+    int stubsLength = shape.countStubs() * HASH;
+    int length =
+        2
+            + fieldLength(Long.BYTES)
+            + fieldLength(2 * Long.BYTES)
+            + (1 + computeUInt64SizeNoTag(shape.size()))
+            + fieldLength(leavesLength)
+            + fieldLength(saltsLength)
+            + fieldLength(splicesLength)
+            + fieldLength(stubsLength)
+            + fieldLength(rootSignature.length);
+    if (length > Limits.MAX_SIGNATURE) {
+      throw new IllegalStateException(
+          "the signature would have " + length + " bytes; the limit is " + Limits.MAX_SIGNATURE);
+    }
+
+    byte[] out = new byte[length];
+    int at = putField(out, 0, Tags.VERSION, Limits.VERSION);
+    at = putLong(out, putField(out, at, Tags.KEY_ID, Long.BYTES), name.keyId().value());
+    at = putLong(out, putField(out, at, Tags.TREE_ID, 2 * Long.BYTES), name.idHigh());
+    at = putLong(out, at, name.idLow());
+    at = putField(out, at, Tags.TREE_SIZE, shape.size());
+    at = putVarints(out, putField(out, at, Tags.LEAVES, leavesLength), shape.leaves());
+    at = putField(out, at, Tags.SALTS, saltsLength);
+    System.arraycopy(salts, saltsAt, out, at, saltsLength);
+    at = putField(out, at + saltsLength, Tags.SPLICES, splicesLength);
+    at = putField(out, putVarints(out, at, shape.splices()), Tags.HASHES, stubsLength);
+    shape.writeStubs(tree, out, at);
+    at = putField(out, at + stubsLength, Tags.ROOT_SIGNATURE, rootSignature.length);
+    System.arraycopy(rootSignature, 0, out, at, rootSignature.length);
+    return out;
+  }
+
+  private static int packedLength(long[] values) {
+    int length = 0;
+    for (long value : values) {
+      length += computeUInt64SizeNoTag(value);
+    }
+    return length;
+  }
+
+  private static int fieldLength(int contents) {
+    return contents == 0 ? 0 : 1 + computeUInt64SizeNoTag(contents) + contents;
+  }
+
+  /** Writes a tag and its number or length. As in proto3, a zero is left out. */
+  private static int putField(byte[] out, int at, int tag, long value) {
+    if (value == 0) {
+      return at;
+    }
+    out[at] = (byte) tag;
+    return putVarint(out, at + 1, value);
+  }
+
+  private static int putVarints(byte[] out, int at, long[] values) {
+    for (long value : values) {
+      at = putVarint(out, at, value);
+    }
+    return at;
+  }
+
+  private static int putVarint(byte[] out, int at, long value) {
+    for (; value > 0x7f; value >>>= 7) {
+      out[at++] = (byte) (value | 0x80);
+    }
+    out[at] = (byte) value;
+    return at + 1;
+  }
+
+  private static int putLong(byte[] out, int at, long value) {
+    LONGS.set(out, at, value);
+    return at + Long.BYTES;
+  }
+}

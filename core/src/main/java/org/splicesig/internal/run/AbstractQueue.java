@@ -1,0 +1,331 @@
+package org.splicesig.internal.run;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Driven;
+import org.splicesig.QueueClosedException;
+import org.splicesig.WorkQueue;
+
+/**
+ * Keeps the promises of {@link WorkQueue} around an engine. A started queue differs from a manual
+ * one only in who calls {@link #process}.
+ *
+ * <p>One lock guards all shared state. It is never held across a root operation or a callback.
+ */
+public abstract class AbstractQueue implements WorkQueue, Driven {
+  /** Means that no work comes by time alone. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  protected final ReentrantLock lock = new ReentrantLock();
+  protected final LongSupplier clock;
+
+  private final Condition workArrived = lock.newCondition();
+  private final Condition changed = lock.newCondition();
+  private final Executor callbacks;
+  private final Runnable onWake;
+
+  private @Nullable Thread runner;
+  private @Nullable Thread stepping;
+  private volatile @Nullable Thread delivering;
+  private long changes;
+  private boolean woken;
+  private long steppedAt;
+  private long dueAfterStep = NEVER;
+  private boolean closed;
+  private @Nullable QueueClosedException abandoned;
+
+  protected AbstractQueue(RunOptions<?> options, Runnable onWake) {
+    this.onWake = onWake;
+    clock = options.nanoTime();
+    Executor executor = options.callbackExecutor;
+    callbacks =
+        MoreExecutors.newSequentialExecutor(
+            task -> {
+              try {
+                executor.execute(task);
+              } catch (RejectedExecutionException e) {
+                task.run();
+              }
+            });
+  }
+
+  /** Does one step, without the lock. Steps never overlap. */
+  protected abstract int step();
+
+  /** Returns the time until the next step has work, or {@link #NEVER}. Has the lock. */
+  protected abstract long untilDue(long now);
+
+  /** Returns whether all that was accepted has had its callbacks. Has the lock. */
+  protected abstract boolean isDrained();
+
+  /** Starts settling all that is held. Has the lock. */
+  protected abstract void onClose();
+
+  /** Returns what fails all that is held. Has the lock; the result will not. */
+  protected abstract Runnable onAbandon(QueueClosedException cause);
+
+  /** Releases threads, once no step will follow. */
+  protected void onStop() {}
+
+  /** Gives the queue a thread of its own. */
+  public final void startOn(ThreadFactory threads) {
+    Thread thread = threads.newThread(this::run);
+    runner = thread;
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      while (process() > 0 || awaitWork()) {
+        // A callback's interrupt must not turn the wait into a spin.
+        Thread.interrupted();
+      }
+    } finally {
+      onStop();
+    }
+  }
+
+  /** Returns false when there will be no more work. */
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
+  private boolean awaitWork() {
+    lock.lock();
+    try {
+      if (isFinished()) {
+        return false;
+      }
+      var unused = workArrived.awaitNanos(nanosUntilDue());
+      return true;
+    } catch (InterruptedException e) {
+      return true;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean isFinished() {
+    return abandoned != null || (closed && isDrained());
+  }
+
+  @Override
+  public final int process() {
+    lock.lock();
+    try {
+      if (stepping != null || abandoned != null) {
+        return 0;
+      }
+      stepping = Thread.currentThread();
+      woken = false;
+    } finally {
+      lock.unlock();
+    }
+    try {
+      return step();
+    } catch (RuntimeException | Error e) {
+      abandon("the queue stopped on " + e, e);
+      throw e;
+    } finally {
+      endStep();
+    }
+  }
+
+  private void endStep() {
+    lock.lock();
+    try {
+      stepping = null;
+      steppedAt = clock.getAsLong();
+      dueAfterStep = abandoned == null ? untilDue(steppedAt) : NEVER;
+      if (runner == null) {
+        signalChange();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public final long nanosUntilDue() {
+    lock.lock();
+    try {
+      if (abandoned != null || (!woken && dueAfterStep == NEVER)) {
+        return NEVER;
+      }
+      return woken ? 0 : Math.max(0, dueAfterStep - (clock.getAsLong() - steppedAt));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Says that a step has work, or that its time has changed. Needs the lock. */
+  protected final void wake() {
+    if (!woken) {
+      woken = true;
+      workArrived.signal();
+      if (runner == null) {
+        signalChange();
+        onWake.run();
+      }
+    }
+  }
+
+  /** Says that there may be room, or nothing left. Needs the lock. */
+  protected final void signalChange() {
+    changes++;
+    changed.signalAll();
+    if (closed) {
+      workArrived.signal();
+    }
+  }
+
+  /** Returns why the queue gave up, or null if it has not. Needs the lock. */
+  protected final @Nullable QueueClosedException abandonment() {
+    return abandoned;
+  }
+
+  /** Needs the lock. */
+  protected final void checkOpen() {
+    if (closed) {
+      throw new QueueClosedException("the queue is closed", abandoned);
+    }
+  }
+
+  /** Waits until there may be room. Needs the lock, and gives it up meanwhile. */
+  protected final void awaitRoom() {
+    if (isOwnThread()) {
+      throw new RejectedExecutionException("the queue is full, and its callbacks cannot wait");
+    }
+    try {
+      awaitChange(NEVER);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RejectedExecutionException("interrupted while waiting for room in the queue", e);
+    }
+  }
+
+  private boolean isOwnThread() {
+    Thread current = Thread.currentThread();
+    return current.equals(stepping) || current.equals(delivering);
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The loops are the callers'.
+  private void awaitChange(long nanos) throws InterruptedException {
+    if (runner == null && stepping == null) {
+      long seen = changes;
+      int work;
+      lock.unlock();
+      try {
+        work = process();
+      } finally {
+        lock.lock();
+      }
+      // The step itself counts as one change; any other may be the one that is awaited.
+      if (work > 0 || changes != seen + 1) {
+        return;
+      }
+      nanos = Math.min(nanos, nanosUntilDue());
+    }
+    var unused = changed.awaitNanos(nanos);
+  }
+
+  /** Runs {@code task} after all earlier ones, where the builder said that callbacks run. */
+  protected final void deliver(Runnable task) {
+    callbacks.execute(
+        () -> {
+          delivering = Thread.currentThread();
+          try {
+            task.run();
+          } catch (RuntimeException | Error e) {
+            abandon("the queue stopped on " + e, e);
+            throw e;
+          } finally {
+            delivering = null;
+          }
+        });
+  }
+
+  /** Calls the application's listener, whose failure is its own. */
+  public static <T> void tell(Consumer<T> listener, T event) {
+    try {
+      listener.accept(event);
+    } catch (RuntimeException | Error e) {
+      System.getLogger("org.splicesig").log(Level.WARNING, "a queue's listener threw", e);
+    }
+  }
+
+  @Override
+  public final void close() {
+    closeWithin(RunOptions.MAX_NANOS);
+  }
+
+  @Override
+  public final void close(Duration patience) {
+    closeWithin(RunOptions.nanos("patience", patience, 0));
+  }
+
+  private void closeWithin(long nanos) {
+    boolean drained;
+    lock.lock();
+    try {
+      if (!closed) {
+        closed = true;
+        onClose();
+        wake();
+        signalChange();
+      }
+      if (isOwnThread() && nanos > 0) {
+        return;
+      }
+      awaitFinished(nanos);
+      drained = abandoned == null && isDrained();
+    } finally {
+      lock.unlock();
+    }
+    if (!drained) {
+      abandon("the queue was closed before this was done", null);
+    } else if (runner != null && !isOwnThread()) {
+      Uninterruptibles.joinUninterruptibly(runner, nanos, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void awaitFinished(long nanos) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    for (long left = nanos; left > 0 && !isFinished(); left = nanos - (System.nanoTime() - start)) {
+      try {
+        awaitChange(left);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void abandon(String why, @Nullable Throwable cause) {
+    Runnable failAll;
+    lock.lock();
+    try {
+      if (abandoned != null) {
+        return;
+      }
+      closed = true;
+      abandoned = new QueueClosedException(why, cause);
+      failAll = onAbandon(abandoned);
+      signalChange();
+    } finally {
+      lock.unlock();
+    }
+    failAll.run();
+  }
+}

@@ -1,0 +1,107 @@
+package org.splicesig.internal.sign;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.RootSigner;
+
+/** One call to the key, which may throw, block or never answer. */
+final class RootCall implements Runnable {
+  private final RootSigner signer;
+  private final byte[] checkpoint;
+  private final long startedAt;
+  private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
+
+  private @Nullable Thread blocked;
+  private @Nullable CompletionStage<byte[]> stage;
+  private boolean givenUp;
+
+  RootCall(RootSigner signer, byte[] checkpoint, long startedAt) {
+    this.signer = signer;
+    this.checkpoint = checkpoint;
+    this.startedAt = startedAt;
+  }
+
+  byte[] checkpoint() {
+    return checkpoint;
+  }
+
+  long startedAt() {
+    return startedAt;
+  }
+
+  /** Completes when the call has really ended, even if that is long after giving up on it. */
+  CompletableFuture<byte[]> answer() {
+    return answer;
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to answer.
+  public void run() {
+    try {
+      begin();
+      CompletionStage<byte[]> started;
+      try {
+        started = requireNonNull(signer.sign(checkpoint.clone()), "the signer returned null");
+      } finally {
+        unblock();
+      }
+      started.whenComplete(
+          (signature, failure) -> {
+            if (failure != null) {
+              answer.completeExceptionally(failure);
+            } else {
+              answer.complete(signature == null ? new byte[0] : signature.clone());
+            }
+          });
+      if (!follow(started)) {
+        cancel(started);
+      }
+    } catch (Throwable e) {
+      // Errors too: a native provider that has lost its library fails a batch, not the queue.
+      answer.completeExceptionally(e);
+    }
+  }
+
+  private synchronized void begin() throws InterruptedException {
+    if (givenUp) {
+      throw new InterruptedException();
+    }
+    blocked = Thread.currentThread();
+  }
+
+  private synchronized void unblock() {
+    blocked = null;
+  }
+
+  private synchronized boolean follow(CompletionStage<byte[]> started) {
+    stage = started;
+    return !givenUp;
+  }
+
+  /** Asks the call to end. */
+  @SuppressWarnings("Interruption") // The lock confines the interrupt to this call.
+  void giveUp() {
+    CompletionStage<byte[]> started;
+    synchronized (this) {
+      givenUp = true;
+      started = stage;
+      if (blocked != null) {
+        blocked.interrupt();
+      }
+    }
+    if (started != null) {
+      cancel(started);
+    }
+  }
+
+  private static void cancel(CompletionStage<byte[]> stage) {
+    try {
+      stage.toCompletableFuture().cancel(true);
+    } catch (RuntimeException e) {
+      // A stage need not be cancellable. It then counts as hung until it completes.
+    }
+  }
+}

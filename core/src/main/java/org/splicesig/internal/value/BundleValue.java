@@ -1,0 +1,34 @@
+package org.splicesig.internal.value;
+
+import java.util.List;
+import java.util.Objects;
+import org.splicesig.Bundle;
+import org.splicesig.MalformedException;
+import org.splicesig.Message;
+import org.splicesig.SignedMessage;
+
+/** The one implementation of {@link Bundle}. */
+public final class BundleValue extends SignedValue implements Bundle {
+  private final List<Message> messages;
+
+  public BundleValue(String origin, List<Message> messages, byte[] signature) {
+    super(origin, signature);
+    this.messages = List.copyOf(messages);
+  }
+
+  @Override
+  public List<Message> messages() {
+    return messages;
+  }
+
+  @Override
+  public SignedMessage cut(int index) throws MalformedException {
+    Objects.checkIndex(index, messages.size());
+    return Proof.of(this).cut(index, index + 1).get(0);
+  }
+
+  @Override
+  public List<SignedMessage> split() throws MalformedException {
+    return Proof.of(this).cut(0, messages.size());
+  }
+}

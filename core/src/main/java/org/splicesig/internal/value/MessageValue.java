@@ -1,0 +1,106 @@
+package org.splicesig.internal.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Utf8;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Message;
+import org.splicesig.internal.format.Limits;
+import org.splicesig.internal.tree.Hasher;
+
+/** The one implementation of {@link Message}. */
+public final class MessageValue implements Message {
+  private final byte @Nullable [] bytes;
+  private final byte[] digest;
+  private final String context;
+
+  private MessageValue(byte @Nullable [] bytes, byte[] digest, String context) {
+    this.bytes = bytes;
+    this.digest = digest;
+    this.context = requireNonNull(context);
+  }
+
+  public static MessageValue ofBytes(byte[] bytes, String context) {
+    return new MessageValue(bytes, Hasher.local().digest(bytes), context);
+  }
+
+  public static MessageValue ofDigest(byte[] digest, String context) {
+    if (digest.length != Hasher.HASH) {
+      throw new IllegalArgumentException("a digest has 32 bytes, not " + digest.length);
+    }
+    return new MessageValue(null, digest, context);
+  }
+
+  public static MessageValue of(Message message) {
+    return (MessageValue) message;
+  }
+
+  /** Returns what is wrong with the context, or null if nothing is. */
+  public @Nullable String contextProblem() {
+    int length;
+    try {
+      length = Utf8.encodedLength(context);
+    } catch (IllegalArgumentException e) {
+      return "the context holds half a surrogate pair, which UTF-8 cannot encode";
+    }
+    return length <= Limits.MAX_CONTEXT
+        ? null
+        : "the context has " + length + " bytes; the limit is " + Limits.MAX_CONTEXT;
+  }
+
+  /** Hashes this message's leaf. The context must have no problem. */
+  public void hashLeaf(Hasher hasher, byte[] salts, int saltAt, byte[] out, int outAt) {
+    hasher.leaf(salts, saltAt, digest, context.getBytes(UTF_8), out, outAt);
+  }
+
+  /** Returns the bytes themselves, or null if only the digest is here. */
+  public byte @Nullable [] rawBytes() {
+    return bytes;
+  }
+
+  /** Returns about how much memory this holds. */
+  public long weight() {
+    return 128 + 2L * context.length() + (bytes == null ? 0 : bytes.length);
+  }
+
+  @Override
+  public Optional<byte[]> bytes() {
+    return bytes == null ? Optional.empty() : Optional.of(bytes.clone());
+  }
+
+  @Override
+  public byte[] digest() {
+    return digest.clone();
+  }
+
+  @Override
+  public String context() {
+    return context;
+  }
+
+  @Override
+  public Message withoutBytes() {
+    return bytes == null ? this : new MessageValue(null, digest, context);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof MessageValue that
+        && Arrays.equals(digest, that.digest)
+        && context.equals(that.context);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(digest) + context.hashCode();
+  }
+
+  /** Safe to log: even the digest would give away a short message. */
+  @Override
+  public String toString() {
+    return "Message[" + (bytes == null ? "digest only" : bytes.length + " bytes") + "]";
+  }
+}

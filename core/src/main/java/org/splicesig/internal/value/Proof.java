@@ -1,0 +1,192 @@
+package org.splicesig.internal.value;
+
+import static org.splicesig.internal.tree.Hasher.HASH;
+import static org.splicesig.internal.tree.Hasher.SALT;
+
+import com.google.common.primitives.ImmutableLongArray;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Inspection;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
+import org.splicesig.Message;
+import org.splicesig.SignedMessage;
+import org.splicesig.internal.format.Checkpoint;
+import org.splicesig.internal.format.SignatureFields;
+import org.splicesig.internal.format.SignatureReader;
+import org.splicesig.internal.format.SignatureWriter;
+import org.splicesig.internal.format.TreeName;
+import org.splicesig.internal.tree.Hasher;
+import org.splicesig.internal.tree.ProofHasher;
+import org.splicesig.internal.tree.PrunedTree;
+import org.splicesig.internal.tree.Roots;
+import org.splicesig.internal.tree.Shape;
+import org.splicesig.internal.tree.Splice;
+
+/** A well-formed message or bundle, hashed to its roots, and not authenticated. Immutable. */
+public final class Proof implements Inspection {
+  /** Each thread remembers a path for this many trees, so that interleaved senders stay cheap. */
+  private static final int TREES_REMEMBERED = 16;
+
+  private static final ThreadLocal<ProofHasher[]> HASHERS =
+      ThreadLocal.withInitial(() -> new ProofHasher[TREES_REMEMBERED]);
+
+  private final List<Message> messages;
+  private final SignatureFields fields;
+  private final byte[] leafHashes;
+  private final Roots roots;
+
+  private Proof(List<Message> messages, SignatureFields fields) throws MalformedException {
+    this.messages = messages;
+    this.fields = fields;
+    leafHashes = hashLeaves(fields, messages);
+    roots =
+        hasherFor(fields.tree())
+            .hash(
+                fields.shape(), fields.bytes(), fields.stubsAt(), fields.stubsLength(), leafHashes);
+  }
+
+  public static Proof of(SignedValue signed) throws MalformedException {
+    return new Proof(signed.messages(), read(signed));
+  }
+
+  static SignatureFields read(SignedValue signed) throws MalformedException {
+    return SignatureReader.read(signed.origin(), signed.rawSignature(), signed.messages().size());
+  }
+
+  static byte[] hashLeaves(SignatureFields fields, List<Message> messages)
+      throws MalformedException {
+    Hasher hasher = Hasher.local();
+    byte[] hashes = new byte[messages.size() * HASH];
+    for (int i = 0; i < messages.size(); i++) {
+      MessageValue message = MessageValue.of(messages.get(i));
+      String problem = message.contextProblem();
+      if (problem != null) {
+        throw new MalformedException(problem);
+      }
+      message.hashLeaf(hasher, fields.bytes(), fields.saltsAt() + i * SALT, hashes, i * HASH);
+    }
+    return hashes;
+  }
+
+  private static ProofHasher hasherFor(TreeName tree) {
+    ProofHasher[] hashers = HASHERS.get();
+    int slot = (int) tree.idLow() & (TREES_REMEMBERED - 1);
+    if (hashers[slot] == null) {
+      hashers[slot] = new ProofHasher(Hasher.local());
+    }
+    return hashers[slot];
+  }
+
+  public SignatureFields fields() {
+    return fields;
+  }
+
+  public TreeName tree() {
+    return fields.tree();
+  }
+
+  public List<Message> messages() {
+    return messages;
+  }
+
+  /** Returns the roots. Neighbouring messages of a batch usually share one instance. */
+  public Roots roots() {
+    return roots;
+  }
+
+  /** Returns the checkpoint that the root signature must cover. */
+  public Checkpoint claim() {
+    return new Checkpoint(tree(), treeSize(), roots.root());
+  }
+
+  /** Returns what can show this proof's first message, and holds no message's bytes. */
+  public Witness witness() {
+    return new Witness(messages.get(0).withoutBytes(), fields, leafHashes);
+  }
+
+  static PrunedTree prunedTree(SignatureFields fields, byte[] leafHashes) {
+    return PrunedTree.of(fields.shape(), fields.bytes(), fields.stubsAt(), leafHashes);
+  }
+
+  List<SignedMessage> cut(int from, int to) {
+    SignatureWriter writer =
+        new SignatureWriter(tree(), prunedTree(fields, leafHashes), fields.rootSignature());
+    Shape whole = fields.shape();
+    SignedMessage[] cuts = new SignedMessage[to - from];
+    for (int i = from; i < to; i++) {
+      Shape one = new Shape(whole.size(), new long[] {whole.leaves()[i]}, whole.splices());
+      byte[] signature = writer.write(one, fields.bytes(), fields.saltsAt() + i * SALT);
+      cuts[i - from] = new SignedMessageValue(tree().origin(), messages.get(i), signature);
+    }
+    return List.of(cuts);
+  }
+
+  /**
+   * Writes a signature for the same messages under {@code anchor}, with no splices.
+   *
+   * @param bridge leads from this proof's root to the anchor's; null if they are one
+   */
+  public byte[] evidence(Anchor anchor, @Nullable Splice bridge) {
+    PrunedTree pruned = prunedTree(fields, leafHashes);
+    if (bridge != null) {
+      pruned = pruned.graftOnto(bridge.pruned());
+    }
+    Shape shape = new Shape(anchor.size(), fields.shape().leaves(), Shape.NONE);
+    return new SignatureWriter(tree(), pruned, anchor.rootSignature())
+        .write(shape, fields.bytes(), fields.saltsAt());
+  }
+
+  @Override
+  public KeyId keyId() {
+    return tree().keyId();
+  }
+
+  @Override
+  public String treeId() {
+    return tree().idHex();
+  }
+
+  @Override
+  public long treeSize() {
+    return fields.shape().size();
+  }
+
+  @Override
+  public List<Long> leaves() {
+    return ImmutableLongArray.copyOf(fields.shape().leaves()).asList();
+  }
+
+  @Override
+  public List<Long> splices() {
+    return ImmutableLongArray.copyOf(fields.shape().splices()).asList();
+  }
+
+  @Override
+  public int stubs() {
+    return fields.stubsLength() / HASH;
+  }
+
+  @Override
+  public byte[] root(long size) {
+    if (size == treeSize()) {
+      return roots.root().clone();
+    }
+    int index = Arrays.binarySearch(fields.shape().splices(), size);
+    if (index < 0) {
+      throw new IllegalArgumentException("the signature has no root at size " + size);
+    }
+    return roots.olderRoot(index).clone();
+  }
+
+  @Override
+  public String checkpoint() {
+    return claim().text();
+  }
+
+  @Override
+  public byte[] rootSignature() {
+    return fields.rootSignature();
+  }
+}

@@ -1,0 +1,152 @@
+package org.splicesig.internal.verify;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.internal.run.Chain;
+
+/**
+ * The entries of a group, a submitter or the whole queue, in order of arrival. An entry stays until
+ * its verdict has been delivered. Forcing a backlog only moves a mark, so it costs O(1) however
+ * often it is asked for.
+ */
+final class Backlog extends Turn {
+  /** An entry's place in one backlog. */
+  static final class Place extends Chain.Link<Place> {
+    final Entry entry;
+    final Backlog backlog;
+    final @Nullable Place sibling;
+
+    private Place(Entry entry, Backlog backlog) {
+      this.entry = entry;
+      this.backlog = backlog;
+      sibling = entry.places;
+    }
+  }
+
+  private record Waiter(long through, CompletableFuture<Void> done) {}
+
+  private final Map<Object, Backlog> index;
+  private final Object key;
+  private final Chain<Place> places = new Chain<>();
+
+  /** No entry before this one is ready to be settled. */
+  private @Nullable Place cursor;
+
+  private long forcedThrough = -1;
+  private @Nullable ArrayDeque<Waiter> waiters;
+  private int watches;
+
+  /** Of a submitter, or of the whole queue: the weight of the entries charged to it. */
+  long heldBytes;
+
+  /** Of those bytes, how many are settled and not yet freed. */
+  long settledBytes;
+
+  /** Of those bytes, how many wait for a key. */
+  long waitingBytes;
+
+  /** How many of the open lookups its entries began. */
+  int lookups;
+
+  /** Makes a backlog that leaves {@code index} when it falls out of use. */
+  Backlog(Map<Object, Backlog> index, Object key) {
+    this.index = index;
+    this.key = key;
+  }
+
+  /** Adds an entry; returns whether a watch forces it. */
+  boolean add(Entry entry) {
+    Place place = new Place(entry, this);
+    entry.places = place;
+    places.add(place);
+    if (cursor == null) {
+      cursor = place;
+    }
+    if (watches > 0) {
+      forcedThrough = entry.sequence;
+    }
+    return watches > 0;
+  }
+
+  /** Removes a delivered entry, and adds the forces that this finishes to {@code finished}. */
+  void remove(Place place, List<CompletableFuture<Void>> finished) {
+    if (cursor == place) {
+      cursor = place.next();
+    }
+    places.remove(place);
+    Place first = places.first();
+    while (waiters != null
+        && !waiters.isEmpty()
+        && (first == null || first.entry.sequence > waiters.getFirst().through())) {
+      finished.add(waiters.removeFirst().done());
+    }
+    leaveIfUnused();
+  }
+
+  boolean isEmpty() {
+    return places.isEmpty();
+  }
+
+  /** Returns the oldest entry that is neither settled nor waiting for its key. */
+  @Nullable Entry oldestReady() {
+    while (cursor != null && !cursor.entry.isReady()) {
+      cursor = cursor.next();
+    }
+    return cursor == null ? null : cursor.entry;
+  }
+
+  /** Looks again at entries that were passed over, since one has got its key. */
+  void rewind() {
+    cursor = places.first();
+  }
+
+  @Override
+  @Nullable Entry due() {
+    Entry entry = oldestReady();
+    return entry != null && entry.sequence <= forcedThrough ? entry : null;
+  }
+
+  /** Forces all that is here now; the future, which may be shared, ends when all that has left. */
+  CompletableFuture<Void> force() {
+    Place last = places.last();
+    if (last == null) {
+      return CompletableFuture.completedFuture(null);
+    }
+    forcedThrough = last.entry.sequence;
+    if (waiters == null) {
+      waiters = new ArrayDeque<>(2);
+    }
+    if (waiters.isEmpty() || waiters.getLast().through() < forcedThrough) {
+      waiters.add(new Waiter(forcedThrough, new CompletableFuture<>()));
+    }
+    return waiters.getLast().done();
+  }
+
+  void watch() {
+    watches++;
+  }
+
+  void unwatch() {
+    watches--;
+    leaveIfUnused();
+  }
+
+  private void leaveIfUnused() {
+    if (watches == 0 && places.isEmpty()) {
+      index.remove(key, this);
+    }
+  }
+
+  /** Adds every result that is still owed for what is here to {@code owed}. */
+  void collectOwed(List<CompletableFuture<?>> owed) {
+    for (Place place = places.first(); place != null; place = place.next()) {
+      owed.add(place.entry.result);
+    }
+    if (waiters != null) {
+      waiters.forEach(waiter -> owed.add(waiter.done()));
+    }
+  }
+}

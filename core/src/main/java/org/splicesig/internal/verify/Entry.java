@@ -1,0 +1,131 @@
+package org.splicesig.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.MalformedException;
+import org.splicesig.Pending;
+import org.splicesig.Signed;
+import org.splicesig.Verdict;
+import org.splicesig.VerifyingKey;
+import org.splicesig.internal.tree.Splice;
+import org.splicesig.internal.value.Proof;
+import org.splicesig.internal.value.SignedValue;
+
+/** A message or bundle in a verifying queue. */
+public final class Entry extends Turn implements Pending {
+  /** An entry's own objects, and those of a commitment, as if it shared them with no other. */
+  private static final int ENTRY_BYTES = 1000;
+
+  /** An edge and the commitment that it leads to, beside the hashes of the splice. */
+  private static final int SPLICE_BYTES = 450;
+
+  private static final int GROUP_BYTES = 200;
+
+  final Object queue;
+  final CompletableFuture<Verdict> result = new CompletableFuture<>();
+
+  /** An upper estimate of the memory that it keeps in use until its verdict. */
+  final long weight;
+
+  private final Signed signed;
+  private final @Nullable Proof proof;
+
+  long sequence;
+  long arrivedAt;
+  Backlog.@Nullable Place places;
+
+  /** The backlogs that it is charged to: the whole queue's, and its submitter's if it has one. */
+  @Nullable Backlog whole;
+
+  @Nullable Backlog share;
+  boolean forced;
+  boolean awaitingKey;
+
+  /** The key that a resolver gave for it. The trusted keys come first. */
+  @Nullable VerifyingKey resolvedKey;
+
+  @Nullable Verdict outcome;
+  private @Nullable Object note;
+
+  /** Decodes and hashes, which is most of what a message costs, and needs no lock. */
+  Entry(Object queue, Signed signed, int groups) {
+    this.queue = queue;
+    this.signed = signed;
+    SignedValue value = SignedValue.of(signed);
+    Proof hashed = null;
+    try {
+      hashed = Proof.of(value);
+    } catch (MalformedException e) {
+      outcome = new Verdict.Malformed(e.reason());
+    }
+    proof = hashed;
+    weight = value.weight() + (long) GROUP_BYTES * groups + (hashed == null ? 300 : weigh(hashed));
+  }
+
+  /** Returns an upper estimate of what a proof holds in a graph, beside its message. */
+  public static long weigh(Proof proof) {
+    long weight =
+        ENTRY_BYTES + proof.fields().rootSignatureLength() + 40L * proof.messages().size();
+    for (Splice splice : proof.roots().splices()) {
+      weight += SPLICE_BYTES + splice.length();
+    }
+    return weight;
+  }
+
+  /** Returns the proof of an entry that is not malformed. */
+  public Proof proof() {
+    return requireNonNull(proof);
+  }
+
+  public boolean isSettled() {
+    return outcome != null;
+  }
+
+  /** Returns what the settler last noted here. */
+  public @Nullable Object note() {
+    return note;
+  }
+
+  public void note(@Nullable Object note) {
+    this.note = note;
+  }
+
+  boolean isReady() {
+    return outcome == null && !awaitingKey;
+  }
+
+  /** Changes what its backlogs count as held, and as settled, by multiples of its weight. */
+  void charge(int held, int settled) {
+    charge(whole, held, settled);
+    charge(share, held, settled);
+  }
+
+  private void charge(@Nullable Backlog backlog, int held, int settled) {
+    if (backlog != null) {
+      backlog.heldBytes += held * weight;
+      backlog.settledBytes += settled * weight;
+    }
+  }
+
+  int count() {
+    return signed.messages().size();
+  }
+
+  @Override
+  @Nullable Entry due() {
+    return isReady() ? this : null;
+  }
+
+  @Override
+  public Signed signed() {
+    return signed;
+  }
+
+  @Override
+  public CompletionStage<Verdict> verdict() {
+    return result;
+  }
+}

@@ -1,0 +1,69 @@
+package org.splicesig.internal.verify;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.splicesig.Fork;
+import org.splicesig.Verdict;
+
+/**
+ * Results that await delivery, in the order in which they were found. They stay charged to the
+ * queue's memory until then, so a slow callback slows the submitters.
+ */
+final class Outbox implements Settler.Results {
+  /** Keeps the lock, and the wait for freed room, short when one check settles a long run. */
+  private static final int PARCEL = 1024;
+
+  /** A fork takes two signatures, and a signer that lies can make any number of them. */
+  private static final int MAX_FORKS = 1024;
+
+  private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+  private final List<Fork> forks = new ArrayList<>();
+  private long forksFound;
+
+  @Override
+  public void settle(Entry entry, Verdict verdict) {
+    entry.outcome = verdict;
+    entry.note(null);
+    entry.charge(0, 1);
+    entries.add(entry);
+  }
+
+  @Override
+  public void fork(Fork fork) {
+    forksFound++;
+    if (forks.size() < MAX_FORKS) {
+      forks.add(fork);
+    }
+  }
+
+  long forksFound() {
+    return forksFound;
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty() && forks.isEmpty();
+  }
+
+  int size() {
+    return entries.size() + forks.size();
+  }
+
+  /** Takes up to {@code most} of the oldest entries, and frees their room. */
+  List<Entry> takeEntries(int most) {
+    int count = Math.min(Math.min(most, PARCEL), entries.size());
+    List<Entry> taken = new ArrayList<>(count);
+    while (taken.size() < count) {
+      Entry entry = entries.removeFirst();
+      entry.charge(-1, -1);
+      taken.add(entry);
+    }
+    return taken;
+  }
+
+  List<Fork> takeForks() {
+    List<Fork> taken = List.copyOf(forks);
+    forks.clear();
+    return taken;
+  }
+}

@@ -1,0 +1,406 @@
+package org.splicesig.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Fork;
+import org.splicesig.Group;
+import org.splicesig.KeyResolver;
+import org.splicesig.Pending;
+import org.splicesig.QueueClosedException;
+import org.splicesig.Signed;
+import org.splicesig.Submitter;
+import org.splicesig.Verdict;
+import org.splicesig.VerifyQueue;
+import org.splicesig.VerifyStats;
+import org.splicesig.Watch;
+import org.splicesig.internal.run.AbstractQueue;
+import org.splicesig.internal.run.RunOptions;
+
+/**
+ * Shares a {@link VerifyEngine} between threads. Submitters hash before they take the lock, and put
+ * their entries straight into the engine. So every arrival is known before the next force is
+ * searched, and yet no arrival stands in line ahead of one.
+ */
+final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
+  private static final int MAX_GROUPS = 4096;
+
+  /** How many entries one step may settle without a root check. */
+  private static final int FREE_FORCES = 1024;
+
+  private final VerifyEngine engine;
+  private final Outbox outbox;
+  private final @Nullable KeyResolver resolver;
+  private final Consumer<Fork> onFork;
+
+  /** Forces whose callbacks are running. */
+  private List<CompletableFuture<Void>> finishing = List.of();
+
+  private boolean deliveryUnderWay;
+  private long submitted;
+  private long refused;
+  private long valid;
+  private long notValid;
+  private long rootChecks;
+  private long failedRootChecks;
+
+  VerifyingQueue(
+      RunOptions<?> options,
+      VerifyEngine engine,
+      Outbox outbox,
+      @Nullable KeyResolver resolver,
+      Consumer<Fork> onFork,
+      Runnable onWake) {
+    super(options, onWake);
+    this.engine = engine;
+    this.outbox = outbox;
+    this.resolver = resolver;
+    this.onFork = onFork;
+  }
+
+  @Override
+  public Pending submit(Signed signed, Group... groups) {
+    return requireNonNull(accept(null, signed, groups, /* wait= */ true));
+  }
+
+  @Override
+  public Pending submit(Submitter submitter, Signed signed, Group... groups) {
+    return requireNonNull(accept(requireNonNull(submitter), signed, groups, /* wait= */ true));
+  }
+
+  @Override
+  public Optional<Pending> trySubmit(Signed signed, Group... groups) {
+    return Optional.ofNullable(accept(null, signed, groups, /* wait= */ false));
+  }
+
+  @Override
+  public Optional<Pending> trySubmit(Submitter submitter, Signed signed, Group... groups) {
+    return Optional.ofNullable(
+        accept(requireNonNull(submitter), signed, groups, /* wait= */ false));
+  }
+
+  private @Nullable Pending accept(
+      @Nullable Submitter submitter, Signed signed, Group[] groups, boolean wait) {
+    if (groups.length > MAX_GROUPS) {
+      throw new IllegalArgumentException(
+          "a message has " + groups.length + " groups; the limit is " + MAX_GROUPS);
+    }
+    List<Group> into = List.of(groups);
+    Entry entry = new Entry(this, signed, into.size());
+    lock.lock();
+    try {
+      checkOpen();
+      while (!engine.makeRoom(entry, submitter)) {
+        wake();
+        if (!wait) {
+          refused += entry.count();
+          return null;
+        }
+        awaitRoom();
+        checkOpen();
+      }
+      submitted += entry.count();
+      if (engine.add(entry, submitter, into, clock.getAsLong())) {
+        wake();
+      }
+      return entry;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public CompletionStage<Verdict> force(Pending pending) {
+    Entry entry = (Entry) pending;
+    if (entry.queue != this) {
+      throw new IllegalArgumentException("the message was submitted to another queue");
+    }
+    lock.lock();
+    try {
+      if (!entry.isSettled()) {
+        engine.force(entry);
+        wake();
+      }
+    } finally {
+      lock.unlock();
+    }
+    return entry.result;
+  }
+
+  @Override
+  public CompletionStage<Void> force(Group group) {
+    return force(() -> engine.force(group));
+  }
+
+  @Override
+  public CompletionStage<Void> forceAll() {
+    return force(engine::forceAll);
+  }
+
+  private CompletionStage<Void> force(Supplier<CompletableFuture<Void>> action) {
+    lock.lock();
+    try {
+      QueueClosedException cause = abandonment();
+      if (cause != null) {
+        return CompletableFuture.failedFuture(cause);
+      }
+      CompletableFuture<Void> done = action.get();
+      if (!done.isDone()) {
+        wake();
+      }
+      // A copy, so that one caller's cancel does not reach the others.
+      return done.copy();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public Watch watch(Group group) {
+    lock.lock();
+    try {
+      checkOpen();
+      return new GroupWatch(engine.watch(group), force(group));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private final class GroupWatch implements Watch {
+    private final CompletionStage<Void> caughtUp;
+    private @Nullable Backlog backlog;
+
+    GroupWatch(Backlog backlog, CompletionStage<Void> caughtUp) {
+      this.backlog = backlog;
+      this.caughtUp = caughtUp;
+    }
+
+    @Override
+    public CompletionStage<Void> caughtUp() {
+      return caughtUp;
+    }
+
+    @Override
+    public void close() {
+      lock.lock();
+      try {
+        if (backlog != null) {
+          backlog.unwatch();
+          backlog = null;
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  @Override
+  protected int step() {
+    List<KeyLookups.Lookup> lookups;
+    int work;
+    boolean startDelivery;
+    lock.lock();
+    try {
+      long now = clock.getAsLong();
+      lookups = engine.lookupsToStart(now);
+      // Lookups go out before a check that may be slow.
+      work = lookups.isEmpty() ? settleDue(now) : lookups.size();
+      startDelivery = !deliveryUnderWay && !outbox.isEmpty();
+      if (startDelivery) {
+        deliveryUnderWay = true;
+        work = Math.max(work, outbox.size());
+      }
+    } finally {
+      lock.unlock();
+    }
+    lookups.forEach(this::lookUp);
+    if (startDelivery) {
+      deliver(this::deliverOutbox);
+    }
+    return work;
+  }
+
+  /** Settles entries up to and with the first that needs a root check. Has the lock, mostly. */
+  private int settleDue(long now) {
+    long checksBefore = rootChecks;
+    int forced = 0;
+    while (forced < FREE_FORCES && rootChecks == checksBefore) {
+      Entry entry = engine.next(now);
+      if (entry == null) {
+        break;
+      }
+      forced++;
+      Settler.Search search = engine.search(entry);
+      if (search != null) {
+        runChecks(entry, search);
+      }
+    }
+    return forced;
+  }
+
+  private void runChecks(Entry entry, Settler.Search search) {
+    for (RootCheck check = search.next(); check != null; check = search.next()) {
+      boolean passed;
+      try {
+        passed = runUnlocked(check);
+      } catch (RuntimeException e) {
+        if (!search.skip() && !entry.isSettled()) {
+          engine.withdraw(entry, Verdicts.unusableKey(entry.proof(), e));
+        }
+        continue;
+      }
+      failedRootChecks += passed ? 0 : 1;
+      search.checked(check, passed);
+    }
+  }
+
+  private boolean runUnlocked(RootCheck check) {
+    lock.unlock();
+    try {
+      return check.passes();
+    } finally {
+      lock.lock();
+      rootChecks++;
+    }
+  }
+
+  private void lookUp(KeyLookups.Lookup lookup) {
+    ResolverCall.start(
+        requireNonNull(resolver),
+        lookup.name,
+        (status, why) -> {
+          lock.lock();
+          try {
+            engine.resolved(lookup, status, why, clock.getAsLong());
+            wake();
+          } finally {
+            lock.unlock();
+          }
+        });
+  }
+
+  /** Delivers what is in the outbox now; what comes meanwhile is the next step's. */
+  private void deliverOutbox() {
+    List<Fork> forks;
+    int left;
+    lock.lock();
+    try {
+      forks = outbox.takeForks();
+      left = outbox.size();
+    } finally {
+      lock.unlock();
+    }
+    forks.forEach(fork -> tell(onFork, fork));
+    while (left > 0) {
+      List<Entry> parcel = release(left);
+      if (parcel.isEmpty()) {
+        return;
+      }
+      left -= parcel.size();
+      parcel.forEach(this::complete);
+      retire(parcel).forEach(force -> force.complete(null));
+    }
+    lock.lock();
+    try {
+      deliveryUnderWay = false;
+      finishing = List.of();
+      if (!outbox.isEmpty()) {
+        wake();
+      }
+      signalChange();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Counts entries and frees their room, before their callbacks run. */
+  private List<Entry> release(int most) {
+    lock.lock();
+    try {
+      List<Entry> parcel = abandonment() == null ? outbox.takeEntries(most) : List.of();
+      for (Entry entry : parcel) {
+        if (entry.outcome instanceof ValidVerdict) {
+          valid += entry.count();
+        } else {
+          notValid += entry.count();
+        }
+      }
+      signalChange();
+      return parcel;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void complete(Entry entry) {
+    Verdict verdict = engine.confirm(entry);
+    if (entry.outcome instanceof ValidVerdict && !verdict.isValid()) {
+      lock.lock();
+      try {
+        valid -= entry.count();
+        notValid += entry.count();
+      } finally {
+        lock.unlock();
+      }
+    }
+    entry.result.complete(verdict);
+  }
+
+  private List<CompletableFuture<Void>> retire(List<Entry> parcel) {
+    lock.lock();
+    try {
+      finishing = engine.retire(parcel);
+      return finishing;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  protected long untilDue(long now) {
+    return !deliveryUnderWay && !outbox.isEmpty() ? 0 : engine.untilDue(now);
+  }
+
+  @Override
+  protected boolean isDrained() {
+    return engine.isEmpty() && outbox.isEmpty() && !deliveryUnderWay;
+  }
+
+  @Override
+  protected void onClose() {
+    var unused = engine.forceAll();
+  }
+
+  @Override
+  protected Runnable onAbandon(QueueClosedException cause) {
+    List<CompletableFuture<?>> owed = new ArrayList<>(engine.owed());
+    owed.addAll(finishing);
+    notValid = submitted - valid;
+    return () -> owed.forEach(result -> result.completeExceptionally(cause));
+  }
+
+  @Override
+  public VerifyStats stats() {
+    lock.lock();
+    try {
+      return new VerifyStats(
+          submitted,
+          refused,
+          valid,
+          notValid,
+          rootChecks,
+          failedRootChecks,
+          outbox.forksFound(),
+          abandonment() == null ? engine.heldBytes() : 0);
+    } finally {
+      lock.unlock();
+    }
+  }
+}
