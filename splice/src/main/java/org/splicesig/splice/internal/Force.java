@@ -1,0 +1,87 @@
+package org.splicesig.splice.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.VerifyingKey;
+import org.splicesig.internal.value.Witness;
+import org.splicesig.internal.verify.Entry;
+import org.splicesig.internal.verify.RootCheck;
+import org.splicesig.internal.verify.Settler;
+import org.splicesig.splice.internal.Commitment.Candidate;
+
+/**
+ * The checks for one forced entry: the newest root signatures that lead to it, until two have
+ * failed, and then its own. So it is invalid only if its own signature is.
+ */
+final class Force implements Settler.Search {
+  static final int MAX_FAILURES = 2;
+
+  private record Attempt(Commitment commitment, Candidate candidate, Witness witness) {}
+
+  private final Graph graph;
+  private final Entry entry;
+  private final VerifyingKey key;
+  private final Claim own;
+  private final List<Commitment> above;
+  private int failures;
+  private @Nullable Attempt attempt;
+
+  Force(Graph graph, Entry entry, VerifyingKey key, List<Commitment> above) {
+    this.graph = graph;
+    this.entry = entry;
+    this.key = key;
+    this.above = above;
+    own = Claim.Member.of(entry).claim;
+  }
+
+  @Override
+  public @Nullable RootCheck next() {
+    if (entry.isSettled()) {
+      return null;
+    }
+    if (failures < MAX_FAILURES) {
+      for (Commitment commitment : above) {
+        Candidate candidate = commitment.anyUntried();
+        if (candidate != null) {
+          return attempt(commitment, candidate);
+        }
+      }
+    }
+    if (!own.candidate.failed) {
+      return attempt(own.commitment, own.candidate);
+    }
+    Candidate other = own.commitment.anyUntried();
+    if (other != null && failures < MAX_FAILURES) {
+      return attempt(own.commitment, other);
+    }
+    graph.reject(entry);
+    return null;
+  }
+
+  private RootCheck attempt(Commitment commitment, Candidate candidate) {
+    // An untried candidate belongs to a claim with members, and such claims come last.
+    Claim claim = requireNonNull(commitment.claims.last());
+    Entry any = requireNonNull(claim.members.first()).entry;
+    attempt = new Attempt(commitment, candidate, any.proof().witness());
+    return new RootCheck(key, commitment.checkpoint, candidate.signature);
+  }
+
+  @Override
+  public boolean skip() {
+    failures = MAX_FAILURES;
+    return requireNonNull(attempt).candidate() != own.candidate;
+  }
+
+  @Override
+  public void checked(RootCheck check, boolean passed) {
+    Attempt made = requireNonNull(attempt);
+    if (passed) {
+      graph.accept(check.checkpoint(), new Checked(check.anchor(), made.witness()));
+    } else {
+      failures++;
+      made.commitment().fail(made.candidate());
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package org.splicesig.splice.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Fork;
+import org.splicesig.Verdict;
+import org.splicesig.VerifyingKey;
+import org.splicesig.internal.format.Checkpoint;
+import org.splicesig.internal.tree.Hasher;
+import org.splicesig.internal.tree.Roots;
+import org.splicesig.internal.tree.Splice;
+import org.splicesig.internal.value.Proof;
+import org.splicesig.internal.verify.Entry;
+import org.splicesig.internal.verify.Settler;
+import org.splicesig.internal.verify.ValidVerdict;
+
+/**
+ * The dependency graph of the lazy verifier: commitments, and the splices between them.
+ *
+ * <p>Everything in it is unauthenticated but the commitments in the {@link RootCache}. It is sound
+ * because an edge comes only from a proof that hashes, whole, to the newer root, and trust flows
+ * only down edges from a root signature that passed. It is complete because a commitment is keyed
+ * by its root, so that no forgery displaces another, and each {@link Force} falls back on the
+ * entry's own signature.
+ *
+ * <p>Edges lead to strictly smaller sizes, so there are no cycles.
+ */
+public final class Graph implements Settler {
+  private static final Comparator<Commitment> OLDEST_FIRST =
+      Comparator.comparingLong(commitment -> commitment.checkpoint.size());
+
+  private final Results results;
+  private final Hasher hasher = new Hasher();
+  private final Map<Checkpoint, Commitment> commitments = new HashMap<>();
+  private final Climber climber = new Climber();
+  private final RootCache authenticated;
+
+  /** Claims whose messages ended invalid. Their edges may be true, and their failure is known. */
+  private final ArrayDeque<Claim> rejected = new ArrayDeque<>();
+
+  private final long maxRejectedBytes;
+  private long rejectedBytes;
+
+  private @Nullable Claim lastClaim;
+
+  public Graph(Results results, long cacheBytes) {
+    this.results = results;
+    maxRejectedBytes = cacheBytes / 4;
+    authenticated = new RootCache(cacheBytes - maxRejectedBytes);
+  }
+
+  @Override
+  public void add(Entry entry) {
+    Proof proof = entry.proof();
+    if (lastClaim != null && lastClaim.covers(proof)) {
+      lastClaim.add(entry);
+      return;
+    }
+    Commitment commitment = commitment(proof.claim());
+    Roots roots = proof.roots();
+    if (commitment.isAuthenticated()) {
+      List<Commitment> reached = new ArrayList<>(0);
+      for (int i = 0; i < roots.splices().size(); i++) {
+        follow(commitment, roots.splices().get(i), older(proof, i), reached);
+      }
+      Verdict verdict = valid(entry, commitment);
+      spread(reached);
+      results.settle(entry, verdict);
+      return;
+    }
+    Claim claim = new Claim(commitment, proof);
+    commitment.claims.add(claim);
+    for (int i = 0; i < roots.splices().size(); i++) {
+      Claim.Edge edge = new Claim.Edge(commitment, older(proof, i), roots.splices().get(i));
+      claim.edges.add(edge);
+      edge.older.newer.add(edge);
+      climber.edgeAdded();
+    }
+    claim.add(entry);
+    lastClaim = claim;
+  }
+
+  private Commitment commitment(Checkpoint checkpoint) {
+    return commitments.computeIfAbsent(checkpoint, Commitment::new);
+  }
+
+  private Commitment older(Proof proof, int index) {
+    Roots roots = proof.roots();
+    long size = roots.splices().get(index).from();
+    return commitment(new Checkpoint(proof.tree(), size, roots.olderRoot(index)));
+  }
+
+  @Override
+  public Search force(Entry entry, VerifyingKey key) {
+    Commitment own = Claim.Member.of(entry).claim.commitment;
+    return new Force(this, entry, key, climber.newestAbove(own, Force.MAX_FAILURES));
+  }
+
+  /** Authenticates a checkpoint whose signature passed, and all that it leads to. */
+  void accept(Checkpoint checkpoint, Checked checked) {
+    // Looked up afresh: arrivals during the check may have authenticated it, or even evicted it.
+    Commitment commitment = commitment(checkpoint);
+    if (!commitment.isAuthenticated()) {
+      commitment.checked = checked;
+      List<Commitment> reached = new ArrayList<>();
+      reached.add(commitment);
+      spread(reached);
+    }
+  }
+
+  /** Authenticates {@code older} by a splice from an authenticated root, unless it already is. */
+  private void follow(Commitment newer, Splice splice, Commitment older, List<Commitment> reached) {
+    if (!older.isAuthenticated()) {
+      older.checked = newer.checked;
+      older.bridge = newer.bridge == null ? splice : splice.then(newer.bridge, hasher);
+      reached.add(older);
+    }
+  }
+
+  /**
+   * Follows every edge below the newly authenticated {@code reached}, and settles all under them.
+   */
+  private void spread(List<Commitment> reached) {
+    for (int i = 0; i < reached.size(); i++) {
+      Commitment newer = reached.get(i);
+      for (Claim claim = newer.claims.first(); claim != null; claim = claim.next()) {
+        for (Claim.Edge edge : claim.edges) {
+          follow(newer, edge.splice, edge.older, reached);
+        }
+      }
+    }
+    reached.sort(OLDEST_FIRST);
+    for (Commitment commitment : reached) {
+      Fork fork = authenticated.add(commitment);
+      if (fork != null) {
+        results.fork(fork);
+      }
+      settleUnder(commitment);
+    }
+    authenticated.trim(this::dropIfUnused);
+  }
+
+  private void settleUnder(Commitment commitment) {
+    for (Claim claim = commitment.claims.first();
+        claim != null;
+        claim = commitment.claims.first()) {
+      for (var member = claim.members.first(); member != null; member = claim.members.first()) {
+        claim.members.remove(member);
+        results.settle(member.entry, valid(member.entry, commitment));
+      }
+      release(claim);
+    }
+  }
+
+  private static Verdict valid(Entry entry, Commitment commitment) {
+    return new ValidVerdict(
+        entry.proof(), requireNonNull(commitment.checked).anchor, commitment.bridge);
+  }
+
+  /** Settles as invalid an entry whose own root signature has failed. */
+  void reject(Entry entry) {
+    Claim claim = leave(entry);
+    Proof proof = entry.proof();
+    results.settle(entry, new Verdict.Invalid(proof.tree().origin(), proof.keyId()));
+    if (claim.members.isEmpty()) {
+      claim.commitment.claims.moveToFront(claim);
+      rejected.add(claim);
+      rejectedBytes += claim.weight;
+      while (rejectedBytes > maxRejectedBytes) {
+        Claim oldest = rejected.removeFirst();
+        rejectedBytes -= oldest.weight;
+        release(oldest);
+      }
+    }
+  }
+
+  @Override
+  public void remove(Entry entry) {
+    Claim claim = leave(entry);
+    if (claim.members.isEmpty()) {
+      release(claim);
+    }
+  }
+
+  private static Claim leave(Entry entry) {
+    Claim.Member member = Claim.Member.of(entry);
+    member.claim.members.remove(member);
+    return member.claim;
+  }
+
+  private void release(Claim claim) {
+    if (claim.released) {
+      return;
+    }
+    claim.released = true;
+    for (Claim.Edge edge : claim.edges) {
+      edge.older.newer.remove(edge);
+      dropIfUnused(edge.older);
+    }
+    claim.commitment.claims.remove(claim);
+    claim.commitment.withdraw(claim.candidate);
+    dropIfUnused(claim.commitment);
+  }
+
+  private void dropIfUnused(Commitment commitment) {
+    if (commitment.isUnused()) {
+      commitments.remove(commitment.checkpoint);
+    }
+  }
+}
