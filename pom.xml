@@ -19,6 +19,10 @@
   <modules>
     <module>core</module>
     <module>splice</module>
+    <module>netty-transport</module>
+    <module>trace-sim</module>
+    <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

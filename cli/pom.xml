@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.splicesig</groupId>
+    <artifactId>splicesig-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>splicesig-cli</artifactId>
+  <description>The splicesig command.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-splice</artifactId>
+    </dependency>
+  </dependencies>
+</project>
