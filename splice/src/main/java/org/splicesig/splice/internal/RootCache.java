@@ -16,7 +16,7 @@ import org.splicesig.internal.format.Checkpoint;
  * trusted key's holder can add to it, so forgeries push nothing out.
  */
 final class RootCache {
-  private static final int COMMITMENT_BYTES = 500;
+  private static final long COMMITMENT_BYTES = 500;
 
   private final long maxBytes;
   private final ArrayDeque<Commitment> cached = new ArrayDeque<>();
