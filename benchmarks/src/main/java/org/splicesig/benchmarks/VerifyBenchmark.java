@@ -1,0 +1,103 @@
+package org.splicesig.benchmarks;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.splicesig.Algorithm;
+import org.splicesig.Message;
+import org.splicesig.Pending;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.TrustedKeys;
+import org.splicesig.VerifyQueue;
+import org.splicesig.splice.SplicedVerifier;
+
+/** From message and signature bytes to verdicts, on this thread alone. */
+public class VerifyBenchmark {
+  private static final int SPARSE_BATCH = 17;
+  private static final int SPARSE_FORCE = 100;
+
+  /**
+   * Replays one full tree, with a new verifier for each pass so that no root is known beforehand.
+   * Each call submits some messages and forces them, which must cost exactly one root check.
+   */
+  abstract static class Receiver {
+    private final Workload.Arrival[] arrivals;
+    private final VerifyQueue.Builder builder;
+    private VerifyQueue.Manual queue;
+    private int next;
+
+    Receiver(Algorithm algorithm, int batch, int taken) {
+      SigningKey key = SigningKey.generate(algorithm);
+      arrivals = Workload.signTree(key, batch, taken);
+      builder = SplicedVerifier.builder(TrustedKeys.of(Workload.ORIGIN, key.verifyingKey()));
+      queue = builder.manual();
+    }
+
+    final void verify(int count) {
+      if (next + count > arrivals.length) {
+        queue.close();
+        queue = builder.manual();
+        next = 0;
+      }
+      List<Pending> results = new ArrayList<>(count);
+      for (int i = 0; i < count; i++) {
+        Workload.Arrival arrival = arrivals[next++];
+        Message message = Message.of(arrival.message(), Workload.CONTEXT);
+        results.add(queue.submit(SignedMessage.of(Workload.ORIGIN, message, arrival.signature())));
+      }
+      queue.forceAll();
+      Workload.drain(queue);
+      for (Pending result : results) {
+        if (!result.verdict().toCompletableFuture().join().isValid()) {
+          throw new IllegalStateException("a genuine message was not valid");
+        }
+      }
+      if (queue.stats().rootChecks() != next / count) {
+        throw new IllegalStateException("a force did not cost one root check: " + queue.stats());
+      }
+    }
+  }
+
+  @State(Scope.Thread)
+  public static class Ed25519 extends Receiver {
+    public Ed25519() {
+      super(Algorithm.ED25519, Workload.BATCH, Workload.BATCH);
+    }
+  }
+
+  @State(Scope.Thread)
+  public static class MlDsa extends Receiver {
+    public MlDsa() {
+      super(Algorithm.ML_DSA_65, Workload.BATCH, Workload.BATCH);
+    }
+  }
+
+  @State(Scope.Thread)
+  public static class Sparse extends Receiver {
+    public Sparse() {
+      super(Algorithm.ED25519, SPARSE_BATCH, 1);
+    }
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(Workload.BATCH)
+  public void verify(Ed25519 receiver) {
+    receiver.verify(Workload.BATCH);
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(Workload.BATCH)
+  public void verifyMlDsa(MlDsa receiver) {
+    receiver.verify(Workload.BATCH);
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(SPARSE_FORCE)
+  public void verifySparse(Sparse receiver) {
+    receiver.verify(SPARSE_FORCE);
+  }
+}
