@@ -6,13 +6,17 @@ import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.security.Provider;
 import java.security.SecureRandom;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.internal.keys.CommandKey;
 import org.splicesig.internal.keys.InMemoryKey;
 import org.splicesig.internal.keys.KeyContents;
 import org.splicesig.internal.keys.KeyFiles;
 import org.splicesig.internal.keys.KeyGenerator;
 import org.splicesig.internal.keys.ProviderKeys;
+import org.splicesig.internal.keys.TokenKey;
 
 /** A private key, wherever it is kept, with the public key that belongs to it. */
 public final class SigningKey {
@@ -101,6 +105,52 @@ public final class SigningKey {
    */
   public static SigningKey of(PrivateKey privateKey, VerifyingKey verifyingKey, Provider provider) {
     return of(ProviderKeys.signer(privateKey, verifyingKey, provider), verifyingKey);
+  }
+
+  /**
+   * Returns an ECDSA, RSA or DSA key in a PKCS #11 token, such as an HSM or a smart card.
+   *
+   * <p>The token is first reached by a queue's test signature, within that queue's deadline. So it
+   * is {@link SignQueue.Builder#start} that names a missing token or key, a wrong PIN, or a key
+   * that does not match. Later, a signature that fails logs in again and is tried once more, so the
+   * key outlives a lost session, and works again when a token that went away is back. <b>Once the
+   * token has refused the PIN, this key never sends it again</b>, and so never signs again.
+   *
+   * @param library the vendor's PKCS #11 module, which is loaded into this process
+   * @param slot the id of the token's slot; empty for the library's first slot. Java cannot choose
+   *     a token by its label.
+   * @param keyLabel the label of the key's certificate. Java sees a private key only if the token
+   *     also holds a certificate with the same {@code CKA_ID}.
+   * @param pin asked once, by this call; null means that the token needs none, or has its own PIN
+   *     pad. The array is not changed, and a copy is kept for logging in again.
+   * @throws IllegalArgumentException if there is no such library, or the key is of another type
+   */
+  public static SigningKey pkcs11(
+      Path library,
+      OptionalInt slot,
+      String keyLabel,
+      Supplier<char @Nullable []> pin,
+      VerifyingKey verifyingKey) {
+    return of(
+        new TokenKey(library, slot, requireNonNull(keyLabel), pin, verifyingKey), verifyingKey);
+  }
+
+  /**
+   * Returns a key behind a program, such as the client of a cloud KMS, which is run once for each
+   * root signature. It finds the bytes to sign on standard input, which is a temporary file, writes
+   * the bare signature to standard output, and ends with status 0. Any other status fails the
+   * batch, with the start of standard error as the cause. When a queue gives up on a call, the
+   * program and its descendants are killed.
+   *
+   * <p>Nothing is run here: {@link SignQueue.Builder#start} names a program that is missing, fails
+   * or signs with another key.
+   *
+   * @param command the program and its arguments, which no shell sees. It inherits this process's
+   *     environment and working directory.
+   * @throws IllegalArgumentException if it is empty
+   */
+  public static SigningKey command(List<String> command, VerifyingKey verifyingKey) {
+    return of(new CommandKey(command), verifyingKey);
   }
 
   /** Returns the operation that signs with this key. */
