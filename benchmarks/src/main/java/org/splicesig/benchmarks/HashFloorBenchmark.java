@@ -7,12 +7,14 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * The least that format 1 can cost a message: its digest, its leaf and one node, on the JDK's
  * SHA-256, with nothing allocated or copied.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 2, time = 1)
 public class HashFloorBenchmark {
   private final byte[][] messages = Workload.messages();
   private final byte[] leaf = new byte[49];

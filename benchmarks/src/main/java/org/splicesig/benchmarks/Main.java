@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -15,9 +16,13 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 
-/** Runs every benchmark once: progress to standard error, the table to standard output. */
+/** Runs every benchmark: progress to standard error, the table to standard output. */
 public final class Main {
+  /** Members take turns, so that a machine whose speed drifts slows a peer as it does the rest. */
+  private static final int ROUNDS = 3;
+
   private Main() {}
 
   public static void main(String[] args) throws RunnerException {
@@ -40,22 +45,24 @@ public final class Main {
   private static Report measure() throws RunnerException {
     Options options =
         new OptionsBuilder()
-            .forks(2)
-            .warmupIterations(5)
-            .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(5)
+            .forks(1)
+            .measurementIterations(3)
             .measurementTime(TimeValue.seconds(1))
             // With one processor the JVM takes the serial collector, so no other core helps.
             .jvmArgs("-XX:ActiveProcessorCount=1", "-Xms1g", "-Xmx1g")
             .shouldFailOnError(true)
             .build();
-    var progress = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
-    Map<String, Report.Rate> rates = new HashMap<>();
-    for (RunResult run : new Runner(options, progress).run()) {
-      Result<?> result = run.getPrimaryResult();
-      rates.put(
-          CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, result.getLabel()),
-          new Report.Rate(result.getScore(), result.getScoreError()));
+    Map<String, ListStatistics> rates = new HashMap<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      var progress = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
+      for (RunResult run : new Runner(options, progress).run()) {
+        Result<?> result = run.getPrimaryResult();
+        String member = CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, result.getLabel());
+        ListStatistics samples = rates.computeIfAbsent(member, unused -> new ListStatistics());
+        for (IterationResult second : run.getAggregatedResult().getIterationResults()) {
+          samples.addValue(second.getPrimaryResult().getScore());
+        }
+      }
     }
     return new Report(rates);
   }

@@ -10,10 +10,12 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
 /** Ed25519 on each message with Amazon Corretto's native provider, its key set up once. */
 @State(Scope.Thread)
+@Warmup(iterations = 2, time = 1)
 public class PeerBenchmark {
   private final byte[][] messages = Workload.messages();
   private final byte[][] signatures = new byte[messages.length][];

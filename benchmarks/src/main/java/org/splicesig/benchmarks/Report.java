@@ -5,11 +5,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.util.Statistics;
 
-/** The rates of one run, each held against a peer of the same run. */
-record Report(Map<String, Rate> rates) {
-  /** Messages a second, and half the width of JMH's 99.9% interval. */
-  record Rate(double mean, double error) {}
+/** The median rates of one run, in messages a second, each held against a peer of the same run. */
+record Report(Map<String, ? extends Statistics> rates) {
 
   /** A member of the report, which must reach {@code factor} times {@code peer} if it has one. */
   record Member(String name, @Nullable String peer, double factor) {}
@@ -25,8 +24,8 @@ record Report(Map<String, Rate> rates) {
           new Member("verify_ml_dsa", "peer_verify", 15),
           new Member("verify_sparse", "peer_verify", 5));
 
-  private Rate rate(String name) {
-    Rate rate = rates.get(name);
+  private Statistics rate(String name) {
+    Statistics rate = rates.get(name);
     if (rate == null) {
       throw new IllegalStateException("the run did not measure " + name);
     }
@@ -35,7 +34,9 @@ record Report(Map<String, Rate> rates) {
 
   String json() {
     return MEMBERS.stream()
-        .map(member -> "  \"" + member.name() + "\": " + Math.round(rate(member.name()).mean()))
+        .map(
+            member ->
+                "  \"" + member.name() + "\": " + Math.round(rate(member.name()).getPercentile(50)))
         .collect(Collectors.joining(",\n", "{\n", "\n}\n"));
   }
 
@@ -44,18 +45,19 @@ record Report(Map<String, Rate> rates) {
   }
 
   private String row(Member member) {
-    Rate rate = rate(member.name());
+    Statistics rate = rate(member.name());
     String row =
         String.format(
             Locale.ROOT,
-            "%-14s %,10.0f /s +-%3.0f%%",
+            "%-14s %,10.0f /s (%,9.0f to %,9.0f)",
             member.name(),
-            rate.mean(),
-            100 * rate.error() / rate.mean());
+            rate.getPercentile(50),
+            rate.getMin(),
+            rate.getMax());
     if (member.peer() == null) {
       return row;
     }
-    double ratio = rate.mean() / rate(member.peer()).mean();
+    double ratio = rate.getPercentile(50) / rate(member.peer()).getPercentile(50);
     return row
         + String.format(
             Locale.ROOT,

@@ -7,6 +7,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
@@ -16,6 +17,7 @@ import org.splicesig.SigningKey;
 import org.splicesig.splice.SplicedSigner;
 
 /** From message bytes to signature bytes, with a future for each message, on this thread alone. */
+@Warmup(iterations = 6, time = 1)
 public class SignBenchmark {
   /** One queue for the whole run, so its trees fill and end as they do in service. */
   abstract static class Signer {

@@ -6,6 +6,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.Pending;
@@ -16,6 +17,7 @@ import org.splicesig.VerifyQueue;
 import org.splicesig.splice.SplicedVerifier;
 
 /** From message and signature bytes to verdicts, on this thread alone. */
+@Warmup(iterations = 6, time = 1)
 public class VerifyBenchmark {
   private static final int SPARSE_BATCH = 17;
   private static final int SPARSE_FORCE = 100;

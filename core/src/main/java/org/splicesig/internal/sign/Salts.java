@@ -3,11 +3,15 @@ package org.splicesig.internal.sign;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import javax.crypto.Cipher;
+import javax.crypto.ShortBufferException;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Unpredictable bytes as an AES-CTR key stream, which costs a few nanoseconds a salt. */
 final class Salts {
+  /** Short, since the JIT turns to the CPU's AES only for a call that is made often. */
+  private static final byte[] ZEROS = new byte[256];
+
   private final Cipher cipher;
 
   Salts(SecureRandom random) {
@@ -24,6 +28,14 @@ final class Salts {
 
   /** Returns the next {@code length} bytes, a positive multiple of 16. */
   byte[] next(int length) {
-    return cipher.update(new byte[length]);
+    byte[] salts = new byte[length];
+    try {
+      for (int at = 0; at < length; at += ZEROS.length) {
+        cipher.update(ZEROS, 0, Math.min(ZEROS.length, length - at), salts, at);
+      }
+    } catch (ShortBufferException e) {
+      throw new AssertionError("a key stream is as long as its input", e);
+    }
+    return salts;
   }
 }

@@ -28,7 +28,7 @@ public final class GrowingTree {
     if (size == capacity) {
       grow(2 * capacity);
     }
-    System.arraycopy(leafHashes, at, levels[0], size * HASH, HASH);
+    Hashes.copy(leafHashes, at, levels[0], size * HASH);
     int index = size++;
     for (int level = 0; (index & 1) == 1; level++, index >>= 1) {
       byte[] row = levels[level];
@@ -70,7 +70,7 @@ public final class GrowingTree {
         int level = Integer.numberOfTrailingZeros(hi);
         int peakAt = ((hi >> level) - 1) * HASH;
         if (hi == size) {
-          System.arraycopy(levels[level], peakAt, rightEdge, depth * HASH, HASH);
+          Hashes.copy(levels[level], peakAt, rightEdge, depth * HASH);
         } else {
           hasher.node(
               levels[level], peakAt, rightEdge, (depth + 1) * HASH, rightEdge, depth * HASH);
@@ -89,10 +89,10 @@ public final class GrowingTree {
     @Override
     public void copy(long lo, long hi, byte[] out, int outAt) {
       if (Long.bitCount(hi - lo) > 1) {
-        System.arraycopy(rightEdge, Long.bitCount(lo) * HASH, out, outAt, HASH);
+        Hashes.copy(rightEdge, Long.bitCount(lo) * HASH, out, outAt);
       } else {
         int level = Long.numberOfTrailingZeros(hi - lo);
-        System.arraycopy(levels[level], (int) (lo >> level) * HASH, out, outAt, HASH);
+        Hashes.copy(levels[level], (int) (lo >> level) * HASH, out, outAt);
       }
     }
   }

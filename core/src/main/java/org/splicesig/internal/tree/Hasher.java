@@ -43,15 +43,15 @@ public final class Hasher {
   public void leaf(byte[] salts, int saltAt, byte[] digest, byte[] context, byte[] out, int outAt) {
     preimage[0] = 0;
     System.arraycopy(salts, saltAt, preimage, 1, SALT);
-    System.arraycopy(digest, 0, preimage, 1 + SALT, HASH);
+    Hashes.copy(digest, 0, preimage, 1 + SALT);
     System.arraycopy(context, 0, preimage, 1 + SALT + HASH, context.length);
     finish(1 + SALT + HASH + context.length, out, outAt);
   }
 
   public void node(byte[] left, int leftAt, byte[] right, int rightAt, byte[] out, int outAt) {
     preimage[0] = 1;
-    System.arraycopy(left, leftAt, preimage, 1, HASH);
-    System.arraycopy(right, rightAt, preimage, 1 + HASH, HASH);
+    Hashes.copy(left, leftAt, preimage, 1);
+    Hashes.copy(right, rightAt, preimage, 1 + HASH);
     finish(1 + 2 * HASH, out, outAt);
   }
 

@@ -25,6 +25,7 @@ public final class ProofHasher {
   private static final int MAX_REMEMBERED_STUBS = 17 * MAX_DEPTH;
 
   private final Hasher hasher;
+  private final NodeMemo memo;
 
   // The proof being hashed, and how much of it has been used.
   private long[] leaves = Shape.NONE;
@@ -45,7 +46,7 @@ public final class ProofHasher {
   private final int[] collectAt = new int[16];
 
   // The last proof of a single leaf: for each node on the leaf's path, its range, its children,
-  // their hash, and the bytes of stubs before and after it.
+  // and the bytes of stubs before and after it.
   private @Nullable Roots lastRoots;
   private long[] lastSplices = Shape.NONE;
   private byte[] lastStubs = EMPTY;
@@ -56,11 +57,10 @@ public final class ProofHasher {
   private final int[] pathBefore = new int[MAX_DEPTH];
   private final int[] pathAfter = new int[MAX_DEPTH];
   private final byte[] pathChildren = new byte[HASH + MAX_DEPTH * PAIR];
-  private final byte[] pathHashes = new byte[MAX_DEPTH * HASH];
-  private long hashedDepths;
 
   public ProofHasher(Hasher hasher) {
     this.hasher = hasher;
+    memo = new NodeMemo(hasher, MAX_DEPTH);
   }
 
   /**
@@ -114,7 +114,9 @@ public final class ProofHasher {
     rewind(before);
     collected = null;
     hashChildren(pathLo[depth], pathHi[depth], depth);
-    return sameChildren(depth);
+    int at = childrenAt(depth);
+    return Hashes.equal(stack, at, pathChildren, at)
+        && Hashes.equal(stack, at + HASH, pathChildren, at + HASH);
   }
 
   private Roots hashAll(long size) {
@@ -128,7 +130,7 @@ public final class ProofHasher {
     hashNode(0, size, 0, 0);
     Splice[] found = new Splice[parts.length];
     Arrays.setAll(found, i -> new Splice(splices[i], size, parts[i]));
-    return new Roots(Arrays.copyOf(stack, HASH), List.of(found), hasher);
+    return new Roots(Arrays.copyOf(stack, HASH), List.of(found), memo);
   }
 
   private void rewind(int stubBytes) {
@@ -149,38 +151,21 @@ public final class ProofHasher {
     int firstSplice = splice;
     boolean hasLeaf = leaf < leaves.length && leaves[leaf] < hi;
     if (!hasLeaf && (splice == splices.length || splices[splice] >= hi)) {
-      System.arraycopy(stubs, stubAt, stack, out, HASH);
+      Hashes.copy(stubs, stubAt, stack, out);
       stubAt += HASH;
     } else if (hi - lo == 1) {
-      System.arraycopy(leafHashes, HASH * leaf++, stack, out, HASH);
+      Hashes.copy(leafHashes, HASH * leaf++, stack, out);
     } else {
       hashChildren(lo, hi, depth);
       int at = childrenAt(depth);
       if (hasLeaf && leaves.length == 1) {
-        hashOnPath(depth, out);
+        System.arraycopy(stack, at, pathChildren, at, PAIR);
+        memo.node(depth, stack, at, stack, at + HASH, stack, out);
       } else {
         hasher.node(stack, at, stack, at + HASH, stack, out);
       }
       collect(lo, hi, firstSplice, at);
     }
-  }
-
-  /** Reuses the last path's hash if the children are the same, as when only the splices differ. */
-  private void hashOnPath(int depth, int out) {
-    int at = childrenAt(depth);
-    if ((hashedDepths & (1L << depth)) != 0 && sameChildren(depth)) {
-      System.arraycopy(pathHashes, depth * HASH, stack, out, HASH);
-      return;
-    }
-    hasher.node(stack, at, stack, at + HASH, stack, out);
-    System.arraycopy(stack, at, pathChildren, at, PAIR);
-    System.arraycopy(stack, out, pathHashes, depth * HASH, HASH);
-    hashedDepths |= 1L << depth;
-  }
-
-  private boolean sameChildren(int depth) {
-    int at = childrenAt(depth);
-    return Arrays.equals(stack, at, at + PAIR, pathChildren, at, at + PAIR);
   }
 
   private void hashChildren(long lo, long hi, int depth) {
@@ -207,10 +192,10 @@ public final class ProofHasher {
     long mid = Shape.split(lo, hi);
     for (int i = firstSplice; i < splices.length && splices[i] < hi; i++) {
       if (splices[i] >= mid) {
-        System.arraycopy(stack, childrenAt, collected[i], Long.bitCount(lo) * HASH, HASH);
+        Hashes.copy(stack, childrenAt, collected[i], Long.bitCount(lo) * HASH);
       }
       if (splices[i] <= mid) {
-        System.arraycopy(stack, childrenAt + HASH, collected[i], collectAt[i], HASH);
+        Hashes.copy(stack, childrenAt + HASH, collected[i], collectAt[i]);
         collectAt[i] += HASH;
       }
     }

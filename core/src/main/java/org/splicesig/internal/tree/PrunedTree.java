@@ -46,7 +46,7 @@ public final class PrunedTree implements Nodes {
   }
 
   private void add(long hi, byte[] hashes, int at) {
-    System.arraycopy(hashes, at, tiles, count * HASH, HASH);
+    Hashes.copy(hashes, at, tiles, count * HASH);
     bounds[++count] = hi;
   }
 
@@ -88,7 +88,7 @@ public final class PrunedTree implements Nodes {
   public void copy(long lo, long hi, byte[] out, int outAt) {
     int tile = boundAt(lo);
     if (bounds[tile + 1] == hi) {
-      System.arraycopy(tiles, tile * HASH, out, outAt, HASH);
+      Hashes.copy(tiles, tile * HASH, out, outAt);
       return;
     }
     long mid = Shape.split(lo, hi);
@@ -100,7 +100,7 @@ public final class PrunedTree implements Nodes {
       Hasher.local().node(children, 0, children, HASH, children, 0);
       above[slot] = children;
     }
-    System.arraycopy(above[slot], 0, out, outAt, HASH);
+    Hashes.copy(above[slot], 0, out, outAt);
   }
 
   private int boundAt(long position) {

@@ -8,12 +8,12 @@ public final class Roots {
   private final List<Splice> splices;
   private final byte[][] olderRoots;
 
-  Roots(byte[] root, List<Splice> splices, Hasher hasher) {
+  Roots(byte[] root, List<Splice> splices, NodeMemo memo) {
     this.root = root;
     this.splices = splices;
     olderRoots = new byte[splices.size()][];
     for (int i = 0; i < olderRoots.length; i++) {
-      olderRoots[i] = splices.get(i).olderRoot(hasher);
+      olderRoots[i] = splices.get(i).olderRoot(memo);
     }
   }
 

@@ -81,22 +81,43 @@ public final class Shape {
     }
   }
 
-  /** Returns the number of stubs. */
+  /** Returns the number of stubs, in O(1) for each leaf and splice. */
   public int countStubs() {
-    var counter =
-        new Tiles() {
-          int stubs;
+    int count = 0;
+    int splice = 0;
+    long lo = 0;
+    for (int leaf = 0; leaf <= leaves.length; leaf++) {
+      long nextLeaf = leaf < leaves.length ? leaves[leaf] : size;
+      for (; splice < splices.length && splices[splice] <= nextLeaf; splice++) {
+        count += stubsBetween(lo, splices[splice]);
+        lo = splices[splice];
+      }
+      count += leaf < leaves.length ? stubsBetween(lo, nextLeaf) : stubsToEnd(lo, size);
+      lo = nextLeaf + 1;
+    }
+    return count;
+  }
 
-          @Override
-          public void stub(long lo, long hi) {
-            stubs++;
-          }
+  /**
+   * Counts the complete nodes that tile {@code [lo, hi)}. They grow up to the roundest number in
+   * between and shrink after it, one for each bit of the two distances.
+   */
+  private static int stubsBetween(long lo, long hi) {
+    if (lo == hi) {
+      return 0;
+    }
+    long roundest = hi & -Long.highestOneBit(lo ^ hi);
+    return Long.bitCount(roundest - lo) + Long.bitCount(hi - roundest);
+  }
 
-          @Override
-          public void leaf(long index) {}
-        };
-    visit(counter);
-    return counter.stubs;
+  /** Counts the nodes that tile {@code [lo, size)}, of which the last may be incomplete. */
+  static int stubsToEnd(long lo, long size) {
+    if (lo == size) {
+      return 0;
+    }
+    long half = Long.highestOneBit(lo ^ size);
+    long roundest = size & -half;
+    return roundest - lo == half ? 1 : Long.bitCount(roundest - lo) + (roundest < size ? 1 : 0);
   }
 
   /** Copies the stubs' hashes out of {@code tree}, left to right. */

@@ -21,11 +21,7 @@ public final class Splice {
   }
 
   static int countStubs(long from, long to) {
-    int count = Long.bitCount(from);
-    for (long lo = from; lo < to; lo += Long.lowestOneBit(lo)) {
-      count++;
-    }
-    return count;
+    return Long.bitCount(from) + Shape.stubsToEnd(from, to);
   }
 
   public long from() {
@@ -37,12 +33,12 @@ public final class Splice {
     return stubs.length;
   }
 
-  /** Returns the root at {@code from}, for a hash for each peak but one. */
-  byte[] olderRoot(Hasher hasher) {
+  /** Returns the root at {@code from}, by folding its peaks from the right. */
+  byte[] olderRoot(NodeMemo memo) {
     int at = (Long.bitCount(from) - 1) * HASH;
     byte[] root = Arrays.copyOfRange(stubs, at, at + HASH);
     for (at -= HASH; at >= 0; at -= HASH) {
-      hasher.node(stubs, at, root, 0, root, 0);
+      memo.node(at / HASH, stubs, at, root, 0, root, 0);
     }
     return root;
   }
