@@ -1,0 +1,137 @@
+package org.splicesig.internal.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Objects;
+import org.splicesig.MalformedException;
+import org.splicesig.internal.format.Limits;
+
+/**
+ * Reads documents that are exactly one JSON value in UTF-8. Safe for any thread.
+ *
+ * <p>The JDK decodes the bytes. Jackson would guess at UTF-16, and accept overlong forms and
+ * encoded surrogates, so that two readers could see different messages in the same bytes.
+ */
+public final class JsonDocuments {
+  private static final int MAX_DEPTH = 200;
+  private static final int MAX_NAME_OR_NUMBER = 1000;
+
+  /** Up to here a document is decoded in one call; a longer one as it is parsed. */
+  private static final int SHORT_DOCUMENT = 1 << 16;
+
+  /** Reads the value whose first token is the parser's current one, up to its last. */
+  @FunctionalInterface
+  public interface ValueReader<T> {
+    T read(JsonParser parser) throws IOException, MalformedException;
+  }
+
+  private final JsonFactory factory;
+  private final int maxBytes;
+
+  /** Makes a reader whose strings can hold {@code maxBytes}, or any signature, in base64. */
+  public JsonDocuments(int maxBytes) {
+    this.maxBytes = maxBytes;
+    long maxString = (Math.max(maxBytes, Limits.MAX_SIGNATURE) + 2L) / 3 * 4;
+    factory =
+        JsonFactory.builder()
+            // The table of names would be shared between senders, who choose what goes in it.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxStringLength(Math.toIntExact(maxString))
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxNameLength(MAX_NAME_OR_NUMBER)
+                    .maxNumberLength(MAX_NAME_OR_NUMBER)
+                    .build())
+            .build();
+  }
+
+  public <T> T read(byte[] json, int offset, int length, ValueReader<T> reader)
+      throws MalformedException {
+    Objects.checkFromIndexSize(offset, length, json.length);
+    try {
+      if (length > SHORT_DOCUMENT) {
+        return read(new ByteArrayInputStream(json, offset, length), reader);
+      }
+      CharBuffer chars = UTF_8.newDecoder().decode(ByteBuffer.wrap(json, offset, length));
+      return readWhole(factory.createParser(chars.array(), 0, chars.limit()), reader);
+    } catch (CharacterCodingException e) {
+      throw notUtf8();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Throws {@link IOException} only if {@code json} or {@code reader} does. */
+  public <T> T read(InputStream json, ValueReader<T> reader)
+      throws IOException, MalformedException {
+    return readWhole(factory.createParser(new InputStreamReader(json, UTF_8.newDecoder())), reader);
+  }
+
+  private <T> T readWhole(JsonParser parser, ValueReader<T> reader)
+      throws IOException, MalformedException {
+    try (parser) {
+      if (parser.nextToken() == null) {
+        throw new MalformedException("there is no JSON");
+      }
+      T value = reader.read(parser);
+      requireEnd(parser);
+      return value;
+    } catch (CharacterCodingException e) {
+      throw notUtf8();
+    } catch (JsonProcessingException e) {
+      throw new MalformedException(explain(e));
+    }
+  }
+
+  private static void requireEnd(JsonParser parser) throws IOException, MalformedException {
+    boolean ended;
+    try {
+      ended = parser.nextToken() == null;
+    } catch (JsonProcessingException e) {
+      ended = false;
+    }
+    if (!ended) {
+      throw new MalformedException("something follows the JSON object");
+    }
+  }
+
+  private static MalformedException notUtf8() {
+    return new MalformedException("the JSON is not valid UTF-8");
+  }
+
+  /** Jackson's own messages quote the input, and give advice that is meant for programmers. */
+  private String explain(JsonProcessingException e) {
+    String said = String.valueOf(e.getOriginalMessage());
+    if (e instanceof StreamConstraintsException) {
+      if (said.startsWith("String value")) {
+        return "a string is too long; the limit for a message is " + maxBytes + " bytes";
+      }
+      return said.contains("nesting")
+          ? "the JSON is nested more than " + MAX_DEPTH + " deep"
+          : "a name or number has more than " + MAX_NAME_OR_NUMBER + " characters";
+    }
+    if (e instanceof JsonEOFException || said.startsWith("Unexpected end-of-input")) {
+      return "the JSON is cut short";
+    }
+    JsonLocation at = e.getLocation();
+    return at == null ? "not JSON" : "not JSON, near character " + (at.getCharOffset() + 1);
+  }
+}

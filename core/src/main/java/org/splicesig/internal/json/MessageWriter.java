@@ -1,0 +1,57 @@
+package org.splicesig.internal.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.google.common.base.Utf8;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Base64;
+import org.splicesig.SignedMessage;
+import org.splicesig.internal.value.MessageValue;
+import org.splicesig.internal.value.SignedValue;
+
+/** Writes signed messages without decoding or copying their bytes. */
+public final class MessageWriter {
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+          .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+          .build();
+
+  private MessageWriter() {}
+
+  /** Returns a generator that neither flushes nor closes {@code out}. */
+  public static JsonGenerator generator(OutputStream out) throws IOException {
+    return FACTORY.createGenerator(out);
+  }
+
+  /** Writes one object. The generator must write bytes, not characters. */
+  public static void write(SignedMessage signed, JsonGenerator json) throws IOException {
+    MessageValue message = MessageValue.of(signed.message());
+    json.writeStartObject();
+    json.writeStringField("origin", signed.origin());
+    if (!message.context().isEmpty()) {
+      json.writeStringField("context", message.context());
+    }
+    byte[] bytes = message.rawBytes();
+    if (bytes == null) {
+      writeBase64("digest", message.digest(), json);
+    } else if (Utf8.isWellFormed(bytes)) {
+      json.writeFieldName("text");
+      json.writeUTF8String(bytes, 0, bytes.length);
+    } else {
+      writeBase64("data", bytes, json);
+    }
+    writeBase64("signature", SignedValue.of(signed).rawSignature(), json);
+    json.writeEndObject();
+  }
+
+  /** Writes a member with the JDK's encoder, which unlike Jackson's uses vector instructions. */
+  public static void writeBase64(String name, byte[] bytes, JsonGenerator json) throws IOException {
+    byte[] encoded = Base64.getEncoder().encode(bytes);
+    json.writeFieldName(name);
+    json.writeRawUTF8String(encoded, 0, encoded.length);
+  }
+}
