@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code splicesig} command. It exports nothing: its interface is the command line. */
+@NullMarked
+module org.splicesig.cli {
+  requires com.fasterxml.jackson.core;
+  requires com.google.common;
+  requires info.picocli;
+  requires org.splicesig;
+  requires org.splicesig.splice;
+
+  opens org.splicesig.cli to
+      info.picocli;
+}

@@ -1,0 +1,17 @@
+package org.splicesig.cli;
+
+/** What a command returns. */
+public final class ExitStatus {
+  public static final int OK = 0;
+
+  /** A message is not valid. */
+  public static final int NOT_VALID = 1;
+
+  /** Bad use, or input that cannot be read. */
+  public static final int FAILED = 2;
+
+  /** What a shell reports after SIGPIPE. Not 0, since the rest of the input was not judged. */
+  public static final int OUTPUT_CLOSED = 141;
+
+  private ExitStatus() {}
+}

@@ -1,0 +1,76 @@
+package org.splicesig.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The root command. */
+@Command(
+    name = "splicesig",
+    description = "Signs and verifies streams of messages at close to the cost of hashing them.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    sortSynopsis = false,
+    versionProvider = Splicesig.Version.class,
+    subcommands = {
+      CommandLine.HelpCommand.class,
+    })
+public final class Splicesig {
+  private final Session session;
+
+  private Splicesig(Session session) {
+    this.session = session;
+  }
+
+  /** Runs the command line and exits. */
+  public static void main(String[] args) {
+    System.exit(run(Session.ofProcess(), args));
+  }
+
+  /** Runs the command line, and returns its exit status. */
+  public static int run(Session session, String... args) {
+    try {
+      return execute(session, args);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      return Failures.report(e, session);
+    }
+  }
+
+  private static int execute(Session session, String[] args) throws IOException {
+    for (int i = 0; i < args.length; i++) {
+      Text.requireDecoded("argument " + (i + 1), args[i]);
+    }
+    var printed = new StringWriter();
+    CommandLine commands =
+        Converters.register(new CommandLine(new Splicesig(session)))
+            // An argument that starts with @ is a context or a file's name like any other.
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+            .setOut(new PrintWriter(printed))
+            .setErr(session.err())
+            .setParameterExceptionHandler((e, unused) -> Failures.report(e, session))
+            .setExecutionExceptionHandler((e, command, parsed) -> Failures.report(e, session));
+    int status = commands.execute(args);
+    session.print(printed.toString());
+    return status;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Splicesig.class.getPackage().getImplementationVersion();
+      return new String[] {"splicesig " + (version == null ? "(not packaged)" : version)};
+    }
+  }
+}
