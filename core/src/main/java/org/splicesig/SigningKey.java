@@ -108,7 +108,7 @@ public final class SigningKey {
   }
 
   /**
-   * Returns an ECDSA, RSA or DSA key in a PKCS #11 token, such as an HSM or a smart card.
+   * Returns an ECDSA or RSA key in a PKCS #11 token, such as an HSM or a smart card.
    *
    * <p>The token is first reached by a queue's test signature, within that queue's deadline. So it
    * is {@link SignQueue.Builder#start} that names a missing token or key, a wrong PIN, or a key

@@ -3,10 +3,8 @@ package org.splicesig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.KeyLab.DATA;
 import static org.splicesig.KeyLab.assertPair;
-import static org.splicesig.KeyLab.words;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -14,31 +12,19 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.Provider;
 import java.security.Security;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Keys that never leave a real SoftHSM2 token, reached through SunPKCS11. */
 class KeyHsmTest {
-  private static final String PIN = "123456";
-
-  // SoftHSM2 finds its tokens through the environment, so the checks run in a JVM of their own.
   @Test
   void signsWithUnextractableKeys(@TempDir Path dir) throws IOException {
-    Path library =
-        Programs.first(
-            "SoftHSM2",
-            Stream.of("/usr/lib", "/usr/lib64", "/usr/local/lib", "/opt/homebrew/lib")
-                .map(lib -> Path.of(lib, "softhsm/libsofthsm2.so")));
-    var lab = new KeyLab(dir);
-    Path tokens = Files.createDirectory(lab.file("tokens"));
-    Path settings = lab.save("softhsm2.conf", "directories.tokendir = " + tokens + "\n");
-    Map<String, String> environment = Map.of("SOFTHSM2_CONF", settings.toString());
+    SoftHsm hsm = SoftHsm.in(dir);
     Path configuration =
-        lab.save(
-            "pkcs11.cfg",
-            """
+        hsm.lab()
+            .save(
+                "pkcs11.cfg",
+                """
             name = SoftHSM
             library = %s
             slotListIndex = 0
@@ -48,22 +34,10 @@ class KeyHsmTest {
               CKA_EXTRACTABLE = false
             }
             """
-                .formatted(library));
-    Programs.run(
-        dir,
-        environment,
-        Programs.find("softhsm2-util"),
-        words("--init-token --free --label test --pin " + PIN + " --so-pin " + PIN));
+                    .formatted(hsm.library()));
+    hsm.newToken("test");
 
-    String output =
-        Programs.run(
-            dir,
-            environment,
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-cp",
-            System.getProperty("java.class.path"),
-            OnToken.class.getName(),
-            configuration.toString());
+    String output = hsm.runMain(OnToken.class, configuration.toString());
 
     assertThat(output.lines()).containsSubsequence("rsa-2048", "ecdsa-p256", "ecdsa-p384");
   }
@@ -74,7 +48,7 @@ class KeyHsmTest {
 
     public static void main(String[] arguments) throws GeneralSecurityException, IOException {
       Provider token = Security.getProvider("SunPKCS11").configure(arguments[0]);
-      KeyStore.getInstance("PKCS11", token).load(null, PIN.toCharArray());
+      KeyStore.getInstance("PKCS11", token).load(null, SoftHsm.PIN.toCharArray());
       check(token, "RSA", 2048);
       check(token, "EC", 256);
       check(token, "EC", 384);

@@ -34,7 +34,7 @@ import org.splicesig.VerifyingKey;
  */
 public final class TokenKey implements RootSigner {
   private static final Set<Scheme> SCHEMES =
-      EnumSet.of(Scheme.ECDSA_P256, Scheme.ECDSA_P384, Scheme.RSA, Scheme.DSA);
+      EnumSet.of(Scheme.ECDSA_P256, Scheme.ECDSA_P384, Scheme.RSA);
 
   private final TokenSlot slot;
   private final String label;
@@ -60,7 +60,7 @@ public final class TokenKey implements RootSigner {
       VerifyingKey verifyingKey) {
     if (!SCHEMES.contains(PublicKeys.of(verifyingKey.encoded()).scheme())) {
       throw new BadKeyException(
-          "Java's PKCS #11 provider signs with ECDSA, RSA and DSA, not with "
+          "a key in a PKCS #11 token signs with ECDSA and RSA, not with "
               + verifyingKey.algorithm()
               + "; reach such a key through a command");
     }
@@ -123,7 +123,7 @@ public final class TokenKey implements RootSigner {
       throw new SigningException(pinRefusal, null);
     }
     provider = slot.open();
-    // Each provider costs a thread, so those that lead to no signature come ever more rarely.
+    // A provider is never freed, so those that lead to no signature come ever more rarely.
     openedAt = System.nanoTime();
     reopenAfterNanos =
         Math.min(Math.max(SECONDS.toNanos(1), 2 * reopenAfterNanos), HOURS.toNanos(1));

@@ -32,7 +32,8 @@ record TokenSlot(Path library, OptionalInt id) {
 
   /**
    * Returns a new provider, with new sessions. SunPKCS11 cannot be closed, so each call that
-   * returns costs an idle thread until the JVM ends. One that throws costs nothing.
+   * returns holds its memory and a session, or for an empty reader a polling thread, until the JVM
+   * ends. One that throws costs nothing.
    */
   Provider open() {
     Provider unconfigured = Security.getProvider("SunPKCS11");
