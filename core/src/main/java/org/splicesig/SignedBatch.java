@@ -16,6 +16,9 @@ public sealed interface SignedBatch permits SignedSlices {
   /** Returns the number of messages. */
   int size();
 
+  /** Writes the signature of the message at {@code index}, in the order submitted. */
+  SignedMessage message(int index);
+
   /** Writes a signature for each message, in the order submitted. */
   List<SignedMessage> messages();
 

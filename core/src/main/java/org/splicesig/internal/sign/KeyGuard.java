@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.SigningException;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
@@ -27,6 +28,8 @@ final class KeyGuard {
   private final Executor executor;
   private final AtomicInteger running = new AtomicInteger();
   private long lastCallAt;
+  private volatile @Nullable RootCall latest;
+  private volatile boolean stopped;
 
   KeyGuard(SigningKey key, Policy policy, Executor executor) {
     this.key = key;
@@ -74,8 +77,21 @@ final class KeyGuard {
               running.decrementAndGet();
               onAnswer.run();
             });
+    latest = call;
+    if (stopped) {
+      call.giveUp();
+    }
     executor.execute(call);
     return call;
+  }
+
+  /** Gives up on the call in flight and on any later one. Any thread may ask for this. */
+  void stop() {
+    stopped = true;
+    RootCall call = latest;
+    if (call != null && !call.answer().isDone()) {
+      call.giveUp();
+    }
   }
 
   /** Returns the answer of a call that is over, or throws {@link SigningException}. */

@@ -74,6 +74,10 @@ final class RootCall implements Runnable {
 
   private synchronized void unblock() {
     blocked = null;
+    if (givenUp) {
+      // The thread may be the application's, and the interrupt was for the call alone.
+      Thread.interrupted();
+    }
   }
 
   private synchronized boolean follow(CompletionStage<byte[]> started) {

@@ -57,6 +57,11 @@ final class SignEngine {
     key.test(new Checkpoint(newName(), 0, hasher.digest(new byte[0])).bytes(), now);
   }
 
+  /** Ends the key's work, so that a hung call does not outlive the queue. For any thread. */
+  void stopKey() {
+    key.stop();
+  }
+
   private TreeName newName() {
     return new TreeName(plan.origin(), plan.keyId(), random.nextLong(), random.nextLong());
   }

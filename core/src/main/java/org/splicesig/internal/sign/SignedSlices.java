@@ -1,5 +1,8 @@
 package org.splicesig.internal.sign;
 
+import static java.util.Objects.checkIndex;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
@@ -8,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.splicesig.Bundle;
@@ -24,26 +29,37 @@ public final class SignedSlices implements SignedBatch {
    */
   private record Slice(SignedTree tree, int from, int to) {}
 
-  private final List<Slice> slices = new ArrayList<>(1);
+  /** By the index, here, of their first message. */
+  private final NavigableMap<Integer, Slice> slices = new TreeMap<>();
+
+  private int size;
 
   SignedSlices() {}
 
   /** Adds to a batch that no other thread has seen yet. */
   void add(SignedTree tree, int from, int to) {
     for (int at = from; at < to; at += Limits.MAX_LEAVES) {
-      slices.add(new Slice(tree, at, Math.min(to, at + Limits.MAX_LEAVES)));
+      slices.put(size + at - from, new Slice(tree, at, Math.min(to, at + Limits.MAX_LEAVES)));
     }
+    size += to - from;
   }
 
   @Override
   public int size() {
-    return slices.stream().mapToInt(slice -> slice.to - slice.from).sum();
+    return size;
+  }
+
+  @Override
+  public SignedMessage message(int index) {
+    Map.Entry<Integer, Slice> holder = requireNonNull(slices.floorEntry(checkIndex(index, size)));
+    Slice slice = holder.getValue();
+    return slice.tree.message(slice.from + index - holder.getKey());
   }
 
   @Override
   public List<SignedMessage> messages() {
     List<SignedMessage> messages = new ArrayList<>(size());
-    for (Slice slice : slices) {
+    for (Slice slice : slices.values()) {
       for (int i = slice.from; i < slice.to; i++) {
         messages.add(slice.tree.message(i));
       }
@@ -53,7 +69,7 @@ public final class SignedSlices implements SignedBatch {
 
   @Override
   public List<Bundle> bundles() {
-    return slices.stream().map(SignedSlices::bundleOfAll).toList();
+    return slices.values().stream().map(SignedSlices::bundleOfAll).toList();
   }
 
   private static Bundle bundleOfAll(Slice slice) {
@@ -72,7 +88,7 @@ public final class SignedSlices implements SignedBatch {
   @Override
   public Map<SpliceHint, List<Bundle>> bundlesByHint() {
     Map<SpliceHint, List<Bundle>> bundles = new LinkedHashMap<>();
-    for (Slice slice : slices) {
+    for (Slice slice : slices.values()) {
       Map<SpliceHint, ImmutableIntArray.Builder> members = new LinkedHashMap<>();
       for (int i = slice.from; i < slice.to; i++) {
         List<SpliceHint> hints = slice.tree.hints(i);

@@ -255,7 +255,10 @@ final class SigningQueue extends AbstractQueue implements SignQueue.Manual {
     outstanding.clear();
     inbox.clear();
     failed = submitted - signed;
-    return () -> left.forEach(submission -> submission.result.completeExceptionally(cause));
+    return () -> {
+      engine.stopKey();
+      left.forEach(submission -> submission.result.completeExceptionally(cause));
+    };
   }
 
   @Override

@@ -52,7 +52,6 @@ abstract sealed class Submission<T> {
 
   static final class Many extends Submission<SignedBatch> {
     private final SignedSlices slices = new SignedSlices();
-    private int count;
 
     Many(List<Outgoing> messages) {
       super(List.copyOf(messages));
@@ -64,8 +63,7 @@ abstract sealed class Submission<T> {
     @Override
     void signed(SignedTree tree, int from, int to) {
       slices.add(tree, from, to);
-      count += to - from;
-      if (count == messages.size()) {
+      if (slices.size() == messages.size()) {
         result.complete(slices);
       }
     }

@@ -9,7 +9,6 @@ import org.splicesig.MalformedException;
 import org.splicesig.Pending;
 import org.splicesig.Signed;
 import org.splicesig.Verdict;
-import org.splicesig.VerifyingKey;
 import org.splicesig.internal.tree.Splice;
 import org.splicesig.internal.value.Proof;
 import org.splicesig.internal.value.SignedValue;
@@ -44,8 +43,8 @@ public final class Entry extends Turn implements Pending {
   boolean forced;
   boolean awaitingKey;
 
-  /** The key that a resolver gave for it. The trusted keys come first. */
-  @Nullable VerifyingKey resolvedKey;
+  /** What a resolver said of its key. The trusted keys come first. */
+  KeyLookups.@Nullable Resolved resolved;
 
   @Nullable Verdict outcome;
   private @Nullable Object note;

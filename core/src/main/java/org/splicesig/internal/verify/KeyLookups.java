@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
-import org.splicesig.VerifyingKey;
+import org.splicesig.KeyStatus;
 
 /**
  * The lookups that are open, the entries that wait for them, and the keys that came. Waiting is
@@ -51,7 +51,11 @@ final class KeyLookups {
     }
   }
 
-  private record Resolved(VerifyingKey key, long at) {}
+  /** The resolver's latest word on a key. Entries share it, so a revocation reaches them all. */
+  static final class Resolved {
+    volatile KeyStatus status = KeyStatus.Untrusted.UNKNOWN;
+    private long at;
+  }
 
   private final Policy policy;
   private final long maxBytes;
@@ -68,9 +72,9 @@ final class KeyLookups {
     this.maxBytes = maxBytes;
   }
 
-  @Nullable VerifyingKey cached(Entry entry, long now) {
+  @Nullable Resolved cached(Entry entry, long now) {
     Resolved known = resolved.get(Name.of(entry));
-    return known != null && now - known.at() < policy.lifetimeNanos() ? known.key() : null;
+    return known != null && now - known.at < policy.lifetimeNanos() ? known : null;
   }
 
   /** Makes an entry wait for its key; returns false if that would pass a bound. */
@@ -113,15 +117,17 @@ final class KeyLookups {
   }
 
   /** Ends a lookup, and returns the entries that waited: none if it had already ended. */
-  List<Entry> end(Lookup lookup, @Nullable VerifyingKey key, long now) {
+  List<Entry> end(Lookup lookup, KeyStatus answer, long now) {
     if (!open.remove(lookup.name, lookup)) {
       return List.of();
     }
     lookup.startedBy.lookups--;
     waitingBytes -= lookup.bytes;
-    resolved.remove(lookup.name);
-    if (key != null) {
-      resolved.put(lookup.name, new Resolved(key, now));
+    if (answer != KeyStatus.Untrusted.UNKNOWN) {
+      Resolved known = resolved.computeIfAbsent(lookup.name, name -> new Resolved());
+      known.status = answer;
+      known.at = now;
+      lookup.waiting.forEach(entry -> entry.resolved = known);
       if (resolved.size() > MAX_KEYS) {
         resolved.remove(resolved.keySet().iterator().next());
       }

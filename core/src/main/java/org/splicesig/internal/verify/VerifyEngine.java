@@ -15,7 +15,6 @@ import org.splicesig.KeyStatus;
 import org.splicesig.Submitter;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
-import org.splicesig.VerifyingKey;
 
 /**
  * Holds the pending entries within their bounds, and says which to settle next: forced ones in
@@ -111,13 +110,9 @@ final class VerifyEngine {
   /** With no resolver, an entry whose key is unknown is kept: the key may come before the force. */
   private void admit(Entry entry, long now) {
     KeyStatus status = status(entry);
-    if (status == KeyStatus.Untrusted.REVOKED) {
-      outbox.settle(entry, Verdicts.untrusted(status, entry.proof()));
-      return;
-    }
     if (status == KeyStatus.Untrusted.UNKNOWN && lookups != null) {
-      entry.resolvedKey = lookups.cached(entry, now);
-      if (entry.resolvedKey == null) {
+      entry.resolved = lookups.cached(entry, now);
+      if (entry.resolved == null) {
         long bound = entry.share == null ? policy.maxBytes() : policy.shareBytes();
         entry.awaitingKey = lookups.await(entry, shareOf(entry), bound);
         if (!entry.awaitingKey) {
@@ -126,8 +121,13 @@ final class VerifyEngine {
         }
         return;
       }
+      status = entry.resolved.status;
     }
-    settler.add(entry);
+    if (status == KeyStatus.Untrusted.REVOKED) {
+      outbox.settle(entry, Verdicts.untrusted(status, entry.proof()));
+    } else {
+      settler.add(entry);
+    }
   }
 
   private Backlog shareOf(Entry entry) {
@@ -136,8 +136,8 @@ final class VerifyEngine {
 
   private KeyStatus status(Entry entry) {
     KeyStatus status = keys.status(entry.signed().origin(), entry.proof().keyId());
-    return status == KeyStatus.Untrusted.UNKNOWN && entry.resolvedKey != null
-        ? new KeyStatus.Trusted(entry.resolvedKey)
+    return status == KeyStatus.Untrusted.UNKNOWN && entry.resolved != null
+        ? entry.resolved.status
         : status;
   }
 
@@ -172,12 +172,11 @@ final class VerifyEngine {
 
   /** Takes the end of a lookup; {@code why} explains an unknown key. */
   void resolved(KeyLookups.Lookup lookup, KeyStatus answer, String why, long now) {
-    VerifyingKey key = answer instanceof KeyStatus.Trusted trusted ? trusted.key() : null;
-    for (Entry entry : requireNonNull(lookups).end(lookup, key, now)) {
+
+    for (Entry entry : requireNonNull(lookups).end(lookup, answer, now)) {
       shareOf(entry).waitingBytes -= entry.weight;
       entry.awaitingKey = false;
-      entry.resolvedKey = key;
-      KeyStatus status = answer == KeyStatus.Untrusted.REVOKED ? answer : status(entry);
+      KeyStatus status = status(entry);
       if (status == KeyStatus.Untrusted.UNKNOWN) {
         outbox.settle(entry, Verdicts.unknownKey(entry.proof(), why));
       } else if (status == KeyStatus.Untrusted.REVOKED) {
