@@ -1,0 +1,168 @@
+package org.splicesig.splice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.splicesig.splice.Sender.KEY;
+import static org.splicesig.splice.Sender.ORIGIN;
+import static org.splicesig.splice.Sender.drain;
+import static org.splicesig.splice.Sender.isDone;
+import static org.splicesig.splice.Sender.join;
+import static org.splicesig.splice.Sender.state;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.splicesig.Algorithm;
+import org.splicesig.Group;
+import org.splicesig.KeyStatus;
+import org.splicesig.Pending;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.Submitter;
+import org.splicesig.TrustedKeys;
+import org.splicesig.Verdict;
+import org.splicesig.VerifyQueue;
+
+@SuppressWarnings("FutureReturnValueIgnored")
+class ResolverTest {
+  private static final KeyStatus FOUND = new KeyStatus.Trusted(KEY.verifyingKey());
+
+  private final AtomicLong now = new AtomicLong();
+  private final TrustedKeys keys = TrustedKeys.of("b.example", KEY.verifyingKey());
+  private final List<CompletableFuture<KeyStatus>> lookups = new ArrayList<>();
+  private final List<SignedMessage> run = new Sender(1).run(100);
+  private final SignedMessage ofB =
+      new Sender(SplicedSigner.builder("b.example", KEY), 2).run(1).get(0);
+  private final VerifyQueue.Builder builder =
+      SplicedVerifier.builder(keys)
+          .neverIdle()
+          .clock(now::get)
+          .resolver(
+              (origin, keyId) -> {
+                lookups.add(new CompletableFuture<>());
+                return lookups.get(lookups.size() - 1);
+              });
+
+  @Test
+  void oneLookupServesARunAndNoOtherOriginWaitsForIt() {
+    VerifyQueue.Manual queue = builder.manual();
+    List<Pending> waiting = run.stream().map(signed -> queue.submit(signed, Group.of(1))).toList();
+    Pending other = queue.submit(ofB, Group.of(1));
+    var group = queue.force(Group.of(1));
+    drain(queue);
+    assertThat(lookups).hasSize(1);
+    assertThat(state(other)).isEqualTo("valid");
+    assertThat(isDone(group)).isFalse();
+
+    lookups.get(0).complete(FOUND);
+    drain(queue);
+    assertThat(waiting).extracting(Sender::state).containsOnly("valid");
+    assertThat(isDone(group)).isTrue();
+    assertThat(queue.stats().rootChecks()).isEqualTo(2);
+  }
+
+  @Test
+  void aResolvedKeyIsKeptForItsLifetimeUnlessRevoked() {
+    VerifyQueue.Manual queue = builder.resolvedKeyLifetime(Duration.ofNanos(100)).manual();
+    var first = queue.force(queue.submit(run.get(0)));
+    drain(queue);
+    lookups.get(0).complete(FOUND);
+    now.set(99);
+    var second = queue.force(queue.submit(run.get(1)));
+    drain(queue);
+    assertThat(List.of(join(first), join(second))).allMatch(Verdict::isValid);
+    assertThat(lookups).hasSize(1);
+
+    now.set(100);
+    Pending third = queue.submit(run.get(0));
+    drain(queue);
+    lookups.get(1).complete(FOUND);
+    keys.revoke(ORIGIN, KEY.verifyingKey().id());
+    drain(queue);
+    assertThat(state(third)).isEqualTo("revoked");
+  }
+
+  @Test
+  void whatTheResolverCallsRevokedIsRevokedForMessagesAlreadyHeld() {
+    VerifyQueue.Manual queue = builder.resolvedKeyLifetime(Duration.ofNanos(100)).manual();
+    Pending early = queue.submit(run.get(0));
+    drain(queue);
+    lookups.get(0).complete(FOUND);
+    now.set(100);
+    Pending late = queue.submit(run.get(1));
+    drain(queue);
+    lookups.get(1).complete(KeyStatus.Untrusted.REVOKED);
+    queue.close();
+    assertThat(List.of(early, late)).extracting(Sender::state).containsOnly("revoked");
+  }
+
+  private Verdict after(Consumer<CompletableFuture<KeyStatus>> answer) {
+    VerifyQueue.Manual queue = builder.manual();
+    Pending pending = queue.submit(run.get(0));
+    drain(queue);
+    answer.accept(lookups.get(lookups.size() - 1));
+    drain(queue);
+    assertThat(queue.stats().heldBytes()).isZero();
+    return join(pending.verdict());
+  }
+
+  @Test
+  void everyWayThatALookupFailsIsAnUnknownKeyWithItsCause() {
+    KeyStatus wrong = new KeyStatus.Trusted(SigningKey.generate(Algorithm.ED25519).verifyingKey());
+    List<Verdict> verdicts =
+        List.of(
+            after(lookup -> lookup.complete(KeyStatus.Untrusted.UNKNOWN)),
+            after(lookup -> lookup.completeExceptionally(new Exception("no route"))),
+            after(lookup -> lookup.complete(wrong)),
+            after(lookup -> now.addAndGet(Duration.ofSeconds(10).toNanos())));
+    assertThat(verdicts).extracting(Verdict::name).containsOnly("unknown-key");
+    assertThat(verdicts)
+        .extracting(Verdict::reason)
+        .zipSatisfy(
+            List.of("found none", "no route", "gave the key", "too long"),
+            (reason, cause) -> assertThat(reason).contains(cause));
+  }
+
+  @Test
+  void aResolverThatThrowsStopsNothing() {
+    builder.resolver(
+        (origin, keyId) -> {
+          throw new IllegalStateException("broken");
+        });
+    try (VerifyQueue queue = builder.start()) {
+      assertThat(join(queue.submit(run.get(0)).verdict()).reason()).contains("broken");
+      assertThat(join(queue.force(queue.submit(ofB))).isValid()).isTrue();
+    }
+  }
+
+  @Test
+  void aHungLookupCannotFillTheQueue() {
+    VerifyQueue.Manual queue = builder.maxBytes(40_000).manual();
+    List<Pending> pending = run.stream().map(signed -> queue.submit(signed)).toList();
+    drain(queue);
+    assertThat(queue.stats().heldBytes()).isBetween(1L, 10_000L);
+    assertThat(join(pending.get(99).verdict()).reason()).contains("too much is already waiting");
+    assertThat(queue.trySubmit(ofB)).isPresent();
+  }
+
+  @Test
+  void madeUpOriginsUseUpOnlyTheirSubmittersLookups() {
+    VerifyQueue.Manual queue = builder.manual();
+    SignedMessage genuine = run.get(0);
+    for (int i = 0; i < 300; i++) {
+      queue.submit(
+          Submitter.of("flooder"),
+          SignedMessage.of(i + ".example", genuine.message(), genuine.signature()));
+    }
+    Pending honest = queue.submit(Submitter.of("honest"), genuine);
+    queue.force(honest);
+    drain(queue);
+    assertThat(lookups).hasSize(257);
+    lookups.get(256).complete(FOUND);
+    drain(queue);
+    assertThat(state(honest)).isEqualTo("valid");
+  }
+}
