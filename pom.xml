@@ -51,6 +51,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-netty-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-trace-sim</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
         <version>${bouncycastle.version}</version>

@@ -12,6 +12,8 @@ module org.splicesig {
   requires org.bouncycastle.util;
 
   exports org.splicesig;
+  exports org.splicesig.internal.json to
+      org.splicesig.gateway;
   exports org.splicesig.internal.format to
       org.splicesig.splice;
   exports org.splicesig.internal.run to
