@@ -157,6 +157,17 @@ class KeyCommandTest {
     }
   }
 
+  @Test
+  void killsAHungProgramWhenTheQueueIsAbandoned() throws IOException, InterruptedException {
+    SignQueue queue = KeyQueues.builder(script(SIGN)).start();
+    CompletableFuture<SignedMessage> hung = hang(queue);
+
+    queue.close(Duration.ZERO);
+
+    assertThatThrownBy(hung::join).hasCauseInstanceOf(QueueClosedException.class);
+    awaitDeaths();
+  }
+
   private SigningKey script(String text) throws IOException {
     lab.save("key.sh", text);
     return SigningKey.command(
