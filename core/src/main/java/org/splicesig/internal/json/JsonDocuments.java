@@ -128,6 +128,10 @@ public final class JsonDocuments {
           ? "the JSON is nested more than " + MAX_DEPTH + " deep"
           : "a name or number has more than " + MAX_NAME_OR_NUMBER + " characters";
     }
+    if (said.contains("surrogate pair") || said.contains("surrogate in")) {
+      // In a name the parser finds this itself, and cannot go on.
+      return "a string holds half a surrogate pair";
+    }
     if (e instanceof JsonEOFException || said.startsWith("Unexpected end-of-input")) {
       return "the JSON is cut short";
     }
