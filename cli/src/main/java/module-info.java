@@ -11,4 +11,12 @@ module org.splicesig.cli {
 
   opens org.splicesig.cli to
       info.picocli;
+  opens org.splicesig.cli.demo to
+      info.picocli;
+  opens org.splicesig.cli.lines to
+      info.picocli;
+  opens org.splicesig.cli.sign to
+      info.picocli;
+  opens org.splicesig.cli.verify to
+      info.picocli;
 }

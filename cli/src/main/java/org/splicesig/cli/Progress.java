@@ -41,6 +41,12 @@ public final class Progress implements AutoCloseable {
     return new Progress(session.err(), session.errIsTerminal(), label, System::nanoTime);
   }
 
+  /** Starts as {@link #start} does, but shows nothing among results that go to the terminal. */
+  public static Progress besideOutput(Session session, String label) {
+    boolean enabled = session.errIsTerminal() && !session.outIsTerminal();
+    return new Progress(session.err(), enabled, label, System::nanoTime);
+  }
+
   /**
    * Says how many messages are done. Cheap enough to call for each.
    *
@@ -65,7 +71,8 @@ public final class Progress implements AutoCloseable {
     }
     dueAt = now + REDRAW_NANOS;
     String line = Text.printable(label + bar(fraction) + " " + detail.get());
-    err.print(ERASE + line.substring(0, Math.min(WIDTH, line.length())));
+    // The cursor goes back, so that another program in the pipeline prints over this, not after it.
+    err.print(ERASE + line.substring(0, Math.min(WIDTH, line.length())) + '\r');
     err.flush();
     shown = true;
   }

@@ -21,6 +21,7 @@ import picocli.CommandLine.Model.CommandSpec;
  * @param in standard input, not buffered
  * @param out standard output, not buffered. Let its exceptions pass: they end the run properly.
  * @param err standard error, flushed at each line
+ * @param outIsTerminal whether a person is watching {@code out}
  * @param errIsTerminal whether a person is watching {@code err}, and progress should be shown
  * @param environment the environment variables
  * @param askPassword shows a prompt and reads a password; gives nothing if nobody can be asked
@@ -29,6 +30,7 @@ public record Session(
     InputStream in,
     OutputStream out,
     PrintWriter err,
+    boolean outIsTerminal,
     boolean errIsTerminal,
     Map<String, String> environment,
     Function<String, Optional<char[]>> askPassword) {
@@ -45,17 +47,18 @@ public record Session(
   /** Returns a session with no terminal. */
   public static Session of(
       InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
-    return new Session(in, out, writer(err), false, environment, prompt -> Optional.empty());
+    return new Session(in, out, writer(err), false, false, environment, prompt -> Optional.empty());
   }
 
-  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
+  /** Java cannot tell which streams are terminals, so the launcher says. */
   static Session ofProcess() {
     return new Session(
         new FileInputStream(FileDescriptor.in),
         // System.out would swallow a failed write.
         new FileOutputStream(FileDescriptor.out),
         writer(System.err),
-        Boolean.getBoolean("splicesig.terminal"),
+        Boolean.getBoolean("splicesig.terminal.out"),
+        Boolean.getBoolean("splicesig.terminal.err"),
         System.getenv(),
         PasswordPrompt::ask);
   }

@@ -3,6 +3,11 @@ package org.splicesig.cli;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.splicesig.cli.demo.DemoCommand;
+import org.splicesig.cli.sign.KeygenCommand;
+import org.splicesig.cli.sign.SignCommand;
+import org.splicesig.cli.verify.InspectCommand;
+import org.splicesig.cli.verify.VerifyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -19,6 +24,11 @@ import picocli.CommandLine.ScopeType;
     sortSynopsis = false,
     versionProvider = Splicesig.Version.class,
     subcommands = {
+      DemoCommand.class,
+      KeygenCommand.class,
+      SignCommand.class,
+      VerifyCommand.class,
+      InspectCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Splicesig {

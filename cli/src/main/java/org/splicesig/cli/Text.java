@@ -1,9 +1,15 @@
 package org.splicesig.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import java.util.HexFormat;
 import java.util.Locale;
 
 /** Text on its way from or to a person. */
 public final class Text {
+  private static final int PREVIEW = 48;
+
   private Text() {}
 
   /**
@@ -35,6 +41,21 @@ public final class Text {
       case '\r' -> "\\r";
       default -> format("\\u{%x}", c);
     };
+  }
+
+  /** Returns a message's length and how it begins, fit for a terminal. */
+  public static String preview(byte[] message) {
+    String length = count(message.length, "byte");
+    if (!Utf8.isWellFormed(message)) {
+      int shown = Math.min(message.length, PREVIEW / 2);
+      String hex = HexFormat.of().formatHex(message, 0, shown);
+      return "hex " + hex + (shown < message.length ? "..." : "") + " (" + length + ")";
+    }
+    // A character has at most four bytes, so one that is cut in two here is not among those shown.
+    String start = new String(message, 0, Math.min(message.length, 4 * PREVIEW + 1), UTF_8);
+    boolean cut = start.codePointCount(0, start.length()) > PREVIEW;
+    String shown = cut ? start.substring(0, start.offsetByCodePoints(0, PREVIEW)) : start;
+    return '"' + printable(shown) + (cut ? "\"... (" : "\" (") + length + ")";
   }
 
   /** Formats numbers the same way in every locale. */

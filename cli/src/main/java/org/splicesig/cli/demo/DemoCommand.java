@@ -1,0 +1,107 @@
+package org.splicesig.cli.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Algorithm;
+import org.splicesig.SigningKey;
+import org.splicesig.Verdict;
+import org.splicesig.cli.ExitStatus;
+import org.splicesig.cli.Progress;
+import org.splicesig.cli.Session;
+import org.splicesig.cli.lines.LineReader;
+import org.splicesig.splice.SigningMode;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code splicesig demo}. */
+@Command(name = "demo", description = "Sign and verify a text in every mode, and show the speed.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+public final class DemoCommand implements Callable<Integer> {
+  private static final String DEFAULT_TEXT = "harbour.txt";
+  private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "Each line is a message. Default: a made-up chat that comes with splicesig.")
+  private @Nullable Path file;
+
+  DemoCommand() {}
+
+  @Override
+  public Integer call() throws IOException {
+    Session session = Session.of(spec);
+    Sample sample = readSample(session);
+    session.print(DemoPage.introduction(sample));
+    List<Trial> trials = new ArrayList<>();
+    for (Algorithm algorithm : List.of(Algorithm.ED25519, Algorithm.ML_DSA_65)) {
+      SigningKey key = SigningKey.generate(algorithm);
+      for (SigningMode mode : SigningMode.values()) {
+        trials.add(new Trial(key, mode, /* bundled= */ false));
+      }
+      trials.add(new Trial(key, SigningMode.SPLICED, /* bundled= */ true));
+    }
+    var spliced = new Trial(trials.get(0).key(), SigningMode.SPLICED, /* bundled= */ false);
+    boolean caught = showChange(spliced, sample, session);
+
+    // All warm up before any is measured, or the first rows would pay for the compiler.
+    try (Progress progress = Progress.start(session, "warming up")) {
+      for (int i = 0; i < trials.size(); i++) {
+        progress.show((double) i / trials.size(), () -> "");
+        var unused = trials.get(i).run(sample, TRIAL_NANOS, System::nanoTime);
+      }
+    }
+    session.print(DemoPage.heading());
+    List<Tally> tallies = new ArrayList<>();
+    for (Trial trial : trials) {
+      Tally tally = trial.run(sample, TRIAL_NANOS, System::nanoTime);
+      session.print(DemoPage.row(trial, tally));
+      tallies.add(tally);
+    }
+    Tally total = tallies.stream().reduce(Tally::plus).orElseThrow();
+    session.print(DemoPage.notes(sample, total));
+    return caught && total.valid() == total.messages() ? ExitStatus.OK : ExitStatus.NOT_VALID;
+  }
+
+  private Sample readSample(Session session) throws IOException {
+    if (file != null) {
+      try (LineReader lines = LineReader.open(file, session)) {
+        return Sample.read(lines);
+      }
+    }
+    try (InputStream text = requireNonNull(DemoCommand.class.getResourceAsStream(DEFAULT_TEXT));
+        LineReader lines = LineReader.of(text, "a made-up chat")) {
+      return Sample.read(lines);
+    }
+  }
+
+  /** Changes one bit of the first line that has any, and returns whether that was caught. */
+  private static boolean showChange(Trial trial, Sample sample, Session session)
+      throws IOException {
+    int index =
+        IntStream.range(0, sample.lines().size())
+            .filter(i -> sample.message(i).length > 0)
+            .findFirst()
+            .orElse(0);
+    byte[] signed = sample.message(index);
+    byte[] changed = signed.length == 0 ? new byte[] {' '} : signed.clone();
+    changed[0] ^= 1;
+    Verdict onSigned = trial.verdictOn(signed, sample, index);
+    Verdict onChanged = trial.verdictOn(changed, sample, index);
+    session.print(DemoPage.change(signed, onSigned, changed, onChanged));
+    return onSigned.isValid() && !onChanged.isValid();
+  }
+}

@@ -1,0 +1,78 @@
+package org.splicesig.cli.demo;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import org.splicesig.Verdict;
+import org.splicesig.cli.Text;
+
+/** The demo's words and its table. It measures nothing. */
+final class DemoPage {
+  private static final String ROW = "%-10s %-8s %9s %11s %11s %9s %9s %10s\n";
+
+  private DemoPage() {}
+
+  static String introduction(Sample sample) {
+    return Text.format(
+        "Signing %s%s of %s, %,d bytes on average, with new keys.\n\n",
+        sample.whole() ? "the " : "the first ",
+        Text.count(sample.lines().size(), "line"),
+        Text.printable(sample.name()),
+        sample.bytes() / sample.lines().size());
+  }
+
+  static String change(byte[] signed, Verdict onSigned, byte[] changed, Verdict onChanged) {
+    return Text.format(
+        """
+        A changed message is caught:
+          %-8s %s
+          %-8s %s
+
+        """,
+        onSigned.name(), Text.preview(signed), onChanged.name(), Text.preview(changed));
+  }
+
+  static String heading() {
+    return Text.format(ROW, "", "", "", "signed", "verified", "roots", "roots", "signature")
+        + Text.format(
+            ROW, "key", "mode", "messages", "a second", "a second", "signed", "checked", "bytes");
+  }
+
+  static String row(Trial trial, Tally tally) {
+    return Text.format(
+        ROW,
+        trial.key().verifyingKey().algorithm(),
+        (trial.bundled() ? "bundled" : trial.mode()) + (tally.cutShort() ? "*" : ""),
+        Text.format("%,d", tally.messages()),
+        rate(tally.messages(), tally.signNanos()),
+        rate(tally.messages(), tally.verifyNanos()),
+        Text.format("%,d", tally.rootSignatures()),
+        Text.format("%,d", tally.rootChecks()),
+        Text.format("%,.0f", (double) tally.signatureBytes() / tally.messages()));
+  }
+
+  /** So short a run is good for two digits at most. */
+  private static String rate(long messages, long nanos) {
+    double rate = messages * 1e9 / Math.max(1, nanos);
+    return Text.format("%,.0f", BigDecimal.valueOf(rate).round(new MathContext(2)));
+  }
+
+  static String notes(Sample sample, Tally total) {
+    return Text.format(
+        """
+
+        Valid: %,d of %s.
+
+        Each row ran on one thread for a fraction of a second, after a warm-up, in
+        rounds of %s%s and batches of %,d.
+        %s\
+        Signature bytes are for one message. "bundled" is spliced, with one signature
+        for each batch, from which anyone can cut a single message's.
+        """,
+        total.valid(),
+        Text.count(total.messages(), "message"),
+        Text.count(sample.roundSize(), "message"),
+        sample.roundSize() > sample.lines().size() ? " (the lines, repeated)" : "",
+        sample.batchSize(),
+        total.cutShort() ? "* Stopped by the clock before the end of a round.\n" : "");
+  }
+}

@@ -1,0 +1,2 @@
+/** The commands that hold a private key: {@code keygen} and {@code sign}. */
+package org.splicesig.cli.sign;

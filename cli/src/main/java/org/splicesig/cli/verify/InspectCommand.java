@@ -1,0 +1,135 @@
+package org.splicesig.cli.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.MalformedException;
+import org.splicesig.SignedMessage;
+import org.splicesig.Verdict;
+import org.splicesig.Verifier;
+import org.splicesig.VerifyingKey;
+import org.splicesig.cli.CommandException;
+import org.splicesig.cli.ExitStatus;
+import org.splicesig.cli.Session;
+import org.splicesig.cli.lines.JsonLines;
+import org.splicesig.cli.lines.LineReader;
+import org.splicesig.cli.lines.MessageLimit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code splicesig inspect}. */
+@Command(name = "inspect", description = "Explain each line's signature.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+public final class InspectCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--checkpoint",
+      description =
+          "Print each checked root as a C2SP signed note instead. Needs an Ed25519 --key.")
+  private boolean checkpoint;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "A public key, with which each line's own root signature is checked.")
+  private @Nullable Path keyFile;
+
+  @Mixin private MessageLimit limit;
+
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "Default: standard input.")
+  private @Nullable Path file;
+
+  private String lastPage = "";
+
+  InspectCommand() {}
+
+  /** A key, trusted for whichever origin a line names. */
+  private record Checker(VerifyingKey key, Trust trust, Verifier verifier) {
+    static Checker of(VerifyingKey key) {
+      Trust trust = Trust.forAnyOrigin(key);
+      return new Checker(key, trust, Verifier.of(trust.keys()));
+    }
+
+    Verdict check(SignedMessage signed) {
+      trust.admit(signed.origin());
+      return verifier.verify(signed);
+    }
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Session session = Session.of(spec);
+    Checker checker = readKey();
+    int status = ExitStatus.OK;
+    try (LineReader lines = LineReader.open(file, session);
+        Writer out = new BufferedWriter(new OutputStreamWriter(session.out(), UTF_8))) {
+      lines.onPause(out);
+      var json = new JsonLines(lines, limit.bytes());
+      while (json.next()) {
+        Verdict verdict;
+        try {
+          verdict = inspect(lines.number(), json.signed(), checker, out);
+        } catch (MalformedException e) {
+          verdict = new Verdict.Malformed(e.reason());
+        }
+        if (verdict != null && !verdict.isValid()) {
+          out.flush();
+          session.tell(lines.where() + ": " + verdict.name() + ": " + verdict.reason());
+          status = ExitStatus.NOT_VALID;
+        }
+      }
+    }
+    return status;
+  }
+
+  private @Nullable Checker readKey() throws IOException {
+    if (keyFile == null) {
+      if (checkpoint) {
+        throw new CommandException("--checkpoint needs --key FILE, the signer's public key");
+      }
+      return null;
+    }
+    VerifyingKey key = VerifyingKey.read(keyFile);
+    if (checkpoint && !key.algorithm().equals("ed25519")) {
+      throw new CommandException(
+          keyFile + ": a signed note needs an Ed25519 key, and this one is " + key.algorithm());
+    }
+    return Checker.of(key);
+  }
+
+  /** Returns the verdict, or null if there is no key to give one. */
+  private @Nullable Verdict inspect(
+      long line, SignedMessage signed, @Nullable Checker checker, Writer out)
+      throws IOException, MalformedException {
+    if (checker == null) {
+      print(Explanation.of(line, signed, "not checked: all below is only claimed"), out);
+      return null;
+    }
+    Verdict verdict = checker.check(signed);
+    if (!checkpoint) {
+      print(Explanation.of(line, signed, verdict.name()), out);
+    } else if (verdict.isValid()) {
+      print(SignedNote.of(signed.inspect(), checker.key()), out);
+    }
+    return verdict;
+  }
+
+  /** The messages of a batch share one note, which is printed once. */
+  private void print(String page, Writer out) throws IOException {
+    if (!page.equals(lastPage)) {
+      out.write(lastPage.isEmpty() ? page : '\n' + page);
+      lastPage = page;
+    }
+  }
+}

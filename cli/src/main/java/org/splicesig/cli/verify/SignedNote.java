@@ -1,0 +1,36 @@
+package org.splicesig.cli.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import java.util.Arrays;
+import java.util.Base64;
+import org.splicesig.Inspection;
+import org.splicesig.VerifyingKey;
+
+/** A checkpoint and its root signature as a <a href="https://c2sp.org/signed-note">note</a>. */
+final class SignedNote {
+  private static final byte ED25519_TYPE = 0x01;
+  private static final int ED25519_KEY_BYTES = 32;
+  private static final int KEY_ID_BYTES = 4;
+
+  private SignedNote() {}
+
+  /** The key is named by the checkpoint's first line, as c2sp.org/tlog-checkpoint asks. */
+  static String of(Inspection signature, VerifyingKey ed25519) {
+    String checkpoint = signature.checkpoint();
+    String name = checkpoint.substring(0, checkpoint.indexOf('\n'));
+    byte[] info = ed25519.encoded();
+    byte[] keyHash =
+        Hashing.sha256()
+            .newHasher()
+            .putString(name + '\n', UTF_8)
+            .putByte(ED25519_TYPE)
+            .putBytes(info, info.length - ED25519_KEY_BYTES, ED25519_KEY_BYTES)
+            .hash()
+            .asBytes();
+    byte[] line = Bytes.concat(Arrays.copyOf(keyHash, KEY_ID_BYTES), signature.rootSignature());
+    return checkpoint + "\n— " + name + ' ' + Base64.getEncoder().encodeToString(line) + '\n';
+  }
+}

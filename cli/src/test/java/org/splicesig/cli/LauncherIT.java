@@ -1,0 +1,104 @@
+package org.splicesig.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Runs the launcher in a checkout of its own, whose {@code mvn} copies the jar that this build has
+ * made: the real one would rebuild the modules under the running tests.
+ */
+class LauncherIT extends WithKeys {
+  private static final String MAVEN =
+      """
+      #!/bin/sh
+      echo "$*" >> ../builds
+      echo chatter
+      cat > /dev/null
+      [ ! -e ../broken ] || exit 1
+      sleep 1
+      cp "$JAR" cli/target/
+      [ -e cli/target/lib ] || ln -s "$(dirname "$JAR")/lib" cli/target/lib
+      """;
+
+  @BeforeEach
+  void checkOut() throws Exception {
+    Path checkout = dir.resolve("check out");
+    Files.createDirectories(checkout.resolve("core/src/main"));
+    Files.copy(Path.of("../splicesig"), checkout.resolve("splicesig"));
+    write("mvn", MAVEN);
+    Shell.run(
+            dir,
+            """
+            mkdir bin && mv mvn bin && chmod +x bin/mvn 'check out/splicesig'
+            ln -s '../check out/splicesig' bin/link && ln -s link bin/splicesig
+            """)
+        .succeeded();
+  }
+
+  private Run run(String script) throws Exception {
+    return Shell.run(dir, "PATH=\"$PWD/bin:$PATH\"\n" + script);
+  }
+
+  @Test
+  void buildsOnceForAWholePipeAndAgainWhenASourceChanges() throws Exception {
+    Run first =
+        run("echo hi | splicesig sign --key a.key --origin a | splicesig verify --key a.pub");
+    assertThat(first.column("verdict")).containsExactly("valid");
+    assertThat(first.err()).contains("building", "chatter");
+    assertThat(run("splicesig --version").succeeded().out()).matches("splicesig [0-9].*\n");
+    assertThat(dir.resolve("builds")).content().hasLineCount(1).contains("-Dquick");
+
+    assertThat(run("touch 'check out/core/src/main/A.java'; splicesig -V").status()).isZero();
+    assertThat(dir.resolve("builds")).content().hasLineCount(2);
+  }
+
+  @Test
+  void recoversFromABuildThatFailedOrWasKilled() throws Exception {
+    Run failed = run("touch broken; splicesig -V");
+    assertThat(failed.status()).isEqualTo(2);
+    assertThat(failed.err()).contains("the build failed");
+    Run next =
+        run(
+            """
+            rm broken
+            ln -s "$(sh -c 'echo $$')" 'check out/cli/target/launcher.lock'
+            splicesig -V
+            """);
+    assertThat(next.out()).startsWith("splicesig ");
+  }
+
+  @Test
+  void saysWhatIsMissing() throws Exception {
+    run("JAVA_HOME=/nowhere splicesig").failedWith("JAVA_HOME is /nowhere");
+    run("rm bin/mvn; for tool in dirname readlink; do ln -s \"$(command -v $tool)\" bin; done")
+        .succeeded();
+    run("PATH=$PWD/bin; splicesig").failedWith("mvn was not found");
+    run("PATH=$PWD/bin; unset JAVA_HOME; splicesig").failedWith("java was not found");
+  }
+
+  @Test
+  void altersNoArgumentInTheCLocale() throws Exception {
+    Run run =
+        run(
+            """
+            export LC_ALL=C
+            printf 'é\\n\\377\\n' > 'naïve *'
+            splicesig sign --key a.key --origin a --context 'café  😀' 'naïve *'
+            """);
+    assertThat(run.column("context")).containsExactly("café  😀", "café  😀");
+    assertThat(run.column("text")).containsExactly("é", null);
+    assertThat(run.column("data")).containsExactly(null, "/w==");
+    run("LC_ALL=C splicesig sign --key a.key --origin a --context \"$(printf 'caf\\351')\"")
+        .failedWith("argument 7", "UTF-8");
+  }
+
+  @Test
+  void passesOnJavaOptions() throws Exception {
+    Run run = run("JAVA_OPTS='-Dmarker=seen -XshowSettings:properties' splicesig -V");
+    assertThat(run.err()).contains("marker = seen");
+  }
+}

@@ -1,0 +1,78 @@
+package org.splicesig.cli.demo;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.splicesig.Algorithm;
+import org.splicesig.SigningKey;
+import org.splicesig.cli.Run;
+import org.splicesig.cli.lines.LineReader;
+import org.splicesig.splice.SigningMode;
+
+class DemoTest {
+  private static final SigningKey KEY = SigningKey.generate(Algorithm.ED25519);
+
+  private static Sample sample(String text) throws IOException {
+    try (var lines = LineReader.of(new ByteArrayInputStream(text.getBytes(ISO_8859_1)), "in")) {
+      return Sample.read(lines);
+    }
+  }
+
+  /** Runs for 20 ticks of a clock that gains {@code step} at each reading. */
+  private static Tally run(SigningMode mode, boolean bundled, long step) throws IOException {
+    var clock = new AtomicLong();
+    return new Trial(KEY, mode, bundled)
+        .run(sample("a\n\377\0\n\n"), 20, () -> clock.addAndGet(step));
+  }
+
+  @Test
+  void showsEveryModeAndCatchesAChange() {
+    String page = Run.of("demo").succeeded().out();
+    assertThat(page).containsPattern("valid +\"2 tugs.*\n +invalid +\"3 tugs").contains("repeated");
+    for (String key : new String[] {"ed25519", "ml-dsa-65"}) {
+      for (String mode : new String[] {"simple", "merkle", "spliced", "bundled"}) {
+        assertThat(page).containsPattern("\n" + key + " +" + mode + "\\*?( +[1-9][0-9,]*){6}\n");
+      }
+    }
+  }
+
+  @Test
+  void countsWhatEachModeCosts() throws Exception {
+    Tally merkle = run(SigningMode.MERKLE, false, 100);
+    Tally spliced = run(SigningMode.SPLICED, false, 100);
+    Tally bundled = run(SigningMode.SPLICED, true, 100);
+    for (Tally tally : new Tally[] {merkle, spliced, bundled}) {
+      assertThat(tally.valid()).isEqualTo(tally.messages()).isEqualTo(10_000);
+      assertThat(tally.rootSignatures()).isEqualTo(10);
+      assertThat(tally.rootChecks()).isEqualTo(tally.equals(merkle) ? 10 : 1);
+      assertThat(tally.cutShort()).isFalse();
+    }
+    assertThat(bundled.signatureBytes()).isLessThan(spliced.signatureBytes() / 20);
+  }
+
+  @Test
+  void theClockStopsASlowMode() throws Exception {
+    Tally simple = run(SigningMode.SIMPLE, false, 1);
+    assertThat(simple.cutShort()).isTrue();
+    assertThat(simple.rootChecks()).isEqualTo(simple.valid()).isEqualTo(11);
+  }
+
+  @Test
+  void onlyTheStartOfAHugeFileIsUsed() throws Exception {
+    Sample many = sample("x\n".repeat(10_001));
+    assertThat(DemoPage.introduction(many)).contains("the first 10,000 lines");
+    Sample wide = sample(("x".repeat(9 << 20) + "\n").repeat(3));
+    assertThat(wide.whole()).isFalse();
+    assertThat(wide.roundSize()).isEqualTo(2);
+  }
+
+  @Test
+  void namesAFileThatItCannotUse() {
+    Run.of("demo", "/dev/null").failedWith("/dev/null", "empty");
+    Run.of("demo", "/dev/zero").failedWith("line 1", "limit");
+  }
+}
