@@ -1,0 +1,114 @@
+package org.splicesig.sim;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.splicesig.sim.internal.cost.CostStore;
+import org.splicesig.sim.internal.cost.Costs;
+import org.splicesig.sim.internal.paper.Rerun;
+import org.splicesig.sim.internal.plan.Planner;
+import org.splicesig.sim.internal.report.PaperReport;
+import org.splicesig.sim.internal.report.PlanReport;
+import org.splicesig.sim.internal.report.ReplayReport;
+import org.splicesig.sim.internal.report.StatsReport;
+import org.splicesig.sim.internal.run.Comparison;
+import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.synthetic.SyntheticWave;
+import org.splicesig.sim.internal.synthetic.Wave;
+import org.splicesig.sim.internal.trace.Trace;
+import org.splicesig.sim.internal.trace.TraceReader;
+import org.splicesig.sim.internal.trace.TraceStats;
+import org.splicesig.splice.SigningMode;
+
+/** The simulator's commands. Each works on the calling thread and at most one more. */
+public final class Simulator {
+  /** The users of the paper's busiest hour, which a synthetic trace has unless told otherwise. */
+  public static final int WAVE_USERS = Wave.USERS;
+
+  private static final double MAX_SYNTHETIC_ROWS = 90e6;
+  private static final Duration LONGEST_REAL_RUN = Duration.ofDays(1);
+
+  private final CostStore costs;
+  private final ProgressListener progress;
+
+  /** Makes a simulator that keeps what it measures of this machine in {@code costDirectory}. */
+  public Simulator(Path costDirectory, ProgressListener progress) {
+    costs = new CostStore(costDirectory);
+    this.progress = progress;
+  }
+
+  /**
+   * Writes a synthetic trace with the statistics that are published for Google Wave, with gzip if
+   * the name ends in {@code .gz}, and returns the number of its messages.
+   */
+  public long generate(int users, int minutes, long seed, Path out) throws IOException {
+    Ranges.check("users", users, 1, 1_000_000);
+    Ranges.check("minutes", minutes, 1, 1_000_000);
+    checkArgument(
+        SyntheticWave.messages(users, minutes) <= MAX_SYNTHETIC_ROWS,
+        "that many users and minutes make more than 90 million messages");
+    return new SyntheticWave(users, minutes, seed)
+        .write(out, done -> progress.report("generating", done));
+  }
+
+  /** Describes a trace. */
+  public Report stats(TraceFile file) throws IOException {
+    return StatsReport.of(TraceStats.of(read(file)));
+  }
+
+  /**
+   * Plays a trace in each mode.
+   *
+   * @param stopAtOverload whether a queue is given no more once it is seen to be overloaded
+   */
+  public Report replay(
+      TraceFile file,
+      List<SigningMode> modes,
+      KeySpec key,
+      Scenario scenario,
+      Timebase clock,
+      boolean stopAtOverload)
+      throws IOException {
+    Experiment experiment = Experiment.of(read(file), scenario);
+    if (clock == Timebase.REAL) {
+      checkArgument(
+          key.costs() != KeySpec.CostSource.PAPER, "the paper's costs need the virtual clock");
+      checkArgument(key.roots() != KeySpec.Roots.DIGEST, "the real clock needs real roots");
+      checkArgument(
+          experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(),
+          "on the real clock this would take more than a day; use --speed, --fold or --seconds");
+    }
+    return ReplayReport.of(compare(experiment, modes, key, clock, stopAtOverload));
+  }
+
+  /** Finds how much load each mode holds with a key, and recommends one. */
+  public Report plan(
+      TraceFile file, List<SigningMode> modes, KeySpec key, Scenario scenario, Budget budget)
+      throws IOException {
+    Comparison asRecorded =
+        compare(Experiment.of(read(file), scenario), modes, key, Timebase.VIRTUAL, false);
+    return PlanReport.of(new Planner(asRecorded, key.maxRoots(), budget).plan(progress));
+  }
+
+  /** Reruns the paper's experiments, playing {@code minutes} of the hour in its Table 7. */
+  public Report paper(double minutes, long seed) throws IOException {
+    Ranges.check("minutes", minutes, 0.1, 60);
+    return PaperReport.of(Rerun.run(minutes, seed, progress));
+  }
+
+  private Trace read(TraceFile file) throws IOException {
+    return TraceReader.read(file, done -> progress.report("reading", done));
+  }
+
+  private Comparison compare(
+      Experiment experiment, List<SigningMode> modes, KeySpec key, Timebase clock, boolean stop)
+      throws IOException {
+    checkArgument(!modes.isEmpty(), "there is no mode to play");
+    Costs base = costs.costs(key, done -> progress.report("measuring " + key.algorithm(), done));
+    return Comparison.play(
+        experiment, modes.stream().distinct().toList(), key, base, clock, stop, progress);
+  }
+}

@@ -1,0 +1,73 @@
+package org.splicesig.sim.internal.cost;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import org.splicesig.Algorithm;
+import org.splicesig.SigningKey;
+import org.splicesig.sim.KeySpec;
+
+/**
+ * Keeps what was measured, in a file for each algorithm and platform. No two measurements agree
+ * exactly, so without it the same seed would not give the same run.
+ */
+public final class CostStore {
+  private static final Duration EACH = Duration.ofMillis(500);
+
+  private final ObjectMapper json = new ObjectMapper();
+  private final Path directory;
+
+  public CostStore(Path directory) {
+    this.directory = directory;
+  }
+
+  /** Returns the costs that {@code key} names, before the times that it gives itself. */
+  public Costs costs(KeySpec key, DoubleConsumer progress) {
+    Path file =
+        directory.resolve(
+            "costs-%s-%s-java%d.json"
+                .formatted(
+                    key.algorithm(), System.getProperty("os.arch"), Runtime.version().feature()));
+    return switch (key.costs()) {
+      case PAPER -> Costs.paper(key.algorithm());
+      case MACHINE -> read(file).orElseGet(() -> measure(key.algorithm(), file, progress));
+      case REMEASURE -> measure(key.algorithm(), file, progress);
+    };
+  }
+
+  private Optional<Costs> read(Path file) {
+    try {
+      return Optional.ofNullable(
+          json.readerFor(Costs.class)
+              .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+              .readValue(Files.readString(file)));
+    } catch (IOException missingOrDamaged) {
+      return Optional.empty();
+    }
+  }
+
+  private Costs measure(Algorithm algorithm, Path file, DoubleConsumer progress) {
+    progress.accept(0);
+    Costs costs = new CostMeter(SigningKey.generate(algorithm), EACH).measure(progress);
+    try {
+      Files.createDirectories(directory);
+      Files.writeString(file, json.writerWithDefaultPrettyPrinter().writeValueAsString(costs));
+      return costs;
+    } catch (IOException e) {
+      return new Costs(
+          "measured for this run alone, since " + file + " cannot be written",
+          costs.algorithm(),
+          costs.rootSignatureBytes(),
+          costs.signRoot(),
+          costs.checkRoot(),
+          costs.perByte(),
+          costs.signMessage(),
+          costs.verifyMessage());
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package org.splicesig.sim.internal.model;
+
+import com.google.common.collect.AbstractIterator;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Message;
+import org.splicesig.SignedMessage;
+import org.splicesig.sim.Network;
+import org.splicesig.sim.internal.cost.Costs;
+
+/** The way from the peers to the observed server, which loses, delays and forges messages. */
+public final class Link extends AbstractIterator<Event.Arrival> {
+  private record InFlight(Event.Arrival arrival, long order) {}
+
+  private final Upcoming<Event.Arrival> sent;
+  private final Network network;
+  private final SplittableRandom random;
+  private final PriorityQueue<InFlight> inFlight =
+      new PriorityQueue<>(
+          Comparator.<InFlight>comparingLong(flight -> flight.arrival().time())
+              .thenComparingLong(InFlight::order));
+  private long order;
+  private long lost;
+
+  public Link(Iterator<Event.Arrival> sent, Network network, SplittableRandom random) {
+    this.sent = new Upcoming<>(sent, Event::time);
+    this.network = network;
+    this.random = random;
+  }
+
+  public long lost() {
+    return lost;
+  }
+
+  @Override
+  protected Event.@Nullable Arrival computeNext() {
+    while (sent.time()
+        < (inFlight.isEmpty() ? Upcoming.NEVER : inFlight.element().arrival().time())) {
+      carry(sent.take());
+    }
+    return inFlight.isEmpty() ? endOfData() : inFlight.remove().arrival();
+  }
+
+  private void carry(Event.Arrival arrival) {
+    if (random.nextDouble() < network.forgeries()) {
+      inFlight.add(new InFlight(forge(arrival), order++));
+    }
+    if (random.nextDouble() < network.loss()) {
+      lost++;
+    } else if (random.nextDouble() < network.reorder()) {
+      long delay = Costs.nanos(random.nextDouble() * network.reorderMillis());
+      inFlight.add(new InFlight(arrival.at(arrival.time() + delay), order++));
+    } else {
+      inFlight.add(new InFlight(arrival, order++));
+    }
+  }
+
+  /** Other words under a genuine signature: a rival root of the same tree and size, sent first. */
+  private static Event.Arrival forge(Event.Arrival genuine) {
+    SignedMessage signed = genuine.signed();
+    byte[] words = new byte[Math.max(1, genuine.bytes())];
+    words[0] = 1;
+    Message message = Message.of(words, signed.message().context());
+    return new Event.Arrival(
+        genuine.time(),
+        SignedMessage.of(signed.origin(), message, signed.signature()),
+        genuine.room(),
+        words.length,
+        genuine.wanted(),
+        true);
+  }
+}

@@ -1,0 +1,117 @@
+package org.splicesig.sim.internal.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.sim.Budget;
+import org.splicesig.sim.ProgressListener;
+import org.splicesig.sim.internal.model.Traffic;
+import org.splicesig.sim.internal.run.Both;
+import org.splicesig.sim.internal.run.Comparison;
+import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.run.Run;
+import org.splicesig.sim.internal.run.Setup;
+import org.splicesig.sim.internal.run.Signing;
+import org.splicesig.sim.internal.run.Verifying;
+
+/**
+ * Replays a trace as it is, and then searches for the steady load that overloads each queue.
+ * Headroom is that load over the trace's {@link PeakRate}.
+ */
+public final class Planner {
+  private static final double SAFE_SHARE = 0.8;
+  private static final List<Double> CURVE = List.of(0.01, 0.1, 0.5, SAFE_SHARE, 0.95);
+  private static final double DAY_NANOS = TimeUnit.DAYS.toNanos(1);
+
+  private final Comparison asRecorded;
+  private final @Nullable Double maxRoots;
+  private final Budget budget;
+  private final double signingPeak;
+  private final double verifyingPeak;
+
+  public Planner(Comparison asRecorded, @Nullable Double maxRoots, Budget budget) {
+    this.asRecorded = asRecorded;
+    this.maxRoots = maxRoots;
+    this.budget = budget;
+    Traffic traffic = asRecorded.experiment().traffic();
+    // One message alone needs a rate of 1, which a queue that is never used is also held to.
+    signingPeak = Math.max(1, PeakRate.of(traffic::outgoing));
+    verifyingPeak = Math.max(1, PeakRate.of(traffic::incoming));
+  }
+
+  static boolean hasRoom(double headroom) {
+    return headroom * SAFE_SHARE >= 1;
+  }
+
+  public Plan plan(ProgressListener progress) {
+    List<ModePlan> modes = new ArrayList<>();
+    for (Run run : asRecorded.runs()) {
+      modes.add(plan(run, done -> progress.report("searching " + run.mode(), done)));
+    }
+    return new Plan(asRecorded, signingPeak, verifyingPeak, modes, Advice.from(modes));
+  }
+
+  private ModePlan plan(Run run, DoubleConsumer progress) {
+    progress.accept(0);
+    Experiment experiment = asRecorded.experiment();
+    Setup setup =
+        Setup.virtual(run.mode(), experiment.scenario(), asRecorded.costs(), maxRoots, true);
+    int bytes = (int) Math.round(experiment.trace().meanBytes());
+    Verifying verified = run.verifying();
+    // With nothing forced, a lazy verifier has no limit that a probe could see.
+    double wanted = Math.max(0.1, (double) verified.forced() / Math.max(1, verified.messages()));
+    Prober signer = new Prober(setup, Side.SIGNING, bytes, wanted);
+    Prober verifier = new Prober(setup, Side.VERIFYING, bytes, wanted);
+
+    Both<Probe, Probe> limits = Both.run(signer::overloadPoint, verifier::overloadPoint);
+    double toSign = limits.first().perSecond() / signingPeak;
+    double toVerify = limits.second().perSecond() / verifyingPeak;
+    double headroom = Math.min(toSign, toVerify);
+    List<ModePlan.Point> curve = new ArrayList<>();
+    for (double share : headroom > 0 ? CURVE : List.<Double>of()) {
+      progress.accept(0.5 + 0.5 * curve.size() / CURVE.size());
+      double load = share * headroom;
+      var both =
+          Both.run(() -> signer.at(load * signingPeak), () -> verifier.at(load * verifyingPeak));
+      curve.add(new ModePlan.Point(load, both.first(), both.second()));
+    }
+
+    Signing signed = run.signing();
+    double days = experiment.traffic().durationNanos() / DAY_NANOS;
+    double p99 = signed.service().latencyMs().p99() + verified.service().latencyMs().p99();
+    boolean overloaded = run.overloadBeganS().isPresent();
+    Double target = budget.p99Millis();
+    Double price = budget.price();
+    return new ModePlan(
+        run.mode().toString(),
+        headroom,
+        toSign <= toVerify
+            ? bottleneck(signer, limits.first())
+            : bottleneck(verifier, limits.second()),
+        limits.first().perSecond(),
+        limits.second().perSecond(),
+        curve.isEmpty() ? null : curve.get(CURVE.indexOf(SAFE_SHARE)),
+        curve,
+        overloaded,
+        p99,
+        !overloaded && hasRoom(headroom) && (target == null || p99 <= target),
+        signed.signatureBytes(),
+        signed.messages() * (signed.messageBytes() + signed.signatureBytes()) / days,
+        signed.rootSignatures() / days,
+        price == null ? null : price * signed.rootSignatures() / days);
+  }
+
+  /** Names what takes the most time at the overload point. */
+  private static String bottleneck(Prober prober, Probe limit) {
+    boolean roots = prober.rootNanos() > limit.batch() * prober.messageNanos();
+    if (prober.side() == Side.VERIFYING) {
+      return roots ? "root checks" : "verifier's hashing";
+    }
+    if (!roots) {
+      return "signer's hashing";
+    }
+    return prober.rootNanos() > prober.setup().costs().signRoot() ? "key's quota" : "key's speed";
+  }
+}
