@@ -3,96 +3,81 @@ package org.splicesig.internal.format;
 import static org.splicesig.internal.tree.Hasher.HASH;
 import static org.splicesig.internal.tree.Hasher.SALT;
 
-import com.google.protobuf.CodedInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.internal.tree.Shape;
 
 /**
- * Decodes a signature as a protobuf parser would, but copies no bytes field and bounds the lists as
- * it reads them. All is checked, the number of stubs too, before anything is hashed.
+ * Decodes signatures as a protobuf parser would, but copies no bytes field and bounds the lists as
+ * it reads them. All is checked, the number of stubs too, before anything is hashed. For one
+ * thread.
  */
 public final class SignatureReader {
-  private final byte[] bytes;
-  private final CodedInputStream in;
-
-  private long version;
-  private long size;
+  private final WireReader in = new WireReader();
   private final Indexes leaves = new Indexes("leaves", Limits.MAX_LEAVES);
   private final Indexes splices = new Indexes("splices", Limits.MAX_SPLICES);
+  private long version;
+  private long size;
 
-  // Each is an offset in the high half and a length in the low half.
+  // Spans, as WireReader gives them.
   private long keyId;
   private long treeId;
   private long salts;
   private long hashes;
   private long rootSignature;
 
-  private SignatureReader(byte[] bytes) {
-    this.bytes = bytes;
-    in = CodedInputStream.newInstance(bytes);
-  }
+  /** Shared by the messages of a run, which saves memory and makes comparing them quick. */
+  private @Nullable TreeName lastTree;
 
   /** Decodes a signature that is said to cover {@code messages} messages of {@code origin}. */
-  public static SignatureFields read(String origin, byte[] bytes, int messages)
-      throws MalformedException {
-    if (!Origins.isValid(origin)) {
-      throw new MalformedException(Origins.RULE);
-    }
+  public SignatureFields read(String origin, byte[] bytes, int messages) throws MalformedException {
     if (bytes.length == 0 || bytes.length > Limits.MAX_SIGNATURE) {
       throw wrongLength("the signature", bytes.length, "1 to " + Limits.MAX_SIGNATURE);
     }
-    SignatureReader reader = new SignatureReader(bytes);
+    in.open(bytes);
     try {
-      reader.readFields();
+      readFields(bytes.length);
+      return check(origin, bytes, messages);
     } catch (IOException e) {
       throw new MalformedException("the signature is cut short, or is not a protobuf message");
+    } finally {
+      in.close();
+      leaves.clear();
+      splices.clear();
+      version = size = keyId = treeId = salts = hashes = rootSignature = 0;
     }
-    return reader.check(origin, messages);
   }
 
-  private void readFields() throws IOException, MalformedException {
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      switch (tag) {
-        case Tags.VERSION -> version = in.readUInt64();
-        case Tags.KEY_ID -> keyId = readSpan();
-        case Tags.TREE_ID -> treeId = readSpan();
-        case Tags.TREE_SIZE -> size = in.readUInt64();
+  private void readFields(int end) throws IOException, MalformedException {
+    for (int tagAt = 0; tagAt < end; tagAt = in.position()) {
+      switch ((int) in.varint(end)) {
+        case Tags.VERSION -> version = in.varint(end);
+        case Tags.KEY_ID -> keyId = in.span();
+        case Tags.TREE_ID -> treeId = in.span();
+        case Tags.TREE_SIZE -> size = in.varint(end);
         case Tags.LEAVES -> readPacked(leaves);
-        case Tags.LEAF -> leaves.add(in.readUInt64());
-        case Tags.SALTS -> salts = readSpan();
+        case Tags.LEAF -> leaves.add(in.varint(end));
+        case Tags.SALTS -> salts = in.span();
         case Tags.SPLICES -> readPacked(splices);
-        case Tags.SPLICE -> splices.add(in.readUInt64());
-        case Tags.HASHES -> hashes = readSpan();
-        case Tags.ROOT_SIGNATURE -> rootSignature = readSpan();
-        default -> {
-          if (!in.skipField(tag)) {
-            throw new IOException("a group ends that never began");
-          }
-        }
+        case Tags.SPLICE -> splices.add(in.varint(end));
+        case Tags.HASHES -> hashes = in.span();
+        case Tags.ROOT_SIGNATURE -> rootSignature = in.span();
+        default -> in.skipField(tagAt);
       }
     }
   }
 
-  private long readSpan() throws IOException {
-    int length = in.readRawVarint32();
-    long at = in.getTotalBytesRead();
-    in.skipRawBytes(length);
-    return at << 32 | length;
-  }
-
   private void readPacked(Indexes indexes) throws IOException, MalformedException {
-    int outer = in.pushLimit(in.readRawVarint32());
-    while (!in.isAtEnd()) {
-      indexes.add(in.readUInt64());
+    for (int end = in.fieldEnd(); in.position() < end; ) {
+      indexes.add(in.varint(end));
     }
-    in.popLimit(outer);
   }
 
-  private SignatureFields check(String origin, int messages) throws MalformedException {
+  private SignatureFields check(String origin, byte[] bytes, int messages)
+      throws MalformedException {
     if (version != Limits.VERSION) {
       throw new MalformedException(
           "the signature has version " + Long.toUnsignedString(version) + "; only 1 is known");
@@ -114,22 +99,32 @@ public final class SignatureReader {
       throw wrongLength(
           "root_signature", length(rootSignature), "1 to " + Limits.MAX_ROOT_SIGNATURE);
     }
-    ByteBuffer view = ByteBuffer.wrap(bytes);
-    TreeName tree =
-        new TreeName(
-            origin,
-            new KeyId(view.getLong(offset(keyId))),
-            view.getLong(offset(treeId)),
-            view.getLong(offset(treeId) + Long.BYTES));
     return new SignatureFields(
         bytes,
-        tree,
+        tree(origin, bytes),
         shape,
         offset(salts),
         offset(hashes),
         length(hashes),
         offset(rootSignature),
         length(rootSignature));
+  }
+
+  private TreeName tree(String origin, byte[] bytes) throws MalformedException {
+    long key = (long) SignatureWriter.LONGS.get(bytes, offset(keyId));
+    long high = (long) SignatureWriter.LONGS.get(bytes, offset(treeId));
+    long low = (long) SignatureWriter.LONGS.get(bytes, offset(treeId) + Long.BYTES);
+    if (lastTree == null
+        || lastTree.idLow() != low
+        || lastTree.idHigh() != high
+        || lastTree.keyId().value() != key
+        || !lastTree.origin().equals(origin)) {
+      if (!Origins.isValid(origin)) {
+        throw new MalformedException(Origins.RULE);
+      }
+      lastTree = new TreeName(origin, new KeyId(key), high, low);
+    }
+    return lastTree;
   }
 
   private static int offset(long span) {
@@ -160,6 +155,11 @@ public final class SignatureReader {
     Indexes(String field, int limit) {
       this.field = field;
       this.limit = limit;
+    }
+
+    void clear() {
+      values = Shape.NONE;
+      count = 0;
     }
 
     void add(long value) throws MalformedException {

@@ -15,7 +15,7 @@ import org.splicesig.internal.tree.Shape;
  * copied straight from the tree into an array of the exact size.
  */
 public final class SignatureWriter {
-  private static final VarHandle LONGS =
+  static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final TreeName name;

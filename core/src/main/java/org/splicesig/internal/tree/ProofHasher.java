@@ -21,8 +21,8 @@ public final class ProofHasher {
   private static final int PAIR = 2 * HASH;
   private static final byte[] EMPTY = new byte[0];
 
-  /** A single leaf and 16 splices open at most 17 paths. */
-  private static final int MAX_REMEMBERED_STUBS = 17 * MAX_DEPTH;
+  /** Above any honest signature of one leaf. A longer array is not held on to. */
+  private static final int MAX_REMEMBERED_BYTES = 96 << 10;
 
   private final Hasher hasher;
   private final NodeMemo memo;
@@ -50,7 +50,8 @@ public final class ProofHasher {
   private @Nullable Roots lastRoots;
   private long[] lastSplices = Shape.NONE;
   private byte[] lastStubs = EMPTY;
-  private int lastStubsLength;
+  private int lastStart;
+  private int lastEnd;
   private int pathLength;
   private final long[] pathLo = new long[MAX_DEPTH];
   private final long[] pathHi = new long[MAX_DEPTH];
@@ -66,6 +67,7 @@ public final class ProofHasher {
   /**
    * Hashes a proof of a tree of at most 2^40 leaves, with at most 16 splices.
    *
+   * @param stubs kept until the next call, so nobody may change it
    * @param stubsAt where the stubs start in {@code stubs}: exactly as many as the shape calls for
    */
   public Roots hash(Shape shape, byte[] stubs, int stubsAt, int stubsLength, byte[] leafHashes) {
@@ -81,7 +83,7 @@ public final class ProofHasher {
     if (roots == null || !matchesLast(shape.size())) {
       roots = hashAll(shape.size());
     }
-    if (leaves.length == 1 && shape.size() > 1) {
+    if (leaves.length == 1 && shape.size() > 1 && stubs.length <= MAX_REMEMBERED_BYTES) {
       remember(roots);
     }
     // Let go of the caller's arrays, which may be megabytes.
@@ -101,14 +103,9 @@ public final class ProofHasher {
     }
     int before = pathBefore[depth];
     int after = pathAfter[depth];
-    if (!Arrays.equals(stubs, stubsStart, stubsStart + before, lastStubs, 0, before)
-        || !Arrays.equals(
-            stubs,
-            stubsEnd - after,
-            stubsEnd,
-            lastStubs,
-            lastStubsLength - after,
-            lastStubsLength)) {
+    if (!Arrays.equals(
+            stubs, stubsStart, stubsStart + before, lastStubs, lastStart, lastStart + before)
+        || !Arrays.equals(stubs, stubsEnd - after, stubsEnd, lastStubs, lastEnd - after, lastEnd)) {
       return false;
     }
     rewind(before);
@@ -202,11 +199,9 @@ public final class ProofHasher {
   }
 
   private void remember(Roots roots) {
-    lastStubsLength = stubsEnd - stubsStart;
-    if (lastStubs.length < lastStubsLength) {
-      lastStubs = new byte[Math.min(2 * lastStubsLength, MAX_REMEMBERED_STUBS * HASH)];
-    }
-    System.arraycopy(stubs, stubsStart, lastStubs, 0, lastStubsLength);
+    lastStubs = stubs;
+    lastStart = stubsStart;
+    lastEnd = stubsEnd;
     lastSplices = splices;
     lastRoots = roots;
   }

@@ -7,14 +7,18 @@ public final class Roots {
   private final byte[] root;
   private final List<Splice> splices;
   private final byte[][] olderRoots;
+  private final int spliceBytes;
 
   Roots(byte[] root, List<Splice> splices, NodeMemo memo) {
     this.root = root;
     this.splices = splices;
     olderRoots = new byte[splices.size()][];
+    int bytes = 0;
     for (int i = 0; i < olderRoots.length; i++) {
       olderRoots[i] = splices.get(i).olderRoot(memo);
+      bytes += splices.get(i).length();
     }
+    spliceBytes = bytes;
   }
 
   /** Returns the root, which the caller must not change. */
@@ -25,6 +29,11 @@ public final class Roots {
   /** Returns the splices, oldest first. */
   public List<Splice> splices() {
     return splices;
+  }
+
+  /** Returns the number of bytes of hashes in all the splices. */
+  public int spliceBytes() {
+    return spliceBytes;
   }
 
   /** Returns the root at which splice {@code index} starts, which the caller must not change. */

@@ -14,11 +14,8 @@ import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.internal.format.Checkpoint;
 import org.splicesig.internal.format.SignatureFields;
-import org.splicesig.internal.format.SignatureReader;
 import org.splicesig.internal.format.SignatureWriter;
 import org.splicesig.internal.format.TreeName;
-import org.splicesig.internal.tree.Hasher;
-import org.splicesig.internal.tree.ProofHasher;
 import org.splicesig.internal.tree.PrunedTree;
 import org.splicesig.internal.tree.Roots;
 import org.splicesig.internal.tree.Shape;
@@ -26,57 +23,37 @@ import org.splicesig.internal.tree.Splice;
 
 /** A well-formed message or bundle, hashed to its roots, and not authenticated. Immutable. */
 public final class Proof implements Inspection {
-  /** Each thread remembers a path for this many trees, so that interleaved senders stay cheap. */
-  private static final int TREES_REMEMBERED = 16;
-
-  private static final ThreadLocal<ProofHasher[]> HASHERS =
-      ThreadLocal.withInitial(() -> new ProofHasher[TREES_REMEMBERED]);
-
   private final List<Message> messages;
   private final SignatureFields fields;
   private final byte[] leafHashes;
   private final Roots roots;
 
-  private Proof(List<Message> messages, SignatureFields fields) throws MalformedException {
-    this.messages = messages;
-    this.fields = fields;
-    leafHashes = hashLeaves(fields, messages);
-    roots =
-        hasherFor(fields.tree())
-            .hash(
-                fields.shape(), fields.bytes(), fields.stubsAt(), fields.stubsLength(), leafHashes);
-  }
-
-  public static Proof of(SignedValue signed) throws MalformedException {
-    return new Proof(signed.messages(), read(signed));
-  }
-
-  static SignatureFields read(SignedValue signed) throws MalformedException {
-    return SignatureReader.read(signed.origin(), signed.rawSignature(), signed.messages().size());
-  }
-
-  static byte[] hashLeaves(SignatureFields fields, List<Message> messages)
-      throws MalformedException {
-    Hasher hasher = Hasher.local();
-    byte[] hashes = new byte[messages.size() * HASH];
+  private Proof(SignedValue signed, Workspace workspace) throws MalformedException {
+    messages = signed.messages();
+    fields = workspace.reader.read(signed.origin(), signed.rawSignature(), messages.size());
+    leafHashes = new byte[messages.size() * HASH];
     for (int i = 0; i < messages.size(); i++) {
       MessageValue message = MessageValue.of(messages.get(i));
       String problem = message.contextProblem();
       if (problem != null) {
         throw new MalformedException(problem);
       }
-      message.hashLeaf(hasher, fields.bytes(), fields.saltsAt() + i * SALT, hashes, i * HASH);
+      int saltAt = fields.saltsAt() + i * SALT;
+      message.hashLeaf(workspace.hasher, fields.bytes(), saltAt, leafHashes, i * HASH);
     }
-    return hashes;
+    roots =
+        workspace
+            .proofHasher(fields.tree())
+            .hash(
+                fields.shape(), fields.bytes(), fields.stubsAt(), fields.stubsLength(), leafHashes);
   }
 
-  private static ProofHasher hasherFor(TreeName tree) {
-    ProofHasher[] hashers = HASHERS.get();
-    int slot = (int) tree.idLow() & (TREES_REMEMBERED - 1);
-    if (hashers[slot] == null) {
-      hashers[slot] = new ProofHasher(Hasher.local());
-    }
-    return hashers[slot];
+  public static Proof of(SignedValue signed) throws MalformedException {
+    return new Proof(signed, Workspace.local());
+  }
+
+  byte[] leafHashes() {
+    return leafHashes.clone();
   }
 
   public SignatureFields fields() {

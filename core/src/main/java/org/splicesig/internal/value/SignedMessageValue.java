@@ -26,6 +26,6 @@ public final class SignedMessageValue extends SignedValue implements SignedMessa
 
   @Override
   public byte[] leafHash() throws MalformedException {
-    return Proof.hashLeaves(Proof.read(this), messages);
+    return Proof.of(this).leafHashes();
   }
 }

@@ -9,7 +9,8 @@ import org.splicesig.MalformedException;
 import org.splicesig.Pending;
 import org.splicesig.Signed;
 import org.splicesig.Verdict;
-import org.splicesig.internal.tree.Splice;
+import org.splicesig.internal.format.TreeName;
+import org.splicesig.internal.tree.Roots;
 import org.splicesig.internal.value.Proof;
 import org.splicesig.internal.value.SignedValue;
 
@@ -28,6 +29,10 @@ public final class Entry extends Turn implements Pending {
 
   /** An upper estimate of the memory that it keeps in use until its verdict. */
   final long weight;
+
+  // Copied from the proof, since following it costs cache misses by the time of the verdict.
+  private final int count;
+  private final @Nullable TreeName tree;
 
   private final Signed signed;
   private final @Nullable Proof proof;
@@ -61,17 +66,19 @@ public final class Entry extends Turn implements Pending {
       outcome = new Verdict.Malformed(e.reason());
     }
     proof = hashed;
+    count = value.messages().size();
+    tree = hashed == null ? null : hashed.tree();
     weight = value.weight() + (long) GROUP_BYTES * groups + (hashed == null ? 300 : weigh(hashed));
   }
 
   /** Returns an upper estimate of what a proof holds in a graph, beside its message. */
   public static long weigh(Proof proof) {
-    long weight =
-        ENTRY_BYTES + proof.fields().rootSignatureLength() + 40L * proof.messages().size();
-    for (Splice splice : proof.roots().splices()) {
-      weight += SPLICE_BYTES + splice.length();
-    }
-    return weight;
+    Roots roots = proof.roots();
+    return ENTRY_BYTES
+        + 40L * proof.messages().size()
+        + proof.fields().rootSignatureLength()
+        + (long) SPLICE_BYTES * roots.splices().size()
+        + roots.spliceBytes();
   }
 
   /** Returns the proof of an entry that is not malformed. */
@@ -110,7 +117,11 @@ public final class Entry extends Turn implements Pending {
   }
 
   int count() {
-    return signed.messages().size();
+    return count;
+  }
+
+  TreeName tree() {
+    return requireNonNull(tree);
   }
 
   @Override

@@ -28,7 +28,7 @@ final class KeyLookups {
         Comparator.comparing(Name::keyId).thenComparing(Name::origin);
 
     static Name of(Entry entry) {
-      return new Name(entry.signed().origin(), entry.proof().keyId());
+      return new Name(entry.tree().origin(), entry.tree().keyId());
     }
 
     @Override

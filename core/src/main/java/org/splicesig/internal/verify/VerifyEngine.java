@@ -135,7 +135,7 @@ final class VerifyEngine {
   }
 
   private KeyStatus status(Entry entry) {
-    KeyStatus status = keys.status(entry.signed().origin(), entry.proof().keyId());
+    KeyStatus status = keys.status(entry.tree().origin(), entry.tree().keyId());
     return status == KeyStatus.Untrusted.UNKNOWN && entry.resolved != null
         ? entry.resolved.status
         : status;

@@ -46,7 +46,7 @@ class TreeTest {
   }
 
   private Roots hash(Shape shape, byte[] stubs, byte[] leafHashes) {
-    return proofs.hash(shape, stubs, 0, stubs.length, leafHashes);
+    return proofs.hash(shape, stubs.clone(), 0, stubs.length, leafHashes);
   }
 
   private Roots checkRoots(Oracle tree, Shape shape) {
