@@ -7,7 +7,9 @@ import java.util.concurrent.CompletionStage;
 public interface KeyResolver {
   /**
    * Looks up a key. It runs on the verifier's thread, so it must not block. A lookup that throws,
-   * fails, takes too long or gives a key with another id ends in {@link Verdict.UnknownKey}.
+   * fails, takes too long or gives a key with another id ends in {@link Verdict.UnknownKey}. That
+   * is not remembered: the next message asks again, so a resolver that goes to the network should
+   * limit its own rate.
    *
    * @param origin well-formed, but chosen by whoever sent the message: do not connect to it without
    *     a policy for which hosts may be reached

@@ -13,8 +13,9 @@ import java.util.function.Consumer;
  *
  * <p>Leaves are appended, and stages completed, in the order in which messages were accepted. If
  * the key fails, the stages of that batch fail with {@link SigningException} and the next batch
- * tries the key again. Every way to submit throws {@link IllegalArgumentException} for a context
- * that format 1 does not allow. {@link WorkQueue} has the promises on threads, waiting and closing.
+ * tries the key again, unless four calls to it are past their deadlines and have still not ended.
+ * Every way to submit throws {@link IllegalArgumentException} for a context that format 1 does not
+ * allow. {@link WorkQueue} has the promises on threads, waiting and closing.
  */
 public interface SignQueue extends WorkQueue {
   /** Accepts a message, waiting for room if the queue is full. */

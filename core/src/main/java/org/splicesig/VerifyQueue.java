@@ -81,9 +81,13 @@ public interface VerifyQueue extends WorkQueue {
 
     /**
      * Asks {@code resolver} for keys that the trusted keys know nothing of. Lookups of one key are
-     * coalesced, and no other key's messages wait for them. To keep it so, a submitter may have 256
-     * lookups open, with a quarter of its share waiting for one and half for all; a message past
-     * that is {@link Verdict.UnknownKey} at once.
+     * coalesced, and no other key's messages are held for them.
+     *
+     * <p>So that a slow lookup cannot fill the queue, messages may take a quarter of their
+     * submitter's share while they wait for one key, half of it for all keys, and half of the
+     * queue. Past that, the queue is full for messages that would wait, and for no others. A
+     * submitter may have 256 lookups open; a message that needs one more is {@link
+     * Verdict.UnknownKey} at once. Messages with no submitter count as one submitter's.
      */
     Builder resolver(KeyResolver resolver);
 
@@ -96,7 +100,10 @@ public interface VerifyQueue extends WorkQueue {
      */
     Builder resolvedKeyLifetime(Duration lifetime);
 
-    /** Gives {@code listener} each fork that a lazy queue comes across. An eager one finds none. */
+    /**
+     * Gives {@code listener} each fork that a lazy queue comes across; an eager one finds none.
+     * While 1,024 await delivery, further ones are only counted.
+     */
     Builder onFork(Consumer<Fork> listener);
 
     /** Returns a queue with its own thread. */

@@ -9,7 +9,7 @@ package org.splicesig;
  * @param notValid messages that ended with any other verdict, or that closing gave up on
  * @param rootChecks root signatures checked
  * @param failedRootChecks those among them that did not verify
- * @param forks forks reported
+ * @param forks forks found
  * @param heldBytes memory charged for pending messages
  */
 public record VerifyStats(

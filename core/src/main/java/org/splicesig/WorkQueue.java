@@ -13,8 +13,9 @@ import java.util.function.LongSupplier;
  *
  * <p><b>Callbacks.</b> The queue completes its stages and calls its listeners one at a time, on its
  * own thread or through the builder's {@code callbackExecutor}. As with any {@link
- * CompletionStage}, a callback that is added after completion runs on the thread that adds it. A
- * callback that throws costs no other message its result; one that blocks delays them all.
+ * CompletionStage}, a callback that is added after completion runs on the thread that adds it, and
+ * a thread that joins a stage may run that stage's callbacks. A callback that throws costs no other
+ * message its result; one that blocks delays them all.
  *
  * <p><b>When the queue is full,</b> {@code submit} waits for room and {@code trySubmit} returns
  * nothing. {@code submit} throws {@link RejectedExecutionException} instead if its thread is
@@ -33,16 +34,17 @@ public interface WorkQueue extends AutoCloseable {
 
   /**
    * Closes as {@link #close()} does, but after {@code patience} of real time fails what is left
-   * with {@link QueueClosedException}, on the calling thread.
+   * with {@link QueueClosedException}, on the calling thread. Called from a callback, it does not
+   * wait, and the queue's first step after that time does the failing.
    */
   void close(Duration patience);
 
   /** The options of both kinds of queue. A builder is for one thread, and can be used again. */
   interface Builder<B> {
     /**
-     * Runs callbacks through {@code executor}, still one at a time and in order. If it has only one
-     * thread, that thread must not wait for the queue. Callbacks that it rejects run on the
-     * queue's.
+     * Runs callbacks through {@code executor}, still one at a time and in order. It must run every
+     * task that it accepts, so close the queue first; one that it rejects runs on the queue's
+     * thread. If it has only one thread, that thread must not wait for the queue.
      */
     B callbackExecutor(Executor executor);
 

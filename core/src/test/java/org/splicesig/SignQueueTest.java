@@ -179,6 +179,15 @@ class SignQueueTest {
   }
 
   @Test
+  void aTimedCloseFromACallbackStillFailsWhatIsLeft() {
+    SignQueue.Manual queue = builder.maxBatch(1).manual();
+    queue.submit(message(0)).thenRun(() -> queue.close(Duration.ofNanos(1)));
+    var second = queue.submit(message(1));
+    queue.close();
+    assertThatThrownBy(() -> join(second)).hasCauseInstanceOf(QueueClosedException.class);
+  }
+
+  @Test
   void anExecutorThatHasShutDownLosesNothing() {
     ExecutorService gone = Executors.newSingleThreadExecutor();
     gone.shutdown();

@@ -15,9 +15,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Algorithm;
 import org.splicesig.Group;
 import org.splicesig.KeyStatus;
+import org.splicesig.Message;
 import org.splicesig.Pending;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
@@ -139,13 +142,53 @@ class ResolverTest {
   }
 
   @Test
-  void aHungLookupCannotFillTheQueue() {
+  void aHungLookupFillsTheQueueOnlyForItsOwnMessages() {
     VerifyQueue.Manual queue = builder.maxBytes(40_000).manual();
-    List<Pending> pending = run.stream().map(signed -> queue.submit(signed)).toList();
+    List<Pending> accepted =
+        run.stream().flatMap(signed -> queue.trySubmit(signed).stream()).toList();
     drain(queue);
     assertThat(queue.stats().heldBytes()).isBetween(1L, 10_000L);
-    assertThat(join(pending.get(99).verdict()).reason()).contains("too much is already waiting");
+    assertThat(accepted).extracting(Sender::state).containsOnly("pending");
     assertThat(queue.trySubmit(ofB)).isPresent();
+  }
+
+  @Test
+  void othersWhoWaitForKeysDoNotShutOutASubmitter() {
+    VerifyQueue.Manual queue = builder.maxBytes(100_000).manual();
+    Message large = Message.of(new byte[60_000]);
+    queue.submit(Submitter.of(1), SignedMessage.of("hung.example", large, run.get(0).signature()));
+    assertThat(queue.trySubmit(Submitter.of(2), run.get(0))).isPresent();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 40_000})
+  void aBurstPastTheBoundWaitsForTheKeyAndLosesNothing(int maxBytes) throws InterruptedException {
+    CompletableFuture<KeyStatus> answer = new CompletableFuture<>();
+    VerifyQueue queue = builder.maxBytes(maxBytes).resolver((origin, keyId) -> answer).start();
+    Thread submitter = Blocked.in(() -> run.forEach(signed -> queue.submit(signed)));
+    answer.complete(FOUND);
+    submitter.join();
+    queue.close();
+    assertThat(queue.stats().valid()).isEqualTo(100);
+  }
+
+  @Test
+  void aRevocationReachesAMessageWhoseKeyHasLeftTheCache() {
+    KeyStatus[] answer = {FOUND};
+    VerifyQueue.Manual queue =
+        builder.resolver((origin, keyId) -> CompletableFuture.completedFuture(answer[0])).manual();
+    SignedMessage genuine = run.get(0);
+    Pending early = queue.submit(genuine);
+    for (int i = 0; i < 4096; i++) {
+      queue.submit(SignedMessage.of(i + ".example", genuine.message(), genuine.signature()));
+      drain(queue);
+    }
+    answer[0] = KeyStatus.Untrusted.REVOKED;
+    queue.submit(run.get(1));
+    drain(queue);
+    queue.force(early);
+    drain(queue);
+    assertThat(state(early)).isEqualTo("revoked");
   }
 
   @Test

@@ -9,7 +9,9 @@ import static org.splicesig.splice.Sender.join;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -99,6 +101,24 @@ class SplicedSignerTest {
     Inspection after = inspect(join(next).message(0));
     assertThat(after.leaves()).containsExactly(2L);
     assertThat(after.root(1)).isEqualTo(inspect(join(first)).root(1));
+  }
+
+  @Test
+  void aSubmissionThatWaitsIsNotOvertaken() throws InterruptedException {
+    Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    SignQueue queue =
+        SplicedSigner.builder(ORIGIN, KEY)
+            .capacity(3, 1 << 20)
+            .callbackExecutor(tasks::add)
+            .manual();
+    Outgoing one = Outgoing.of(Message.of(new byte[1]));
+    assertThat(queue.trySubmit(one.message())).isPresent();
+    Thread waiting =
+        Blocked.in(() -> assertThat(queue.submitAll(List.of(one, one, one))).isNotNull());
+    assertThat(queue.trySubmit(one.message())).isEmpty();
+    tasks.remove().run();
+    waiting.join();
+    assertThat(queue.stats().submitted()).isEqualTo(4);
   }
 
   @Test

@@ -134,6 +134,41 @@ class SplicedVerifierTest {
     assertThat(again).extracting(Sender::state).containsExactly("pending", "valid");
   }
 
+  /** Pads a signature with an unknown field, to a few bytes under {@code length}. */
+  private static SignedMessage padded(SignedMessage signed, int length) {
+    int padding = length - signed.signatureLength() - 8;
+    byte[] header = {
+      0x7a,
+      (byte) (padding | 0x80),
+      (byte) (padding >> 7 | 0x80),
+      (byte) (padding >> 14 | 0x80),
+      (byte) (padding >> 21)
+    };
+    byte[] signature = Bytes.concat(signed.signature(), header, new byte[padding]);
+    return SignedMessage.of(ORIGIN, signed.message(), signature);
+  }
+
+  @Test
+  void paddingTakesNoRoomInTheCache() {
+    SignedMessage first = new Sender(1).run(1).get(0);
+    force(queue.submit(first));
+    for (int seed = 2; seed < 8; seed++) {
+      assertThat(force(queue.submit(padded(new Sender(seed).run(1).get(0), 3 << 20))))
+          .isEqualTo("valid");
+    }
+    assertThat(force(queue.submit(first))).isEqualTo("valid");
+    assertThat(checks()).isEqualTo(7);
+  }
+
+  @Test
+  void aSignatureWithNoRoomToGrowIntoEvidenceIsJudgedAlone() {
+    List<SignedMessage> run = new Sender(1).run(2);
+    Pending full = queue.submit(padded(run.get(0), 4 << 20));
+    queue.submit(run.get(1));
+    force(full);
+    assertThat(((Verdict.Valid) join(full.verdict())).evidence()).isEqualTo(run.get(0));
+  }
+
   @Test
   void aForgeryThatComesFirstDisplacesNothing() {
     List<Pending> forged = submit(Sender.forger(1).saying("lie").run(5));

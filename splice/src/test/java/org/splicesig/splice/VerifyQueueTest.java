@@ -224,6 +224,56 @@ class VerifyQueueTest {
   }
 
   @Test
+  void aSubmitterThatWaitsIsNotOvertaken() throws InterruptedException {
+    Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    VerifyQueue.Manual queue = builder.maxBytes(20_000).callbackExecutor(tasks::add).manual();
+    queue.submit(loners.next());
+    SignedMessage large = SignedMessage.of(ORIGIN, Message.of(new byte[19_000]), new byte[1]);
+    Thread waiting = Blocked.in(() -> queue.submit(large));
+    assertThat(queue.trySubmit(loners.next())).isEmpty();
+    tasks.remove().run();
+    waiting.join();
+    assertThat(queue.stats().submitted()).isEqualTo(2);
+  }
+
+  @Test
+  void theOwnerIsWokenAfterAStepThatASubmitterDrove() {
+    AtomicInteger wakes = new AtomicInteger();
+    SpyKey key = new SpyKey(KEY.verifyingKey());
+    VerifyQueue.Manual queue =
+        SplicedVerifier.builder(TrustedKeys.of(ORIGIN, key))
+            .clock(now::get)
+            .maxBytes(4_000)
+            .manual(wakes::incrementAndGet);
+    queue.submit(loners.next());
+    queue.submit(loners.next());
+    key.beforeCheck = () -> wakes.set(0);
+    queue.submit(loners.next());
+    assertThat(wakes).hasValue(1);
+    assertThat(queue.nanosUntilDue()).isEqualTo(1_000_000_000);
+  }
+
+  @Test
+  void oneCallersCancelCostsNoOtherTheVerdict() {
+    VerifyQueue.Manual queue = builder.manual();
+    Pending pending = queue.submit(loners.next());
+    queue.force(pending).toCompletableFuture().cancel(true);
+    pending.verdict().toCompletableFuture().cancel(true);
+    drain(queue);
+    assertThat(state(pending)).isEqualTo("valid");
+  }
+
+  @Test
+  void roomIsFreedOnlyALittleAheadOfTheCallbacks() {
+    VerifyQueue.Manual queue = builder.manual();
+    SignedMessage large = SignedMessage.of(ORIGIN, Message.of(new byte[1 << 20]), new byte[1]);
+    var held = queue.submit(large).verdict().thenApply(verdict -> queue.stats().heldBytes());
+    IntStream.range(0, 9).forEach(i -> queue.submit(large));
+    queue.close();
+    assertThat(join(held)).isGreaterThan(9 << 20);
+  }
+
+  @Test
   void aKeyThatThrowsJudgesNothingAndCanBeTriedAgain() {
     SpyKey key = new SpyKey(KEY.verifyingKey());
     VerifyQueue.Manual queue =

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -27,6 +28,8 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   /** Means that no work comes by time alone. */
   public static final long NEVER = Long.MAX_VALUE;
 
+  private static final String CLOSED_EARLY = "the queue was closed before this was done";
+
   protected final ReentrantLock lock = new ReentrantLock();
   protected final LongSupplier clock;
 
@@ -38,11 +41,15 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   private @Nullable Thread runner;
   private @Nullable Thread stepping;
   private volatile @Nullable Thread delivering;
-  private long changes;
+  private boolean ownerMissedAStep;
   private boolean woken;
   private long steppedAt;
   private long dueAfterStep = NEVER;
   private boolean closed;
+
+  /** In real time, set by a timed close that could not wait. */
+  private OptionalLong giveUpAt = OptionalLong.empty();
+
   private @Nullable QueueClosedException abandoned;
 
   protected AbstractQueue(RunOptions<?> options, Runnable onWake) {
@@ -119,17 +126,24 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
 
   @Override
   public final int process() {
+    boolean late;
     lock.lock();
     try {
       if (stepping != null || abandoned != null) {
+        ownerMissedAStep = true;
         return 0;
       }
       stepping = Thread.currentThread();
       woken = false;
+      late = untilGivingUp() == 0;
     } finally {
       lock.unlock();
     }
     try {
+      if (late) {
+        abandon(CLOSED_EARLY, null);
+        return 0;
+      }
       return step();
     } catch (RuntimeException | Error e) {
       abandon("the queue stopped on " + e, e);
@@ -144,13 +158,24 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
     try {
       stepping = null;
       steppedAt = clock.getAsLong();
-      dueAfterStep = abandoned == null ? untilDue(steppedAt) : NEVER;
+      dueAfterStep = abandoned == null ? Math.min(untilDue(steppedAt), untilGivingUp()) : NEVER;
       if (runner == null) {
         signalChange();
+        // What the owner last heard of the due time may be from before this step.
+        if (ownerMissedAStep && nanosUntilDue() != NEVER) {
+          onWake.run();
+        }
+        ownerMissedAStep = false;
       }
     } finally {
       lock.unlock();
     }
+  }
+
+  private long untilGivingUp() {
+    return giveUpAt.isEmpty() || isDrained()
+        ? NEVER
+        : Math.max(0, giveUpAt.getAsLong() - System.nanoTime());
   }
 
   @Override
@@ -180,7 +205,7 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
 
   /** Says that there may be room, or nothing left. Needs the lock. */
   protected final void signalChange() {
-    changes++;
+
     changed.signalAll();
     if (closed) {
       workArrived.signal();
@@ -212,7 +237,8 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
     }
   }
 
-  private boolean isOwnThread() {
+  /** Returns whether this thread is inside a step or a callback. Needs the lock. */
+  protected final boolean isOwnThread() {
     Thread current = Thread.currentThread();
     return current.equals(stepping) || current.equals(delivering);
   }
@@ -220,19 +246,18 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   @SuppressWarnings("WaitNotInLoop") // The loops are the callers'.
   private void awaitChange(long nanos) throws InterruptedException {
     if (runner == null && stepping == null) {
-      long seen = changes;
-      int work;
-      lock.unlock();
-      try {
-        work = process();
-      } finally {
-        lock.lock();
-      }
-      // The step itself counts as one change; any other may be the one that is awaited.
-      if (work > 0 || changes != seen + 1) {
+      long due = nanosUntilDue();
+      if (due == 0) {
+        ownerMissedAStep = true;
+        lock.unlock();
+        try {
+          process();
+        } finally {
+          lock.lock();
+        }
         return;
       }
-      nanos = Math.min(nanos, nanosUntilDue());
+      nanos = Math.min(nanos, due);
     }
     var unused = changed.awaitNanos(nanos);
   }
@@ -274,6 +299,7 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
 
   private void closeWithin(long nanos) {
     boolean drained;
+    Thread joinable;
     lock.lock();
     try {
       if (!closed) {
@@ -283,17 +309,22 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
         signalChange();
       }
       if (isOwnThread() && nanos > 0) {
+        if (nanos < untilGivingUp() && nanos < RunOptions.MAX_NANOS) {
+          giveUpAt = OptionalLong.of(System.nanoTime() + nanos);
+          wake();
+        }
         return;
       }
       awaitFinished(nanos);
       drained = abandoned == null && isDrained();
+      joinable = isOwnThread() ? null : runner;
     } finally {
       lock.unlock();
     }
     if (!drained) {
-      abandon("the queue was closed before this was done", null);
-    } else if (runner != null && !isOwnThread()) {
-      Uninterruptibles.joinUninterruptibly(runner, nanos, TimeUnit.NANOSECONDS);
+      abandon(CLOSED_EARLY, null);
+    } else if (joinable != null) {
+      Uninterruptibles.joinUninterruptibly(joinable, nanos, TimeUnit.NANOSECONDS);
     }
   }
 

@@ -28,6 +28,9 @@ final class SigningQueue extends AbstractQueue implements SignQueue.Manual {
   private final @Nullable Consumer<SignedBatch> onBatch;
   private final Runnable onStop;
 
+  /** Submissions that wait for room. They go in order, or a large one could starve. */
+  private final ArrayDeque<Submission<?>> blocked = new ArrayDeque<>();
+
   /** Submissions with messages that the engine has not taken. */
   private final ArrayDeque<Submission<?>> inbox = new ArrayDeque<>();
 
@@ -97,13 +100,13 @@ final class SigningQueue extends AbstractQueue implements SignQueue.Manual {
       if (count == 0) {
         return true;
       }
-      while (!hasRoom(count, submission.bytes)) {
+      // A callback cannot wait, so nobody in line is ahead of it.
+      if (!hasRoom(submission) || !(blocked.isEmpty() || isOwnThread())) {
         if (!wait) {
           refused += count;
           return false;
         }
-        awaitRoom();
-        checkOpen();
+        awaitRoom(submission);
       }
       submitted += count;
       heldBytes += submission.bytes;
@@ -116,10 +119,24 @@ final class SigningQueue extends AbstractQueue implements SignQueue.Manual {
     }
   }
 
-  private boolean hasRoom(int count, long bytes) {
+  private void awaitRoom(Submission<?> submission) {
+    blocked.add(submission);
+    try {
+      while (blocked.getFirst() != submission || !hasRoom(submission)) {
+        awaitRoom();
+        checkOpen();
+      }
+    } finally {
+      blocked.remove(submission);
+      signalChange();
+    }
+  }
+
+  private boolean hasRoom(Submission<?> submission) {
     long held = submitted - signed - failed;
     return held == 0
-        || (held + count <= capacity.messages() && bytes <= capacity.bytes() - heldBytes);
+        || (held + submission.messages.size() <= capacity.messages()
+            && submission.bytes <= capacity.bytes() - heldBytes);
   }
 
   @Override

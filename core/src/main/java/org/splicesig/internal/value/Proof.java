@@ -83,13 +83,12 @@ public final class Proof implements Inspection {
     return new Witness(messages.get(0).withoutBytes(), fields, leafHashes);
   }
 
-  static PrunedTree prunedTree(SignatureFields fields, byte[] leafHashes) {
+  private PrunedTree prunedTree() {
     return PrunedTree.of(fields.shape(), fields.bytes(), fields.stubsAt(), leafHashes);
   }
 
   List<SignedMessage> cut(int from, int to) {
-    SignatureWriter writer =
-        new SignatureWriter(tree(), prunedTree(fields, leafHashes), fields.rootSignature());
+    SignatureWriter writer = new SignatureWriter(tree(), prunedTree(), fields.rootSignature());
     Shape whole = fields.shape();
     SignedMessage[] cuts = new SignedMessage[to - from];
     for (int i = from; i < to; i++) {
@@ -106,7 +105,7 @@ public final class Proof implements Inspection {
    * @param bridge leads from this proof's root to the anchor's; null if they are one
    */
   public byte[] evidence(Anchor anchor, @Nullable Splice bridge) {
-    PrunedTree pruned = prunedTree(fields, leafHashes);
+    PrunedTree pruned = prunedTree();
     if (bridge != null) {
       pruned = pruned.graftOnto(bridge.pruned());
     }

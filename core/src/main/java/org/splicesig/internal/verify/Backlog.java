@@ -12,7 +12,7 @@ import org.splicesig.internal.run.Chain;
  * its verdict has been delivered. Forcing a backlog only moves a mark, so it costs O(1) however
  * often it is asked for.
  */
-final class Backlog extends Turn {
+sealed class Backlog extends Turn permits Share {
   /** An entry's place in one backlog. */
   static final class Place extends Chain.Link<Place> {
     final Entry entry;
@@ -28,7 +28,7 @@ final class Backlog extends Turn {
 
   private record Waiter(long through, CompletableFuture<Void> done) {}
 
-  private final Map<Object, Backlog> index;
+  private final Map<Object, ?> index;
   private final Object key;
   private final Chain<Place> places = new Chain<>();
 
@@ -39,20 +39,8 @@ final class Backlog extends Turn {
   private @Nullable ArrayDeque<Waiter> waiters;
   private int watches;
 
-  /** Of a submitter, or of the whole queue: the weight of the entries charged to it. */
-  long heldBytes;
-
-  /** Of those bytes, how many are settled and not yet freed. */
-  long settledBytes;
-
-  /** Of those bytes, how many wait for a key. */
-  long waitingBytes;
-
-  /** How many of the open lookups its entries began. */
-  int lookups;
-
   /** Makes a backlog that leaves {@code index} when it falls out of use. */
-  Backlog(Map<Object, Backlog> index, Object key) {
+  Backlog(Map<Object, ?> index, Object key) {
     this.index = index;
     this.key = key;
   }
@@ -98,9 +86,11 @@ final class Backlog extends Turn {
     return cursor == null ? null : cursor.entry;
   }
 
-  /** Looks again at entries that were passed over, since one has got its key. */
-  void rewind() {
-    cursor = places.first();
+  /** Comes back to an entry that may have been passed over, and now has its key. */
+  void rewindTo(Place place) {
+    if (cursor == null || place.entry.sequence <= cursor.entry.sequence) {
+      cursor = place;
+    }
   }
 
   @Override

@@ -22,7 +22,7 @@ public final class Entry extends Turn implements Pending {
   /** An edge and the commitment that it leads to, beside the hashes of the splice. */
   private static final int SPLICE_BYTES = 450;
 
-  private static final int GROUP_BYTES = 200;
+  private static final int GROUP_BYTES = 240;
 
   final Object queue;
   final CompletableFuture<Verdict> result = new CompletableFuture<>();
@@ -41,10 +41,14 @@ public final class Entry extends Turn implements Pending {
   long arrivedAt;
   Backlog.@Nullable Place places;
 
-  /** The backlogs that it is charged to: the whole queue's, and its submitter's if it has one. */
-  @Nullable Backlog whole;
+  /** The shares that it is charged to: the whole queue's, and its submitter's if it has one. */
+  @Nullable Share whole;
 
-  @Nullable Backlog share;
+  @Nullable Share share;
+
+  /** The share in whose line its submitter waits. */
+  @Nullable Share blockedAt;
+
   boolean forced;
   boolean awaitingKey;
 
@@ -75,7 +79,8 @@ public final class Entry extends Turn implements Pending {
   public static long weigh(Proof proof) {
     Roots roots = proof.roots();
     return ENTRY_BYTES
-        + 40L * proof.messages().size()
+        + proof.tree().origin().length()
+        + 64L * proof.messages().size()
         + proof.fields().rootSignatureLength()
         + (long) SPLICE_BYTES * roots.splices().size()
         + roots.spliceBytes();
@@ -103,16 +108,17 @@ public final class Entry extends Turn implements Pending {
     return outcome == null && !awaitingKey;
   }
 
-  /** Changes what its backlogs count as held, and as settled, by multiples of its weight. */
-  void charge(int held, int settled) {
-    charge(whole, held, settled);
-    charge(share, held, settled);
+  void chargeHeld(long bytes) {
+    requireNonNull(whole).heldBytes += bytes;
+    if (share != null) {
+      share.heldBytes += bytes;
+    }
   }
 
-  private void charge(@Nullable Backlog backlog, int held, int settled) {
-    if (backlog != null) {
-      backlog.heldBytes += held * weight;
-      backlog.settledBytes += settled * weight;
+  void chargeSettled(long bytes) {
+    requireNonNull(whole).settledBytes += bytes;
+    if (share != null) {
+      share.settledBytes += bytes;
     }
   }
 
@@ -136,6 +142,8 @@ public final class Entry extends Turn implements Pending {
 
   @Override
   public CompletionStage<Verdict> verdict() {
-    return result;
+    // While it can still be changed, a copy: one caller's timeout must not cost another the
+    // verdict.
+    return result.isDone() ? result : result.copy();
   }
 }

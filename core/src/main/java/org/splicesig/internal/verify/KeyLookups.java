@@ -2,6 +2,7 @@ package org.splicesig.internal.verify;
 
 import static org.splicesig.internal.run.AbstractQueue.NEVER;
 
+import com.google.common.collect.MapMaker;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -41,11 +42,11 @@ final class KeyLookups {
   static final class Lookup {
     final Name name;
     final List<Entry> waiting = new ArrayList<>();
-    private final Backlog startedBy;
+    private final Share startedBy;
     private long startedAt;
     private long bytes;
 
-    private Lookup(Name name, Backlog startedBy) {
+    private Lookup(Name name, Share startedBy) {
       this.name = name;
       this.startedBy = startedBy;
     }
@@ -64,6 +65,10 @@ final class KeyLookups {
   private final Map<Name, Lookup> open = new LinkedHashMap<>();
 
   private final Map<Name, Resolved> resolved = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** Keeps an answer findable, after its eviction, for as long as an entry refers to it. */
+  private final Map<Name, Resolved> inUse = new MapMaker().weakValues().makeMap();
+
   private List<Lookup> unstarted = new ArrayList<>();
   private long waitingBytes;
 
@@ -77,18 +82,24 @@ final class KeyLookups {
     return known != null && now - known.at < policy.lifetimeNanos() ? known : null;
   }
 
-  /** Makes an entry wait for its key; returns false if that would pass a bound. */
-  boolean await(Entry entry, Backlog share, long shareBytes) {
+  /** Returns whether an entry that needs a lookup may wait for one now, within its share. */
+  boolean hasRoomFor(Entry entry, Share share) {
+    Lookup lookup = open.get(Name.of(entry));
+    return share.waitingBytes == 0
+        || (fits(entry, waitingBytes, maxBytes / 2)
+            && fits(entry, share.waitingBytes, share.maxBytes / 2)
+            && (lookup == null
+                || fits(entry, Math.min(lookup.bytes, share.waitingBytes), share.maxBytes / 4)));
+  }
+
+  /** Makes an entry wait for its key; returns false if its share has too many lookups open. */
+  boolean await(Entry entry, Share share) {
     Name name = Name.of(entry);
     Lookup lookup = open.get(name);
-    if (!fits(entry, waitingBytes, maxBytes / 2)
-        || !fits(entry, share.waitingBytes, shareBytes / 2)
-        || (lookup == null
-            ? share.lookups >= MAX_LOOKUPS_PER_SHARE
-            : !fits(entry, Math.min(lookup.bytes, share.waitingBytes), shareBytes / 4))) {
-      return false;
-    }
     if (lookup == null) {
+      if (share.lookups >= MAX_LOOKUPS_PER_SHARE) {
+        return false;
+      }
       lookup = new Lookup(name, share);
       share.lookups++;
       open.put(name, lookup);
@@ -102,7 +113,7 @@ final class KeyLookups {
   }
 
   private static boolean fits(Entry entry, long held, long bound) {
-    return held == 0 || held + entry.weight <= bound;
+    return entry.weight <= bound - held;
   }
 
   /** Returns the lookups for which the resolver is now to be called, and starts their time. */
@@ -124,7 +135,8 @@ final class KeyLookups {
     lookup.startedBy.lookups--;
     waitingBytes -= lookup.bytes;
     if (answer != KeyStatus.Untrusted.UNKNOWN) {
-      Resolved known = resolved.computeIfAbsent(lookup.name, name -> new Resolved());
+      Resolved known = inUse.computeIfAbsent(lookup.name, name -> new Resolved());
+      resolved.put(lookup.name, known);
       known.status = answer;
       known.at = now;
       lookup.waiting.forEach(entry -> entry.resolved = known);

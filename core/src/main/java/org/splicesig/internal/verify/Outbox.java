@@ -14,6 +14,11 @@ final class Outbox implements Settler.Results {
   /** Keeps the lock, and the wait for freed room, short when one check settles a long run. */
   private static final int PARCEL = 1024;
 
+  /**
+   * A parcel's room is freed before its callbacks run, so memory can pass its bound by this much.
+   */
+  private static final int PARCEL_BYTES = 1 << 20;
+
   /** A fork takes two signatures, and a signer that lies can make any number of them. */
   private static final int MAX_FORKS = 1024;
 
@@ -25,7 +30,7 @@ final class Outbox implements Settler.Results {
   public void settle(Entry entry, Verdict verdict) {
     entry.outcome = verdict;
     entry.note(null);
-    entry.charge(0, 1);
+    entry.chargeSettled(entry.weight);
     entries.add(entry);
   }
 
@@ -53,9 +58,11 @@ final class Outbox implements Settler.Results {
   List<Entry> takeEntries(int most) {
     int count = Math.min(Math.min(most, PARCEL), entries.size());
     List<Entry> taken = new ArrayList<>(count);
-    while (taken.size() < count) {
+    for (long bytes = 0; taken.size() < count && bytes < PARCEL_BYTES; ) {
       Entry entry = entries.removeFirst();
-      entry.charge(-1, -1);
+      entry.chargeSettled(-entry.weight);
+      entry.chargeHeld(-entry.weight);
+      bytes += entry.weight;
       taken.add(entry);
     }
     return taken;

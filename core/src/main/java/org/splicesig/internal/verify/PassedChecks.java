@@ -22,7 +22,10 @@ final class PassedChecks {
         CacheBuilder.newBuilder()
             .maximumWeight(bytes)
             .<Checkpoint, Anchor>weigher(
-                (checkpoint, anchor) -> ENTRY_BYTES + anchor.rootSignature().length)
+                (checkpoint, anchor) ->
+                    ENTRY_BYTES
+                        + checkpoint.tree().origin().length()
+                        + anchor.rootSignature().length)
             .build();
   }
 

@@ -15,6 +15,7 @@ import org.splicesig.KeyStatus;
 import org.splicesig.Submitter;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
+import org.splicesig.internal.format.Limits;
 
 /**
  * Holds the pending entries within their bounds, and says which to settle next: forced ones in
@@ -33,11 +34,13 @@ final class VerifyEngine {
   private final Policy policy;
   private final Outbox outbox;
   private final Settler settler;
+  private final Settler alone;
   private final @Nullable KeyLookups lookups;
 
   private final Map<Object, Backlog> groups = new HashMap<>();
-  private final Map<Object, Backlog> shares = new HashMap<>();
-  private final Backlog all = new Backlog(new HashMap<>(), this);
+  private final Map<Object, Share> shares = new HashMap<>();
+
+  private final Share all;
   private final ArrayDeque<Turn> line = new ArrayDeque<>();
   private long nextSequence;
 
@@ -45,29 +48,66 @@ final class VerifyEngine {
     this.keys = keys;
     this.policy = policy;
     this.outbox = outbox;
+
+    all = new Share(new HashMap<>(), this, policy.maxBytes());
     settler = settlers.create(outbox, policy.cacheBytes());
+    alone = new EagerSettler(outbox, 0);
     lookups = policy.lookups() == null ? null : new KeyLookups(policy.lookups(), policy.maxBytes());
   }
 
-  /** Returns whether {@code entry} fits. If not, forces the oldest under the bound that it hit. */
-  boolean makeRoom(Entry entry, @Nullable Submitter submitter) {
-    Backlog full = submitter == null ? null : shares.get(submitter.key());
-    if (full == null || fits(entry, full, policy.shareBytes())) {
-      if (fits(entry, all, policy.maxBytes())) {
-        return true;
-      }
-      full = all;
+  /** How a submitter asks for room. A callback cannot wait, so nobody in line is ahead of it. */
+  enum Asking {
+    ONCE,
+    IN_LINE,
+    FROM_CALLBACK
+  }
+
+  /**
+   * Returns whether {@code entry} may be added now. At a memory bound, forces the oldest under it.
+   * An entry that was put in line must {@link #leaveLine} whatever becomes of it.
+   */
+  boolean makeRoom(Entry entry, @Nullable Submitter submitter, Asking asking, long now) {
+    Share share = submitter == null ? all : shares.get(submitter.key());
+    if ((share != null && !makeRoom(entry, share, asking))
+        || (share != all && !makeRoom(entry, all, asking))) {
+      return false;
+    }
+    leaveLine(entry);
+    return share == null
+        || lookups == null
+        || entry.isSettled()
+        || status(entry) != KeyStatus.Untrusted.UNKNOWN
+        || lookups.cached(entry, now) != null
+        || lookups.hasRoomFor(entry, share);
+  }
+
+  private boolean makeRoom(Entry entry, Share share, Asking asking) {
+    boolean turn = asking == Asking.FROM_CALLBACK || share.isTurnOf(entry);
+    if (turn && share.hasRoomFor(entry)) {
+      return true;
+    }
+    if (asking == Asking.IN_LINE && entry.blockedAt != share) {
+      leaveLine(entry);
+      share.blocked.add(entry);
+      entry.blockedAt = share;
     }
     // Verdicts that are about to be delivered free their room without another check.
-    Entry oldest = full.settledBytes > 0 ? null : full.oldestReady();
+    Entry oldest = turn && share.settledBytes == 0 ? share.oldestReady() : null;
     if (oldest != null) {
       force(oldest);
     }
     return false;
   }
 
-  private static boolean fits(Entry entry, Backlog backlog, long bound) {
-    return backlog.heldBytes == 0 || entry.weight <= bound - backlog.heldBytes;
+  static void leaveLine(Entry entry) {
+    if (entry.blockedAt != null) {
+      entry.blockedAt.blocked.remove(entry);
+      entry.blockedAt = null;
+    }
+  }
+
+  boolean hasForces() {
+    return !line.isEmpty();
   }
 
   /** Takes an entry that fits; returns whether the time of the next step's work has changed. */
@@ -77,12 +117,14 @@ final class VerifyEngine {
     entry.whole = all;
     all.add(entry);
     if (submitter != null) {
-      entry.share = backlog(shares, submitter.key());
+      entry.share =
+          shares.computeIfAbsent(
+              submitter.key(), key -> new Share(shares, key, policy.shareBytes()));
       entry.share.add(entry);
     }
-    entry.charge(1, 0);
+    entry.chargeHeld(entry.weight);
     for (Group group : into) {
-      Backlog backlog = backlog(groups, group.key());
+      Backlog backlog = backlogOf(group);
       if (backlog.add(entry)) {
         enqueue(backlog);
       }
@@ -98,13 +140,8 @@ final class VerifyEngine {
         || (policy.idleNanos() != NEVER && all.oldestReady() == entry);
   }
 
-  private static Backlog backlog(Map<Object, Backlog> index, Object key) {
-    Backlog backlog = index.get(key);
-    if (backlog == null) {
-      backlog = new Backlog(index, key);
-      index.put(key, backlog);
-    }
-    return backlog;
+  private Backlog backlogOf(Group group) {
+    return groups.computeIfAbsent(group.key(), key -> new Backlog(groups, key));
   }
 
   /** With no resolver, an entry whose key is unknown is kept: the key may come before the force. */
@@ -113,11 +150,10 @@ final class VerifyEngine {
     if (status == KeyStatus.Untrusted.UNKNOWN && lookups != null) {
       entry.resolved = lookups.cached(entry, now);
       if (entry.resolved == null) {
-        long bound = entry.share == null ? policy.maxBytes() : policy.shareBytes();
-        entry.awaitingKey = lookups.await(entry, shareOf(entry), bound);
+
+        entry.awaitingKey = lookups.await(entry, shareOf(entry));
         if (!entry.awaitingKey) {
-          outbox.settle(
-              entry, Verdicts.unknownKey(entry.proof(), "too much is already waiting for keys"));
+          outbox.settle(entry, Verdicts.unknownKey(entry.proof(), "too many lookups are open"));
         }
         return;
       }
@@ -126,11 +162,20 @@ final class VerifyEngine {
     if (status == KeyStatus.Untrusted.REVOKED) {
       outbox.settle(entry, Verdicts.untrusted(status, entry.proof()));
     } else {
-      settler.add(entry);
+      settlerOf(entry).add(entry);
     }
   }
 
-  private Backlog shareOf(Entry entry) {
+  /**
+   * Evidence under a newer root has a few more stubs and another root signature. A bundle with no
+   * room left for those is judged alone, so that every valid verdict has evidence.
+   */
+  private Settler settlerOf(Entry entry) {
+    int room = Limits.MAX_SIGNATURE - entry.proof().fields().bytes().length;
+    return room < 2 * Limits.MAX_ROOT_SIGNATURE ? alone : settler;
+  }
+
+  private Share shareOf(Entry entry) {
     return entry.share == null ? all : entry.share;
   }
 
@@ -182,7 +227,7 @@ final class VerifyEngine {
       } else if (status == KeyStatus.Untrusted.REVOKED) {
         outbox.settle(entry, Verdicts.untrusted(status, entry.proof()));
       } else {
-        settler.add(entry);
+        settlerOf(entry).add(entry);
         resumeForces(entry);
       }
     }
@@ -193,7 +238,7 @@ final class VerifyEngine {
       enqueue(entry);
     }
     for (Backlog.Place place = entry.places; place != null; place = place.sibling) {
-      place.backlog.rewind();
+      place.backlog.rewindTo(place);
       enqueue(place.backlog);
     }
   }
@@ -223,7 +268,7 @@ final class VerifyEngine {
 
   /** Starts a watch, which {@link Backlog#unwatch} ends. */
   Backlog watch(Group group) {
-    Backlog backlog = backlog(groups, group.key());
+    Backlog backlog = backlogOf(group);
     backlog.watch();
     return backlog;
   }
@@ -254,7 +299,7 @@ final class VerifyEngine {
   Settler.@Nullable Search search(Entry entry) {
     KeyStatus status = status(entry);
     if (status instanceof KeyStatus.Trusted trusted) {
-      return settler.force(entry, trusted.key());
+      return settlerOf(entry).force(entry, trusted.key());
     }
     withdraw(entry, Verdicts.untrusted(status, entry.proof()));
     return null;
@@ -262,7 +307,7 @@ final class VerifyEngine {
 
   /** Settles, with a verdict that comes from its key, an entry that the settler holds. */
   void withdraw(Entry entry, Verdict verdict) {
-    settler.remove(entry);
+    settlerOf(entry).remove(entry);
     outbox.settle(entry, verdict);
   }
 

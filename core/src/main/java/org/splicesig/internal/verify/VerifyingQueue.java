@@ -23,6 +23,7 @@ import org.splicesig.VerifyStats;
 import org.splicesig.Watch;
 import org.splicesig.internal.run.AbstractQueue;
 import org.splicesig.internal.run.RunOptions;
+import org.splicesig.internal.verify.VerifyEngine.Asking;
 
 /**
  * Shares a {@link VerifyEngine} between threads. Submitters hash before they take the lock, and put
@@ -97,22 +98,51 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
     lock.lock();
     try {
       checkOpen();
-      while (!engine.makeRoom(entry, submitter)) {
-        wake();
+      long now = clock.getAsLong();
+      Asking asking = isOwnThread() ? Asking.FROM_CALLBACK : Asking.ONCE;
+      if (!engine.makeRoom(entry, submitter, asking, now)) {
+        wakeForForces();
         if (!wait) {
           refused += entry.count();
           return null;
         }
-        awaitRoom();
-        checkOpen();
+        now = awaitRoom(entry, submitter, asking == Asking.ONCE ? Asking.IN_LINE : asking);
       }
       submitted += entry.count();
-      if (engine.add(entry, submitter, into, clock.getAsLong())) {
+      if (engine.add(entry, submitter, into, now)) {
         wake();
       }
       return entry;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Returns the time at which {@code entry} has room. */
+  private long awaitRoom(Entry entry, @Nullable Submitter submitter, Asking asking) {
+    try {
+      while (true) {
+        checkOpen();
+        long now = clock.getAsLong();
+        Share line = entry.blockedAt;
+        if (engine.makeRoom(entry, submitter, asking, now)) {
+          return now;
+        }
+        if (line != null && line != entry.blockedAt) {
+          signalChange();
+        }
+        wakeForForces();
+        awaitRoom();
+      }
+    } finally {
+      VerifyEngine.leaveLine(entry);
+      signalChange();
+    }
+  }
+
+  private void wakeForForces() {
+    if (engine.hasForces()) {
+      wake();
     }
   }
 
@@ -131,7 +161,7 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
     } finally {
       lock.unlock();
     }
-    return entry.result;
+    return entry.verdict();
   }
 
   @Override
@@ -280,6 +310,7 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
           try {
             engine.resolved(lookup, status, why, clock.getAsLong());
             wake();
+            signalChange();
           } finally {
             lock.unlock();
           }

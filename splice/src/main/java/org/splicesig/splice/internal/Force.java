@@ -70,6 +70,7 @@ final class Force implements Settler.Search {
 
   @Override
   public boolean skip() {
+    // The key is in trouble, so spare it all but the one check that decides this entry.
     failures = MAX_FAILURES;
     return requireNonNull(attempt).candidate() != own.candidate;
   }

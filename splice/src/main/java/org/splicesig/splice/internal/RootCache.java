@@ -12,8 +12,9 @@ import org.splicesig.SignedMessage;
 import org.splicesig.internal.format.Checkpoint;
 
 /**
- * The authenticated commitments, within a bound in bytes; the first in is the first out. Only a
- * trusted key's holder can add to it, so forgeries push nothing out.
+ * The authenticated commitments, within a bound in bytes; the first in is the first out. Forgeries
+ * push nothing out. Genuine roots do, and anyone who holds a bundle can cut splices that name many,
+ * so nothing but speed and the finding of forks may depend on what is here.
  */
 final class RootCache {
   private static final long COMMITMENT_BYTES = 500;
@@ -57,6 +58,8 @@ final class RootCache {
   }
 
   private static long weigh(Commitment commitment) {
-    return COMMITMENT_BYTES + (commitment.bridge == null ? 0 : commitment.bridge.length());
+    return COMMITMENT_BYTES
+        + commitment.checkpoint.tree().origin().length()
+        + (commitment.bridge == null ? 0 : commitment.bridge.length());
   }
 }
