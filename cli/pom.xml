@@ -16,6 +16,10 @@
       <artifactId>splicesig-splice</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-trace-sim</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -7,6 +7,7 @@ module org.splicesig.cli {
   requires com.google.common;
   requires info.picocli;
   requires org.splicesig;
+  requires org.splicesig.sim;
   requires org.splicesig.splice;
 
   opens org.splicesig.cli to
