@@ -1,32 +1,23 @@
 package org.splicesig;
 
-import com.google.common.base.Ascii;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.splicesig.KeyStatus.Trusted;
-import org.splicesig.KeyStatus.Untrusted;
-import org.splicesig.internal.format.Origins;
+import org.splicesig.internal.verify.KeyTable;
 
 /**
  * The keys that may sign for each origin. Safe for any thread, and live: a change counts for every
  * verdict given after it, whatever a verifier has cached.
  *
- * <p>Origins have {@code A-Z} folded to lower case. Methods that change the set throw {@link
- * IllegalArgumentException} for one that is not 1 to 255 of {@code a-z 0-9 . - _ :}.
+ * <p>Origins have {@code A-Z} folded to lower case. Methods that change the set return it, and
+ * throw {@link IllegalArgumentException} for an origin that is not 1 to 255 of {@code a-z 0-9 . - _
+ * :}.
  */
-public final class TrustedKeys {
-  private final Map<String, Map<KeyId, KeyStatus>> origins = new ConcurrentHashMap<>();
-
-  private TrustedKeys() {}
-
+public sealed interface TrustedKeys permits KeyTable {
   /** Returns a new set with no keys. */
-  public static TrustedKeys empty() {
-    return new TrustedKeys();
+  static TrustedKeys empty() {
+    return new KeyTable();
   }
 
   /** Returns a new set with one key. */
-  public static TrustedKeys of(String origin, VerifyingKey key) {
+  static TrustedKeys of(String origin, VerifyingKey key) {
     return empty().add(origin, key);
   }
 
@@ -35,40 +26,14 @@ public final class TrustedKeys {
    *
    * @throws IllegalArgumentException if the origin has a different key with the same id
    */
-  public synchronized TrustedKeys add(String origin, VerifyingKey key) {
-    KeyStatus present = keysOf(origin).putIfAbsent(key.id(), new Trusted(key));
-    if (present instanceof Trusted other && !Arrays.equals(other.key().encoded(), key.encoded())) {
-      throw new IllegalArgumentException(origin + " already has another key with id " + key.id());
-    }
-    return this;
-  }
+  TrustedKeys add(String origin, VerifyingKey key);
 
   /** Revokes a key for good, even one that was never added and that a resolver would give. */
-  public synchronized TrustedKeys revoke(String origin, KeyId keyId) {
-    keysOf(origin).put(keyId, Untrusted.REVOKED);
-    return this;
-  }
+  TrustedKeys revoke(String origin, KeyId keyId);
 
   /** Forgets a trusted key, which can be added again. A revocation is not forgotten. */
-  public synchronized TrustedKeys remove(String origin, KeyId keyId) {
-    Map<KeyId, KeyStatus> keys = keysOf(origin);
-    if (keys.get(keyId) instanceof Trusted) {
-      keys.remove(keyId);
-    }
-    origins.remove(Ascii.toLowerCase(origin), Map.of());
-    return this;
-  }
+  TrustedKeys remove(String origin, KeyId keyId);
 
   /** Returns how {@code keyId} stands with {@code origin} now. */
-  public KeyStatus status(String origin, KeyId keyId) {
-    Map<KeyId, KeyStatus> keys = origins.get(origin);
-    if (keys == null) {
-      keys = origins.get(Ascii.toLowerCase(origin));
-    }
-    return keys == null ? Untrusted.UNKNOWN : keys.getOrDefault(keyId, Untrusted.UNKNOWN);
-  }
-
-  private Map<KeyId, KeyStatus> keysOf(String origin) {
-    return origins.computeIfAbsent(Origins.require(origin), unused -> new ConcurrentHashMap<>());
-  }
+  KeyStatus status(String origin, KeyId keyId);
 }

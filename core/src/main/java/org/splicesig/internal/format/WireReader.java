@@ -29,11 +29,16 @@ final class WireReader {
 
   /** Reads a varint that must end before {@code end}. */
   long varint(int end) throws IOException {
+    // Every tag and most lengths have one byte.
+    return at < end && bytes[at] >= 0 ? bytes[at++] : longVarint(end);
+  }
+
+  private long longVarint(int end) throws IOException {
     long value = 0;
-    for (int shift = 0; shift < Long.SIZE && at < end; shift += 7) {
-      byte next = bytes[at++];
-      value |= (long) (next & 0x7f) << shift;
-      if (next >= 0) {
+    for (int i = at, shift = 0; shift < Long.SIZE && i < end; i++, shift += 7) {
+      value |= (long) (bytes[i] & 0x7f) << shift;
+      if (bytes[i] >= 0) {
+        at = i + 1;
         return value;
       }
     }

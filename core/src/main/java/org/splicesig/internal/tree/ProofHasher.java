@@ -155,8 +155,13 @@ public final class ProofHasher {
     } else {
       hashChildren(lo, hi, depth);
       int at = childrenAt(depth);
-      if (hasLeaf && leaves.length == 1) {
-        System.arraycopy(stack, at, pathChildren, at, PAIR);
+      boolean onPath = hasLeaf && leaves.length == 1;
+      if (onPath) {
+        Hashes.copy(stack, at, pathChildren, at);
+        Hashes.copy(stack, at + HASH, pathChildren, at + HASH);
+      }
+      // Below a shared node, a path is new, and the memo would only cost.
+      if (onPath && collected != null) {
         memo.node(depth, stack, at, stack, at + HASH, stack, out);
       } else {
         hasher.node(stack, at, stack, at + HASH, stack, out);

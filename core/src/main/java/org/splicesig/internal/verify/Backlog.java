@@ -78,6 +78,11 @@ sealed class Backlog extends Turn permits Share {
     return places.isEmpty();
   }
 
+  @Nullable Entry newest() {
+    Place last = places.last();
+    return last == null ? null : last.entry;
+  }
+
   /** Returns the oldest entry that is neither settled nor waiting for its key. */
   @Nullable Entry oldestReady() {
     while (cursor != null && !cursor.entry.isReady()) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Group;
 import org.splicesig.KeyStatus;
@@ -30,7 +31,8 @@ final class VerifyEngine {
       long idleNanos,
       KeyLookups.@Nullable Policy lookups) {}
 
-  private final TrustedKeys keys;
+  private final KeyTable.Reader keys;
+  private final KeyTable.Reader keysAtDelivery;
   private final Policy policy;
   private final Outbox outbox;
   private final Settler settler;
@@ -45,7 +47,8 @@ final class VerifyEngine {
   private long nextSequence;
 
   VerifyEngine(TrustedKeys keys, Policy policy, Settler.Factory settlers, Outbox outbox) {
-    this.keys = keys;
+    this.keys = ((KeyTable) keys).new Reader();
+    keysAtDelivery = ((KeyTable) keys).new Reader();
     this.policy = policy;
     this.outbox = outbox;
 
@@ -53,6 +56,21 @@ final class VerifyEngine {
     settler = settlers.create(outbox, policy.cacheBytes());
     alone = new EagerSettler(outbox, 0);
     lookups = policy.lookups() == null ? null : new KeyLookups(policy.lookups(), policy.maxBytes());
+  }
+
+  /**
+   * Returns the time from which {@code entry} is idle. The clock costs a fortieth of a message, so
+   * it is not read for one that will be settled together with the pending arrival before it.
+   */
+  long arrivalTime(Entry entry, LongSupplier clock) {
+    Entry before = all.newest();
+    return lookups == null
+            && before != null
+            && !before.isSettled()
+            && !entry.isSettled()
+            && before.proof().roots() == entry.proof().roots()
+        ? before.arrivedAt
+        : clock.getAsLong();
   }
 
   /** How a submitter asks for room. A callback cannot wait, so nobody in line is ahead of it. */
@@ -180,7 +198,11 @@ final class VerifyEngine {
   }
 
   private KeyStatus status(Entry entry) {
-    KeyStatus status = keys.status(entry.tree().origin(), entry.tree().keyId());
+    return status(entry, keys);
+  }
+
+  private static KeyStatus status(Entry entry, KeyTable.Reader keys) {
+    KeyStatus status = keys.status(entry.tree());
     return status == KeyStatus.Untrusted.UNKNOWN && entry.resolved != null
         ? entry.resolved.status
         : status;
@@ -188,14 +210,14 @@ final class VerifyEngine {
 
   /**
    * Returns a settled entry's verdict as the keys stand now. This is what makes a revocation reach
-   * past every cache. It reads no state of the engine, so it needs no lock.
+   * past every cache. It is for whoever delivers, and needs no lock.
    */
   Verdict confirm(Entry entry) {
     Verdict verdict = requireNonNull(entry.outcome);
     if (!(verdict instanceof ValidVerdict || verdict instanceof Verdict.Invalid)) {
       return verdict;
     }
-    KeyStatus status = status(entry);
+    KeyStatus status = status(entry, keysAtDelivery);
     boolean stands =
         status instanceof KeyStatus.Trusted trusted
             && (!(verdict instanceof ValidVerdict valid)

@@ -98,7 +98,7 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
     lock.lock();
     try {
       checkOpen();
-      long now = clock.getAsLong();
+      long now = engine.arrivalTime(entry, clock);
       Asking asking = isOwnThread() ? Asking.FROM_CALLBACK : Asking.ONCE;
       if (!engine.makeRoom(entry, submitter, asking, now)) {
         wakeForForces();
