@@ -1,0 +1,31 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The signing gateway and its client. */
+@NullMarked
+module org.splicesig.gateway {
+  requires transitive java.net.http;
+  requires transitive org.splicesig;
+  requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.databind;
+  requires com.google.common;
+  requires io.netty.buffer;
+  requires io.netty.codec;
+  requires io.netty.codec.http;
+  requires io.netty.common;
+  requires io.netty.handler;
+  requires io.netty.transport;
+  requires micrometer.core;
+  requires micrometer.registry.prometheus;
+  requires org.slf4j;
+  requires org.splicesig.splice;
+  requires org.tomlj;
+
+  exports org.splicesig.gateway;
+  exports org.splicesig.gateway.internal.directory to
+      com.fasterxml.jackson.databind,
+      org.splicesig.benchmarks,
+      org.splicesig.cli;
+
+  opens org.splicesig.gateway.internal.directory to
+      com.fasterxml.jackson.databind;
+}

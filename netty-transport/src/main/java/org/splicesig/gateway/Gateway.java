@@ -1,0 +1,49 @@
+package org.splicesig.gateway;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import org.splicesig.gateway.internal.server.Server;
+
+/**
+ * A gateway that runs in this process. It logs through SLF4J, and never a message, token or key.
+ */
+public final class Gateway implements AutoCloseable {
+  private final Server server;
+
+  private Gateway(Server server) {
+    this.server = server;
+  }
+
+  /** Starts as {@link #start(Path, Map)} does, with this process's environment. */
+  public static Gateway start(Path directory) throws IOException {
+    return start(directory, System.getenv());
+  }
+
+  /**
+   * Starts the gateway of a directory that {@code splicesig init} made, and returns once its key
+   * has made a test signature and it is listening. It never makes a key.
+   *
+   * @param environment where a key's password or PIN is looked up
+   * @throws IOException with one line that names the cause, if the directory is in use, or its
+   *     settings, key or address cannot be used
+   */
+  public static Gateway start(Path directory, Map<String, String> environment) throws IOException {
+    return new Gateway(Server.start(directory, Map.copyOf(environment), key -> key));
+  }
+
+  /** Returns where it listens, with the port that the system chose if the setting was 0. */
+  public URI uri() {
+    return server.uri();
+  }
+
+  /**
+   * Stops listening, answers each request whose head has arrived, and frees the directory. What
+   * still waits for the key after {@code limits.shutdown_seconds} gets a 503.
+   */
+  @Override
+  public void close() {
+    server.close();
+  }
+}

@@ -1,0 +1,57 @@
+package org.splicesig.gateway.internal.api;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.splicesig.Message;
+import org.splicesig.gateway.internal.directory.Scope;
+import org.splicesig.gateway.internal.directory.Token;
+import org.splicesig.gateway.internal.directory.Tokens;
+import org.splicesig.gateway.internal.http.Problem;
+
+/** Bearer tokens, as RFC 6750 has them. */
+final class Access {
+  private static final String SCHEME = "Bearer ";
+
+  private final Supplier<Tokens> tokens;
+
+  Access(Supplier<Tokens> tokens) {
+    this.tokens = tokens;
+  }
+
+  /** Returns the request's token, or throws a 401 or 403. */
+  Token require(HttpRequest head, Scope scope) {
+    String header = head.headers().get(HttpHeaderNames.AUTHORIZATION, "");
+    if (!header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+      throw challenge(401, "this route needs the header Authorization: Bearer <token>", "Bearer");
+    }
+    Token token =
+        tokens
+            .get()
+            .find(header.substring(SCHEME.length()).strip())
+            .orElseThrow(
+                () -> challenge(401, "the token is not known", "Bearer error=\"invalid_token\""));
+    if (!token.scopes().contains(scope)) {
+      throw challenge(
+          403, "the token lacks the scope " + scope, "Bearer error=\"insufficient_scope\"");
+    }
+    return token;
+  }
+
+  /** Throws a 403 unless {@code token} reaches the context of the message at {@code index}. */
+  static void requireReach(Token token, Message message, int index) {
+    if (!token.reaches(message.context())) {
+      throw new Problem(
+          403,
+          MessagesBody.at(index)
+              + "the token reaches only contexts that start with \""
+              + token.prefix()
+              + '"');
+    }
+  }
+
+  private static Problem challenge(int status, String detail, String challenge) {
+    return new Problem(status, detail, Map.of("www-authenticate", challenge));
+  }
+}

@@ -1,0 +1,100 @@
+package org.splicesig.gateway.internal.api;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.splicesig.MalformedException;
+import org.splicesig.gateway.internal.config.Limits;
+import org.splicesig.gateway.internal.http.Body;
+import org.splicesig.gateway.internal.http.Problem;
+import org.splicesig.internal.json.JsonDocuments;
+import org.splicesig.internal.json.JsonObjects;
+
+/** Reads {@code {"messages":[…]}} within the limits, a message at a time. */
+final class MessagesBody {
+  /** The library's two ways to say that a message is over the limit that it was given. */
+  private static final Pattern TOO_LARGE =
+      Pattern.compile("\"(text|data)\" has \\d+ bytes; .*|a string is too long; .*");
+
+  /** Reads the element whose first token is the parser's current one, up to its last. */
+  interface Element<T> {
+    T read(JsonParser parser, int index) throws IOException, MalformedException;
+  }
+
+  private final JsonDocuments documents;
+  private final Limits limits;
+
+  MessagesBody(Limits limits) {
+    this.limits = limits;
+    documents = new JsonDocuments(limits.messageBytes());
+  }
+
+  int maxMessageBytes() {
+    return limits.messageBytes();
+  }
+
+  /** Returns the elements in order, or throws a 400 or 413. */
+  <T> List<T> read(Body body, Element<T> element) {
+    byte[] bytes = body.array();
+    // RFC 8259 lets a parser ignore a byte-order mark, and Windows writes one.
+    int mark =
+        body.length() >= 3
+                && bytes[0] == (byte) 0xEF
+                && bytes[1] == (byte) 0xBB
+                && bytes[2] == (byte) 0xBF
+            ? 3
+            : 0;
+    try {
+      return documents.read(
+          bytes, mark, body.length() - mark, parser -> readDocument(parser, element));
+    } catch (MalformedException e) {
+      throw problem("", e);
+    }
+  }
+
+  private <T> List<T> readDocument(JsonParser parser, Element<T> element)
+      throws IOException, MalformedException {
+    List<List<T>> found = new ArrayList<>(1);
+    JsonObjects.read(
+        parser, (name, value) -> name.equals("messages") && found.add(readArray(value, element)));
+    if (found.isEmpty()) {
+      throw new MalformedException("\"messages\" is missing");
+    }
+    return found.get(0);
+  }
+
+  private <T> List<T> readArray(JsonParser parser, Element<T> element)
+      throws IOException, MalformedException {
+    if (!parser.isExpectedStartArrayToken()) {
+      throw new MalformedException("\"messages\" must be an array");
+    }
+    List<T> elements = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      int index = elements.size();
+      if (index == limits.requestMessages()) {
+        throw new Problem(413, "there are more than the limit of " + index + " messages");
+      }
+      try {
+        elements.add(element.read(parser, index));
+      } catch (MalformedException e) {
+        throw problem(at(index), e);
+      }
+    }
+    return elements;
+  }
+
+  static boolean isTooLarge(MalformedException e) {
+    return TOO_LARGE.matcher(e.reason()).matches();
+  }
+
+  static String at(int index) {
+    return "messages[" + index + "]: ";
+  }
+
+  private static Problem problem(String where, MalformedException e) {
+    return new Problem(isTooLarge(e) ? 413 : 400, where + e.reason());
+  }
+}

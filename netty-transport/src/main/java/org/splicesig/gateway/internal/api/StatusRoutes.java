@@ -1,0 +1,99 @@
+package org.splicesig.gateway.internal.api;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.splicesig.VerifyQueue;
+import org.splicesig.VerifyStats;
+import org.splicesig.VerifyingKey;
+import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.gateway.internal.http.Memory;
+import org.splicesig.gateway.internal.http.Problem;
+import org.splicesig.gateway.internal.http.Reply;
+import org.splicesig.gateway.internal.server.Contents;
+import org.splicesig.gateway.internal.server.Faults;
+import org.splicesig.gateway.internal.server.Signer;
+
+/**
+ * {@code GET /healthz}, which tells anybody whether, and {@code GET /v1/status}, which tells why.
+ */
+record StatusRoutes(
+    Config config,
+    Contents contents,
+    Signer signer,
+    VerifyQueue verifier,
+    Memory memory,
+    Faults warnings) {
+  private static final byte[] HEALTHY = "{\"status\":\"ok\"}".getBytes(US_ASCII);
+
+  Reply health() {
+    if (signer.status().failure().isPresent()) {
+      throw Problem.unavailable("the key is failing");
+    }
+    if (!contents.faults().isEmpty()) {
+      throw Problem.unavailable("the disk is failing, or a file on it is damaged");
+    }
+    return Reply.of(200, Reply.JSON, HEALTHY);
+  }
+
+  Reply status() {
+    ObjectNode status = JsonNodeFactory.instance.objectNode();
+    status.put("origin", config.origin()).put("mode", config.mode().toString());
+    describeKey(status.putObject("key"));
+    describeDisk(status.putObject("disk"));
+    ArrayNode peers = status.putArray("peers");
+    contents.peers().peers().forEach(peer -> describe(peer, peers.addObject()));
+    VerifyStats verified = verifier.stats();
+    status.put("forks", verified.forks());
+    status
+        .putObject("signing")
+        .put("messages", signer.signed())
+        .put("root_signatures", signer.rootSignatures())
+        .put("failed_batches", signer.failedBatches())
+        .put("waiting", signer.waiting());
+    status
+        .putObject("verifying")
+        .put("valid", verified.valid())
+        .put("not_valid", verified.notValid())
+        .put("root_checks", verified.rootChecks());
+    status.putObject("memory").put("used_bytes", memory.used()).put("limit_bytes", memory.limit());
+    warnings.causes().forEach(status.putArray("warnings")::add);
+    return Reply.of(200, Reply.JSON, status.toString().getBytes(UTF_8));
+  }
+
+  private void describeKey(ObjectNode json) {
+    Signer.Status key = signer.status();
+    json.put("ok", key.failure().isEmpty())
+        .put("key_id", key.key().id().toString())
+        .put("algorithm", key.key().algorithm())
+        .put("type", key.type());
+    key.failure().ifPresent(cause -> json.put("error", cause));
+  }
+
+  private void describeDisk(ObjectNode json) {
+    List<String> causes = contents.faults().causes();
+    json.put("ok", causes.isEmpty()).put("free_bytes", contents.freeBytes());
+    if (!causes.isEmpty()) {
+      json.put("error", String.join("; ", causes));
+    }
+  }
+
+  private void describe(Peer peer, ObjectNode json) {
+    json.put("origin", peer.origin());
+    if (peer.url() != null) {
+      json.put("url", peer.url());
+    }
+    peer.prefixes().forEach(json.putArray("prefixes")::add);
+    ArrayNode keys = json.putArray("keys");
+    for (VerifyingKey key : peer.keys()) {
+      keys.addObject()
+          .put("key_id", key.id().toString())
+          .put("status", contents.peers().status(peer, key));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.splicesig.gateway.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.io.Resources;
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.splicesig.splice.SigningMode;
+
+/**
+ * A gateway's settings.
+ *
+ * @param file where they were read from, for errors that are found later
+ */
+public record Config(
+    Path file,
+    String origin,
+    HostAndPort listen,
+    SigningMode mode,
+    KeySettings key,
+    Optional<Tls> tls,
+    Limits limits) {
+  private static final int FORMAT = 1;
+  private static final String MODES = "\"spliced\", \"merkle\" or \"simple\"";
+
+  /** The PEM files of a listener. */
+  public record Tls(Path certificate, Path key) {}
+
+  /** Reads a file; a fault's message names the file, the setting and what is allowed. */
+  public static Config read(Path file) throws IOException {
+    return read(file, file.resolveSibling(""));
+  }
+
+  /** Reads a file whose paths are relative to {@code base}. */
+  public static Config read(Path file, Path base) throws IOException {
+    Section top = Section.read(file, base);
+    if (top.integer("format", FORMAT, 1, Integer.MAX_VALUE) != FORMAT) {
+      throw top.fault("format", "must be " + FORMAT + "; a later release wrote this file");
+    }
+    top.only("format", "origin", "listen", "mode", "key", "tls", "limits");
+    return new Config(
+        file,
+        top.required("origin", Names.ORIGIN, Names::origin),
+        top.optional("listen", Names.ADDRESS, Names::address)
+            .orElse(Names.address(Names.DEFAULT_ADDRESS)),
+        top.optional("mode", MODES, mode -> SigningMode.valueOf(Ascii.toUpperCase(mode)))
+            .orElse(SigningMode.SPLICED),
+        KeySettings.read(top.table("key")),
+        tls(top.table("tls")),
+        Limits.read(top.table("limits")));
+  }
+
+  private static Optional<Tls> tls(Section tls) throws IOException {
+    tls.only("certificate", "key");
+    return tls.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Tls(tls.requiredPath("certificate"), tls.requiredPath("key")));
+  }
+
+  /** Returns the commented file of a new gateway. */
+  public static String template(String origin, String listen) throws IOException {
+    return Resources.toString(Resources.getResource(Config.class, "splicesig.toml"), UTF_8)
+        .formatted(Names.origin(origin), Names.address(listen));
+  }
+}

@@ -1,0 +1,87 @@
+package org.splicesig.gateway.internal.config;
+
+import com.google.common.base.Ascii;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.OptionalInt;
+import org.splicesig.SignQueue;
+
+/**
+ * The {@code [key]} table.
+ *
+ * @param maxPerSecond infinite if there is no limit
+ * @param checkEvery zero for never
+ */
+public record KeySettings(
+    KeySource source, double maxPerSecond, Duration deadline, Duration checkEvery) {
+  private enum Type {
+    FILE("file", "password_file"),
+    PKCS11("library", "slot", "label", "pin_file"),
+    COMMAND("command");
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> settings;
+
+    Type(String... settings) {
+      this.settings = List.of(settings);
+    }
+  }
+
+  static KeySettings read(Section key) throws IOException {
+    Type type =
+        key.optional(
+                "type",
+                "\"file\", \"pkcs11\" or \"command\"",
+                name -> Type.valueOf(Ascii.toUpperCase(name)))
+            .orElse(Type.FILE);
+    for (Type other : EnumSet.complementOf(EnumSet.of(type))) {
+      for (String setting : other.settings) {
+        if (key.has(setting)) {
+          throw key.fault(
+              setting, "is allowed only with type = \"" + Ascii.toLowerCase(other.name()) + '"');
+        }
+      }
+    }
+    List<String> allowed = new ArrayList<>(List.of("type"));
+    allowed.addAll(type.settings);
+    allowed.addAll(List.of("max_signatures_per_second", "deadline_seconds", "check_seconds"));
+    key.only(allowed.toArray(String[]::new));
+    return new KeySettings(
+        source(type, key),
+        key.number("max_signatures_per_second", Double.POSITIVE_INFINITY, 0.001, 1e9),
+        key.seconds("deadline_seconds", 10, 0.01),
+        key.seconds("check_seconds", 60, 0));
+  }
+
+  private static KeySource source(Type type, Section key) throws IOException {
+    return switch (type) {
+      case FILE ->
+          new KeySource.InFile(
+              key.path("file").orElse(key.resolve("signing.key")), key.path("password_file"));
+      case PKCS11 ->
+          new KeySource.InToken(
+              key.requiredPath("library"),
+              key.has("slot")
+                  ? OptionalInt.of((int) key.integer("slot", 0, 0, Integer.MAX_VALUE))
+                  : OptionalInt.empty(),
+              key.required("label", "the label of the key's certificate", label -> label),
+              key.path("pin_file"));
+      case COMMAND -> {
+        List<String> command =
+            new ArrayList<>(key.strings("command", "a list of a program and its arguments"));
+        if (command.get(0).contains("/")) {
+          command.set(0, key.resolve(command.get(0)).toAbsolutePath().toString());
+        }
+        yield new KeySource.BehindCommand(List.copyOf(command));
+      }
+    };
+  }
+
+  /** Returns {@code builder}, held to this rate and deadline. */
+  public SignQueue.Builder limit(SignQueue.Builder builder) {
+    return builder.maxRootsPerSecond(maxPerSecond).keyDeadline(deadline);
+  }
+}

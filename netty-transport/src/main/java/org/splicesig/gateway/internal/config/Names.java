@@ -1,0 +1,45 @@
+package org.splicesig.gateway.internal.config;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
+import com.google.common.net.HostAndPort;
+
+/** The rules for names that operators type. Each method throws IllegalArgumentException. */
+public final class Names {
+  /** Contexts that start with this belong to the protocol. */
+  public static final String RESERVED = "splicesig/";
+
+  static final String DEFAULT_ADDRESS = "127.0.0.1:8470";
+  static final String ORIGIN = "1 to 255 of a-z 0-9 . - _ :";
+  static final String ADDRESS = "a host and port, such as \"127.0.0.1:8470\" or \"[::]:8470\"";
+
+  private static final int MAX_CONTEXT_BYTES = 255;
+
+  private Names() {}
+
+  /** Returns an origin in lower case. */
+  public static String origin(String name) {
+    if (!name.matches("[A-Za-z0-9._:-]{1,255}")) {
+      throw new IllegalArgumentException("an origin must be " + ORIGIN);
+    }
+    return Ascii.toLowerCase(name);
+  }
+
+  /** Returns text that a client's contexts can start with. */
+  public static String prefix(String prefix) {
+    if (Utf8.encodedLength(prefix) > MAX_CONTEXT_BYTES) {
+      throw new IllegalArgumentException("a prefix may have at most 255 bytes, as a context may");
+    }
+    if (prefix.startsWith(RESERVED)) {
+      throw new IllegalArgumentException("contexts under " + RESERVED + " belong to the protocol");
+    }
+    return prefix;
+  }
+
+  static HostAndPort address(String address) {
+    if (!address.matches("([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]*:[0-9A-Fa-f:.]*]):[0-9]{1,5}")) {
+      throw new IllegalArgumentException("the address to listen on must be " + ADDRESS);
+    }
+    return HostAndPort.fromString(address);
+  }
+}

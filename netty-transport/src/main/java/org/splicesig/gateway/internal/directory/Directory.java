@@ -1,0 +1,128 @@
+package org.splicesig.gateway.internal.directory;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.splicesig.SigningKey;
+import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.config.TextFiles;
+
+/** The files of one gateway. Safe for any number of threads and processes. */
+public final class Directory {
+  public static final String CONFIG = "splicesig.toml";
+  public static final String PRIVATE_KEY = "signing.key";
+  public static final String PUBLIC_KEY = "signing.pub";
+  public static final String FIRST_TOKEN = "token";
+  public static final String TOKENS = "tokens.json";
+  public static final String PEERS = "peers.json";
+  public static final String KEYS = "keys.json";
+
+  private static final List<String> FILES =
+      List.of(CONFIG, PRIVATE_KEY, PUBLIC_KEY, FIRST_TOKEN, TOKENS, PEERS, KEYS);
+
+  private final Path path;
+
+  private Directory(Path path) {
+    this.path = path;
+  }
+
+  /** Makes a gateway with {@code key} and a token of every scope. It overwrites nothing. */
+  public static Directory create(Path path, String origin, String listen, SigningKey key)
+      throws IOException {
+    String config = Config.template(origin, listen);
+    PrivateFiles.createDirectories(path);
+    try (Transaction change = Transaction.begin(path)) {
+      for (String name : FILES) {
+        if (Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+          throw new IOException(path.resolve(name) + ": already exists; init overwrites nothing");
+        }
+      }
+      String secret = Token.newSecret();
+      Token first = Token.of("admin", secret, EnumSet.allOf(Scope.class), "");
+      change.write(CONFIG, config);
+      key.write(change.stage(PRIVATE_KEY));
+      change.write(PUBLIC_KEY, key.verifyingKey().toPem());
+      change.write(FIRST_TOKEN, secret + "\n");
+      change.write(TOKENS, StoredJson.write(new Tokens(List.of(first))));
+      change.write(PEERS, StoredJson.write(new Peers(List.of(), List.of())));
+      change.write(KEYS, StoredJson.write(new KeyHistory(List.of())));
+      change.commit();
+    }
+    return new Directory(path);
+  }
+
+  /** Opens a gateway's directory, and finishes any change that a crash cut short. */
+  public static Directory open(Path path) throws IOException {
+    Transaction.recover(path);
+    try {
+      Files.readAttributes(path.resolve(CONFIG), BasicFileAttributes.class);
+    } catch (NoSuchFileException e) {
+      throw new IOException(path + ": has no " + CONFIG + "; 'splicesig init' makes a gateway", e);
+    }
+    return new Directory(path);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Claims the directory for one server, until the claim is closed or the process ends. */
+  public Closeable claim() throws IOException {
+    return Locks.tryLock(path.resolve(".serve.lock"))
+        .orElseThrow(() -> new IOException(path + ": is in use by another gateway"));
+  }
+
+  public Tokens tokens() throws IOException {
+    return StoredJson.read(path.resolve(TOKENS), Tokens.class);
+  }
+
+  /** Adds a token and returns its secret, which is not stored. */
+  public String addToken(String name, Set<Scope> scopes, String prefix) throws IOException {
+    String secret = Token.newSecret();
+    Token token = Token.of(name, secret, scopes, prefix);
+    try (Transaction change = Transaction.begin(path)) {
+      change.write(TOKENS, StoredJson.write(tokens().with(token)));
+      change.commit();
+    }
+    return secret;
+  }
+
+  /** Removes a token, and the file {@code token} if that is the one in it. */
+  public void removeToken(String name) throws IOException {
+    try (Transaction change = Transaction.begin(path)) {
+      Tokens before = tokens();
+      change.write(TOKENS, StoredJson.write(before.without(name)));
+      change.commit();
+      Path first = path.resolve(FIRST_TOKEN);
+      if (Files.exists(first)
+          && before.find(TextFiles.read(first).strip()).filter(t -> t.isNamed(name)).isPresent()) {
+        Files.delete(first);
+      }
+    }
+  }
+
+  public Peers peers() throws IOException {
+    return StoredJson.read(path.resolve(PEERS), Peers.class);
+  }
+
+  /** Replaces the peers with what {@code edit} makes of them. */
+  public void changePeers(UnaryOperator<Peers> edit) throws IOException {
+    try (Transaction change = Transaction.begin(path)) {
+      change.write(PEERS, StoredJson.write(edit.apply(peers())));
+      change.commit();
+    }
+  }
+
+  /** Returns this gateway's own keys. */
+  public OwnKeys keys() {
+    return new OwnKeys(path);
+  }
+}

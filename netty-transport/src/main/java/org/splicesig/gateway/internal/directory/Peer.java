@@ -1,0 +1,47 @@
+package org.splicesig.gateway.internal.directory;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.VerifyingKey;
+import org.splicesig.gateway.internal.config.Names;
+
+/**
+ * Another origin, and the keys that the operator has pinned for it.
+ *
+ * @param url its gateway; null if its keys are only trusted
+ * @param prefixes the conversations that it shares with this gateway; empty for all
+ */
+public record Peer(
+    String origin, @Nullable String url, List<String> prefixes, List<VerifyingKey> keys) {
+  public Peer {
+    origin = Names.origin(origin);
+    if (url != null && !isGatewayUrl(url)) {
+      throw new IllegalArgumentException(
+          "a peer's URL must be like https://host:port, with no user, query or fragment");
+    }
+    prefixes = prefixes.stream().map(Names::prefix).distinct().toList();
+    keys = List.copyOf(new LinkedHashSet<>(keys));
+  }
+
+  private static boolean isGatewayUrl(String url) {
+    try {
+      var uri = new URI(url);
+      return url.matches("(?i)https?://[^@?#]+") && uri.getHost() != null;
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  /** Returns this peer with the keys of {@code update} too, and its URL and prefixes if any. */
+  Peer updated(Peer update) {
+    return new Peer(
+        origin,
+        update.url == null ? url : update.url,
+        update.prefixes.isEmpty() ? prefixes : update.prefixes,
+        Stream.concat(keys.stream(), update.keys.stream()).toList());
+  }
+}

@@ -1,0 +1,18 @@
+package org.splicesig.gateway.internal.http;
+
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.concurrent.CompletionStage;
+
+/** What the server serves. Every method is called on an event loop, and must not block. */
+public interface Application {
+  /** Answers one request, whose body has arrived. */
+  interface Handler {
+    CompletionStage<Reply> handle(Call call);
+  }
+
+  /** Judges a request by its head, and returns its handler or throws a {@link Problem}. */
+  Handler admit(HttpRequest head);
+
+  /** Hears of each answer, as it starts to be written. */
+  void answered(HttpRequest head, int status, long nanos);
+}

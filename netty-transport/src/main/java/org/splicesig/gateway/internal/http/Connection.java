@@ -1,0 +1,339 @@
+package org.splicesig.gateway.internal.http;
+
+import com.google.common.base.Throwables;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.splicesig.gateway.internal.http.Patience.Awaited;
+
+/**
+ * Takes one client's requests, one at a time, from head to reply. All runs on its event loop.
+ *
+ * <p>A refusal is sent at once, while the rest of the body is read and dropped: closing a socket
+ * with unread input resets it, and the client might never see the answer.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends the connection.
+final class Connection extends ChannelInboundHandlerAdapter {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+  /** What all connections share. */
+  record Shared(
+      Application application, Memory memory, Workers workers, Patience patience, int maxBody) {}
+
+  private record Accepted(Application.Handler handler, Body body) {}
+
+  /** One request and its answer. The answer may be sent before the request has all arrived. */
+  private final class Exchange {
+    final HttpRequest head;
+    final long startedAt = System.nanoTime();
+    final Memory.Lease lease = shared.memory().lease();
+
+    /** Present while the body is being kept. */
+    @Nullable Accepted accepted;
+
+    int bytesSinceProgress;
+    boolean received;
+    boolean sent;
+
+    Exchange(HttpRequest head) {
+      this.head = head;
+    }
+  }
+
+  private final Shared shared;
+  private final SocketChannel channel;
+  private final Gate gate;
+  private final boolean surplus;
+  private @Nullable Exchange exchange;
+
+  /** Whether the connection ends after the current exchange. */
+  private boolean ending;
+
+  /** Whether the client may still be sending when the connection ends. */
+  private boolean unread;
+
+  private volatile long since = System.nanoTime();
+  private volatile Awaited awaited = Awaited.HEAD;
+
+  /** Makes one that, if it is {@code surplus}, only refuses its first request. */
+  Connection(Shared shared, SocketChannel channel, Gate gate, boolean surplus) {
+    this.shared = shared;
+    this.channel = channel;
+    this.gate = gate;
+    this.surplus = surplus;
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object part) {
+    try {
+      if (part instanceof HttpRequest head && awaited != Awaited.CLOSE) {
+        exchange = new Exchange(head);
+        begin(exchange);
+      }
+      if (part instanceof HttpContent content && exchange != null) {
+        receive(exchange, content);
+      }
+    } finally {
+      ReferenceCountUtil.release(part);
+    }
+  }
+
+  private void begin(Exchange exchange) {
+    HttpRequest head = exchange.head;
+    await(Awaited.PROGRESS);
+    ending |= surplus || !HttpUtil.isKeepAlive(head);
+    boolean canGoOn = false;
+    try {
+      Heads.requireSupported(head);
+      canGoOn = Heads.canSkipBody(head, shared.maxBody());
+      if (surplus) {
+        throw Problem.unavailable("the gateway has too many connections");
+      }
+      Application.Handler handler = shared.application().admit(head);
+      int length = Heads.bodyLength(head, shared.maxBody());
+      if (length > Call.SMALL_BODY) {
+        shared.memory().requireRoomToReceive();
+        shared.workers().requireRoom();
+      }
+      exchange.accepted = new Accepted(handler, new Body(exchange.lease, length));
+    } catch (RuntimeException e) {
+      refuse(exchange, Problem.of(e), canGoOn);
+      return;
+    }
+    if (HttpUtil.is100ContinueExpected(head)) {
+      channel.writeAndFlush(
+          new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+    }
+  }
+
+  private void receive(Exchange exchange, HttpContent content) {
+    if (content.decoderResult().isFailure()) {
+      abort(exchange, new Problem(400, "the body's chunks are malformed"));
+      return;
+    }
+    exchange.bytesSinceProgress += content.content().readableBytes();
+    if (exchange.bytesSinceProgress >= Reply.SLICE) {
+      exchange.bytesSinceProgress = 0;
+      await(Awaited.PROGRESS);
+    }
+    if (exchange.accepted != null) {
+      try {
+        exchange.accepted.body().append(content.content());
+      } catch (Problem e) {
+        refuse(exchange, e, Heads.canSkipBody(exchange.head, shared.maxBody()));
+      }
+    }
+    if (content instanceof LastHttpContent) {
+      exchange.received = true;
+      gate.pause();
+      if (exchange.accepted != null) {
+        dispatch(exchange, exchange.accepted);
+      } else if (exchange.sent) {
+        finish();
+      }
+    }
+  }
+
+  private void dispatch(Exchange exchange, Accepted accepted) {
+    exchange.accepted = null;
+    await(Awaited.NOTHING);
+    CompletionStage<Reply> answer;
+    try {
+      answer =
+          accepted
+              .handler()
+              .handle(new Call(channel, shared.workers(), exchange.lease, accepted.body()));
+    } catch (RuntimeException e) {
+      answer = CompletableFuture.failedFuture(e);
+    }
+    answer.whenComplete(
+        (success, failure) -> {
+          if (failure != null) {
+            exchange.lease.shrinkTo(0);
+          }
+          Reply reply = failure == null ? success : Problem.of(failure).reply();
+          if (channel.eventLoop().inEventLoop()) {
+            send(exchange, reply);
+          } else {
+            channel.eventLoop().execute(() -> send(exchange, reply));
+          }
+        });
+  }
+
+  private void refuse(Exchange exchange, Problem problem, boolean canGoOn) {
+    dropBody(exchange);
+    if (!canGoOn) {
+      ending = true;
+      unread = true;
+    }
+    send(exchange, problem.reply());
+  }
+
+  /** Gives up on a request that will never arrive whole, with an answer unless it has had one. */
+  private void abort(Exchange exchange, Problem problem) {
+    if (exchange.accepted != null) {
+      refuse(exchange, problem, /* canGoOn= */ false);
+    } else {
+      ending = true;
+      unread = true;
+      if (exchange.sent) {
+        finish();
+      }
+    }
+  }
+
+  private static void dropBody(Exchange exchange) {
+    if (exchange.accepted != null) {
+      exchange.accepted.body().release();
+      exchange.accepted = null;
+    }
+  }
+
+  private void send(Exchange exchange, Reply reply) {
+    await(Awaited.PROGRESS);
+    shared
+        .application()
+        .answered(exchange.head, reply.status(), System.nanoTime() - exchange.startedAt);
+    HttpResponse head = Heads.of(reply, exchange.head, !ending);
+    List<ByteBuf> body = reply.body();
+    if (exchange.head.method().equals(HttpMethod.HEAD)) {
+      body.forEach(ByteBuf::release);
+      body = List.of(Unpooled.EMPTY_BUFFER);
+    }
+    ReplyWriter.write(
+        channel,
+        head,
+        body,
+        () -> await(Awaited.PROGRESS),
+        () -> {
+          exchange.lease.shrinkTo(0);
+          exchange.sent = true;
+          if (exchange.received || ending) {
+            unread |= !exchange.received;
+            finish();
+          }
+        });
+  }
+
+  private void finish() {
+    exchange = null;
+    if (!channel.isActive() || channel.isInputShutdown()) {
+      channel.close();
+    } else if (!ending) {
+      await(Awaited.HEAD);
+      gate.resume();
+    } else if (unread || gate.hasWaitingBytes()) {
+      await(Awaited.CLOSE);
+      gate.discard();
+      SslHandler tls = channel.pipeline().get(SslHandler.class);
+      (tls == null ? channel.newSucceededFuture() : tls.closeOutbound())
+          .addListener(unused -> channel.shutdownOutput());
+    } else {
+      channel.close();
+    }
+  }
+
+  private void await(Awaited next) {
+    if (awaited != Awaited.CLOSE) {
+      since = System.nanoTime();
+      awaited = next;
+    }
+  }
+
+  /** Returns for how long there has been no request, or 0 if there is one. For any thread. */
+  long idleNanos(long now) {
+    Awaited current = awaited;
+    return current == Awaited.HEAD || current == Awaited.CLOSE ? now - since : 0;
+  }
+
+  /** Ends the connection if its client has taken too long. For any thread. */
+  void checkTime() {
+    if (isOverdue()) {
+      channel.eventLoop().execute(this::expire);
+    }
+  }
+
+  private boolean isOverdue() {
+    long patience = shared.patience().nanos(awaited, shared.memory().isTight());
+    return System.nanoTime() - since > patience;
+  }
+
+  private void expire() {
+    if (!isOverdue()) {
+      return;
+    }
+    if (exchange != null && exchange.accepted != null) {
+      abort(exchange, new Problem(408, "the body came too slowly"));
+    } else {
+      channel.close();
+    }
+  }
+
+  /** Ends the connection as soon as it has no request. For any thread. */
+  void end() {
+    channel
+        .eventLoop()
+        .execute(
+            () -> {
+              ending = true;
+              if (exchange == null) {
+                channel.close();
+              } else if (exchange.sent) {
+                unread = true;
+                finish();
+              }
+            });
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    // A client may close its side and still wait for the answer.
+    if (event instanceof ChannelInputShutdownEvent) {
+      if (exchange == null) {
+        channel.close();
+      } else if (!exchange.received) {
+        abort(exchange, new Problem(400, "the body is cut short"));
+      }
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    if (exchange != null) {
+      dropBody(exchange);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    // Only the type: Netty's message for a bad TLS record is a dump of it, token and all.
+    String type = Throwables.getRootCause(cause).getClass().getName();
+    if (cause instanceof IOException || cause.getCause() instanceof IOException) {
+      LOG.debug("the connection from {} failed: {}", channel.remoteAddress(), type);
+    } else {
+      LOG.error("a connection failed: {} at {}", type, cause.getStackTrace());
+    }
+    channel.close();
+  }
+}

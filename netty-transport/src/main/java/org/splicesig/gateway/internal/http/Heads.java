@@ -1,0 +1,78 @@
+package org.splicesig.gateway.internal.http;
+
+import com.google.common.base.Ascii;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.util.AsciiString;
+
+/** HTTP's own rules for the heads of requests and replies. */
+final class Heads {
+  private Heads() {}
+
+  /** Throws unless the request could be decoded, and asks for nothing that the server lacks. */
+  static void requireSupported(HttpRequest head) {
+    Throwable fault = head.decoderResult().cause();
+    if (fault instanceof TooLongHttpLineException) {
+      throw new Problem(414, "the request line has more than " + Gate.MAX_LINE + " bytes");
+    }
+    if (fault instanceof TooLongHttpHeaderException) {
+      throw new Problem(
+          431,
+          "the headers have more than %s bytes or %s fields"
+              .formatted(Gate.MAX_HEADER_BYTES, Gate.MAX_HEADERS));
+    }
+    if (fault != null || head.protocolVersion().majorVersion() != 1) {
+      throw new Problem(400, "the request is not HTTP/1.1, or is cut short");
+    }
+    if (hasOther(head, HttpHeaderNames.TRANSFER_ENCODING, "chunked")) {
+      throw new Problem(400, "the only Transfer-Encoding is chunked");
+    }
+  }
+
+  /** Returns the body's declared length, or the limit if it comes in chunks. */
+  static int bodyLength(HttpRequest head, int limit) {
+    if (hasOther(head, HttpHeaderNames.CONTENT_ENCODING, "identity")) {
+      throw new Problem(415, "the body must not be compressed");
+    }
+    long length =
+        HttpUtil.isTransferEncodingChunked(head) ? limit : HttpUtil.getContentLength(head, 0L);
+    if (length > limit) {
+      throw new Problem(413, "the body has " + length + " bytes; the limit is " + limit);
+    }
+    return (int) length;
+  }
+
+  /**
+   * Returns whether the next request can be reached by reading past at most {@code limit} bytes.
+   */
+  static boolean canSkipBody(HttpRequest head, int limit) {
+    return !head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
+        && !HttpUtil.is100ContinueExpected(head)
+        && HttpUtil.getContentLength(head, 0L) <= limit;
+  }
+
+  private static boolean hasOther(HttpRequest head, AsciiString name, String allowed) {
+    return head.headers().contains(name)
+        && !Ascii.equalsIgnoreCase(String.join(",", head.headers().getAll(name)), allowed);
+  }
+
+  static HttpResponse of(Reply reply, HttpRequest request, boolean keepAlive) {
+    var head =
+        new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()));
+    head.headers()
+        .add(HttpHeaderNames.CONTENT_TYPE, reply.contentType())
+        .add(HttpHeaderNames.CONTENT_LENGTH, Long.toString(reply.length()));
+    reply.headers().forEach(head.headers()::add);
+    if (!keepAlive || !request.protocolVersion().isKeepAliveDefault()) {
+      head.headers().add(HttpHeaderNames.CONNECTION, keepAlive ? "keep-alive" : "close");
+    }
+    return head;
+  }
+}

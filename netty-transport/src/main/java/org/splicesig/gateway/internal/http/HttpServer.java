@@ -1,0 +1,163 @@
+package org.splicesig.gateway.internal.http;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.gateway.internal.config.Limits;
+
+/** One listener, its event loops and its connections. */
+@SuppressWarnings("FutureReturnValueIgnored") // Closing is awaited where it matters.
+public final class HttpServer {
+  /** What a connection holds before it is charged for anything is one read and one head. */
+  private static final int MAX_READ = 32 << 10;
+
+  private static final long EVICT_AFTER_NANOS = SECONDS.toNanos(1);
+
+  private final Connection.Shared shared;
+  private final int maxConnections;
+  private final @Nullable Tls tls;
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final EventLoopGroup loops;
+  private final Channel listener;
+  private volatile boolean closing;
+
+  /** Starts to listen, or throws with the address and the cause. */
+  public HttpServer(
+      HostAndPort address,
+      @Nullable Tls tls,
+      Limits limits,
+      Memory memory,
+      Workers workers,
+      Application application)
+      throws IOException {
+    this.tls = tls;
+    maxConnections = limits.connections();
+    shared =
+        new Connection.Shared(
+            application,
+            memory,
+            workers,
+            new Patience(limits.idle(), limits.stall()),
+            limits.requestBytes());
+    var socket = new InetSocketAddress(address.getHost(), address.getPort());
+    if (socket.isUnresolved()) {
+      throw new IOException("cannot listen on " + address + ": unknown host");
+    }
+    loops =
+        new MultiThreadIoEventLoopGroup(
+            Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+            new DefaultThreadFactory("splicesig-loop"),
+            NioIoHandler.newFactory());
+    ChannelFuture bound = bootstrap().bind(socket).awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      loops.shutdownGracefully(0, 0, SECONDS);
+      throw new IOException(
+          "cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());
+    }
+    listener = bound.channel();
+    loops.scheduleWithFixedDelay(
+        () -> connections.forEach(Connection::checkTime), 100, 100, MILLISECONDS);
+  }
+
+  private ServerBootstrap bootstrap() {
+    return new ServerBootstrap()
+        .group(loops)
+        .channel(NioServerSocketChannel.class)
+        .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+        .childOption(
+            ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ))
+        .childHandler(
+            new ChannelInitializer<SocketChannel>() {
+              @Override
+              protected void initChannel(SocketChannel channel) {
+                accept(channel);
+              }
+            });
+  }
+
+  private void accept(SocketChannel channel) {
+    int open = connections.size();
+    // Those past the limit are told so, but even that takes a socket.
+    if (open >= maxConnections + Math.max(64, maxConnections / 4)) {
+      evictIdlest();
+      channel.close();
+      return;
+    }
+    boolean surplus = open >= maxConnections && !evictIdlest();
+    if (tls != null) {
+      channel.pipeline().addLast(tls.newHandler(channel.alloc(), shared.workers()));
+    }
+    var gate = new Gate(channel);
+    var connection = new Connection(shared, channel, gate, surplus);
+    channel.pipeline().addLast(gate, new HttpResponseEncoder(), connection);
+    connections.add(connection);
+    channel.closeFuture().addListener(unused -> connections.remove(connection));
+    if (closing) {
+      connection.end();
+    }
+  }
+
+  /** Makes room at the limit, so that connections which ask for nothing lock nobody out. */
+  private boolean evictIdlest() {
+    long now = System.nanoTime();
+    Connection idlest = null;
+    long longest = EVICT_AFTER_NANOS;
+    for (Connection connection : connections) {
+      long idle = connection.idleNanos(now);
+      if (idle > longest) {
+        idlest = connection;
+        longest = idle;
+      }
+    }
+    if (idlest == null) {
+      return false;
+    }
+    idlest.end();
+    return connections.remove(idlest) || connections.size() < maxConnections;
+  }
+
+  public InetSocketAddress address() {
+    return (InetSocketAddress) listener.localAddress();
+  }
+
+  public int connections() {
+    return connections.size();
+  }
+
+  /** Stops listening, and waits until each request that has begun is answered, or time is up. */
+  public void drain(Duration patience) {
+    closing = true;
+    listener.close().awaitUninterruptibly();
+    connections.forEach(Connection::end);
+    long start = System.nanoTime();
+    while (!connections.isEmpty() && System.nanoTime() - start < patience.toNanos()) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+    }
+  }
+
+  /** Closes the connections that are left, and ends the threads. */
+  public void close() {
+    loops.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+  }
+}

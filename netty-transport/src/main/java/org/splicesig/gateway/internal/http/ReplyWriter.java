@@ -1,0 +1,58 @@
+package org.splicesig.gateway.internal.http;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
+import java.util.Iterator;
+import java.util.List;
+
+/** Writes a reply a slice at a time, each once the socket has taken the one before. */
+final class ReplyWriter {
+  private final Channel channel;
+  private final Iterator<ByteBuf> slices;
+  private final Runnable onProgress;
+  private final Runnable onEnd;
+
+  private ReplyWriter(Channel channel, List<ByteBuf> body, Runnable onProgress, Runnable onEnd) {
+    this.channel = channel;
+    this.slices = body.iterator();
+    this.onProgress = onProgress;
+    this.onEnd = onEnd;
+  }
+
+  /** Takes over {@code body}. If a write fails, the channel is closed before {@code onEnd} runs. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If the head fails, so does the slice after it.
+  static void write(
+      Channel channel, HttpResponse head, List<ByteBuf> body, Runnable onProgress, Runnable onEnd) {
+    channel.write(head);
+    new ReplyWriter(channel, body, onProgress, onEnd).writeNext();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The listener has the outcome.
+  private void writeNext() {
+    ByteBuf slice = slices.next();
+    channel
+        .writeAndFlush(
+            slices.hasNext()
+                ? new DefaultHttpContent(slice)
+                : new DefaultLastHttpContent(slice, EmptyHttpHeaders.INSTANCE))
+        .addListener(
+            written -> {
+              if (!written.isSuccess()) {
+                slices.forEachRemaining(ByteBuf::release);
+                channel.close();
+                onEnd.run();
+              } else if (slices.hasNext()) {
+                onProgress.run();
+                channel.eventLoop().schedule(this::writeNext, 0, NANOSECONDS);
+              } else {
+                onEnd.run();
+              }
+            });
+  }
+}

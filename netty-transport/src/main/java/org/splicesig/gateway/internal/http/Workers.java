@@ -1,0 +1,68 @@
+package org.splicesig.gateway.internal.http;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Comparator;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The threads for whatever is too long for an event loop. Finishing a request, which frees memory,
+ * comes before starting one. A connection has at most one task here, which bounds the queue.
+ */
+public final class Workers {
+  private record Task(boolean starts, long order, Runnable work) implements Runnable {
+    static final Comparator<Task> ORDER =
+        Comparator.comparing(Task::starts).thenComparingLong(Task::order);
+
+    @Override
+    public void run() {
+      work.run();
+    }
+  }
+
+  private final ThreadPoolExecutor pool;
+  private final long maxBacklog;
+  private final AtomicLong order = new AtomicLong();
+  private final AtomicLong backlog = new AtomicLong();
+
+  /** Makes workers that count as behind with {@code maxBacklog} bytes of bodies waiting. */
+  public Workers(int threads, long maxBacklog) {
+    this.maxBacklog = maxBacklog;
+    pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            SECONDS,
+            new PriorityBlockingQueue<>(64, Comparator.comparing(Task.class::cast, Task.ORDER)),
+            new DefaultThreadFactory("splicesig-worker", true));
+  }
+
+  void requireRoom() {
+    if (backlog.get() > maxBacklog) {
+      throw Problem.unavailable("the gateway's processors are behind");
+    }
+  }
+
+  void start(int bodyBytes, Runnable work) {
+    backlog.addAndGet(bodyBytes);
+    Runnable counted =
+        () -> {
+          backlog.addAndGet(-bodyBytes);
+          work.run();
+        };
+    pool.execute(new Task(/* starts= */ true, order.getAndIncrement(), counted));
+  }
+
+  void finish(Runnable work) {
+    pool.execute(new Task(/* starts= */ false, order.getAndIncrement(), work));
+  }
+
+  /** Takes no more tasks; the threads end when they have done the rest. */
+  public void close() {
+    pool.shutdown();
+  }
+}

@@ -1,0 +1,44 @@
+package org.splicesig.gateway.internal.server;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What upkeep could not do the last time that it tried. Each change is logged once. */
+public final class Faults {
+  private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
+
+  interface Step {
+    void run() throws IOException;
+  }
+
+  private final Map<String, String> causes = new ConcurrentHashMap<>();
+
+  /** Runs {@code step}, and returns whether it worked. */
+  boolean attempt(String what, Step step) {
+    try {
+      step.run();
+    } catch (IOException | RuntimeException e) {
+      String cause = e instanceof IOException && e.getMessage() != null ? e.getMessage() : "" + e;
+      if (!cause.equals(causes.put(what, cause))) {
+        LOG.error("{} cannot be used, so what was there before stays: {}", what, cause);
+      }
+      return false;
+    }
+    if (causes.remove(what) != null) {
+      LOG.info("{} can be used again", what);
+    }
+    return true;
+  }
+
+  public boolean isEmpty() {
+    return causes.isEmpty();
+  }
+
+  public List<String> causes() {
+    return causes.values().stream().sorted().toList();
+  }
+}

@@ -1,0 +1,40 @@
+package org.splicesig.gateway.internal.server;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Steps that repeat, each on a thread of its own, since a disk or a key can hold one up. */
+final class Upkeep {
+  private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("splicesig-upkeep", true));
+
+  void every(Duration pause, Runnable step) {
+    threads.execute(
+        () -> {
+          while (!Uninterruptibles.awaitUninterruptibly(closed, pause)) {
+            try {
+              step.run();
+            } catch (RuntimeException | OutOfMemoryError e) {
+              LOG.error("upkeep failed, and will be tried again", e);
+            }
+          }
+        });
+  }
+
+  /** Waits a little for the steps that are running, but not for a key that hangs. */
+  void close() {
+    closed.countDown();
+    threads.shutdown();
+    boolean unused =
+        Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(2));
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * The signing gateway, through which one key serves an organisation's applications, and its client.
+ *
+ * <pre>{@code
+ * GatewayClient client = GatewayClient.of(URI.create("http://127.0.0.1:8470"), token);
+ * client.sign(Message.of(bytes, "room-7")).thenAccept(signed -> send(MessageJson.toJson(signed)));
+ * }</pre>
+ *
+ * <p>{@code splicesig init} makes a gateway's directory, and {@code splicesig serve} or {@link
+ * org.splicesig.gateway.Gateway#start} runs it.
+ */
+package org.splicesig.gateway;

@@ -1,0 +1,369 @@
+openapi: 3.1.0
+info:
+  title: splicesig gateway
+  version: "1"
+  description: |
+    Signs and verifies messages in signature format 1. Bodies are JSON in UTF-8, and errors are
+    RFC 9457 problem documents. A request's unknown members are ignored, and a later release may add
+    members to a reply. Every GET also answers HEAD. The limits given here are the defaults.
+  license:
+    name: Apache-2.0
+    identifier: Apache-2.0
+servers:
+  - url: http://127.0.0.1:8470
+paths:
+  /v1/sign:
+    post:
+      operationId: sign
+      summary: Signs all the messages or none, in a batch that other requests share
+      security: [token: [sign]]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SignRequest"}
+            example:
+              messages:
+                - {text: hello, context: room-7, splice_to: [b.example]}
+                - {data: /wA=}
+                - {digest: 47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=}
+      responses:
+        "200":
+          description: A signature for each message, in order
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SignReply"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: Gives a verdict on each message, by the gateway's own keys and its peers'
+      security: [token: [verify]]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/VerifyRequest"}
+            example:
+              messages:
+                - {origin: a.example, context: room-7, text: hello, signature: CAE=}
+      responses:
+        "200":
+          description: A result for each message, in order. An element that is not a signed message is `malformed`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/VerifyReply"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: The key, the disk, the peers and the counters
+      security: [token: [monitor]]
+      responses:
+        "200":
+          description: The status, whether all is well or not
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Other"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Metrics for Prometheus
+      security: [token: [monitor]]
+      responses:
+        "200":
+          description: Prometheus text, version 0.0.4
+          content:
+            text/plain:
+              schema: {type: string}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Other"}
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the key signs and the directory can be read
+      security: []
+      responses:
+        "200":
+          description: Both work
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties:
+                  status: {const: ok}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+  /.well-known/splicesig/keys:
+    get:
+      operationId: keys
+      summary: The gateway's public keys, with their endorsements and revocations
+      security: []
+      responses:
+        "200":
+          description: The key document
+          headers:
+            Access-Control-Allow-Origin: {$ref: "#/components/headers/AnyOrigin"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/KeyDocument"}
+        default: {$ref: "#/components/responses/Other"}
+    options:
+      operationId: keysPreflight
+      summary: A browser's CORS preflight
+      security: []
+      responses:
+        "200":
+          description: Any page may read the key document
+          headers:
+            Access-Control-Allow-Origin: {$ref: "#/components/headers/AnyOrigin"}
+        default: {$ref: "#/components/responses/Other"}
+  /openapi.yaml:
+    get:
+      operationId: describe
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: This document
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Other"}
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: From `splicesig token add`. A token with a prefix reaches only contexts that start with it.
+  headers:
+    AnyOrigin:
+      required: true
+      schema: {const: "*"}
+  responses:
+    BadRequest:
+      description: The body is malformed, or asks to sign under `splicesig/`
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Unauthorized:
+      description: The token is missing or not known
+      headers:
+        WWW-Authenticate:
+          required: true
+          schema: {type: string, pattern: ^Bearer}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Forbidden:
+      description: The token lacks the scope, or a context is outside its prefix
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    TooLarge:
+      description: A message is over 1 MiB, the request is over 16 MiB or 10,000 messages, or its reply could never fit in memory
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Unavailable:
+      description: The key or the disk is failing, or the gateway is full. Nothing was promised.
+      headers:
+        Retry-After:
+          required: true
+          description: Seconds
+          schema: {type: string, pattern: "^[0-9]+$"}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Other:
+      description: A fault in HTTP itself (400, 405, 408, 414, 415, 431), too many connections (503), or a fault in the gateway (500)
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+  schemas:
+    Base64:
+      type: string
+      contentEncoding: base64
+      description: The standard alphabet, with padding
+    KeyId: {type: string, pattern: "^[0-9a-f]{16}$"}
+    Origin: {type: string, pattern: "^[A-Za-z0-9._:-]{1,255}$"}
+    Count: {type: integer, minimum: 0}
+    Message:
+      type: object
+      properties:
+        text: {type: string, description: The message is this string's UTF-8}
+        data: {$ref: "#/components/schemas/Base64"}
+        digest: {$ref: "#/components/schemas/Base64", description: The SHA-256 of a message that is kept elsewhere}
+        context: {type: string, maxLength: 255, default: "", description: At most 255 bytes of UTF-8}
+      oneOf:
+        - required: [text]
+        - required: [data]
+        - required: [digest]
+    SignedMessage:
+      allOf: [$ref: "#/components/schemas/Message"]
+      required: [origin, signature]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        signature: {$ref: "#/components/schemas/Base64"}
+    SignRequest:
+      type: object
+      required: [messages]
+      properties:
+        messages:
+          type: array
+          maxItems: 10000
+          items:
+            allOf: [$ref: "#/components/schemas/Message"]
+            properties:
+              splice_to:
+                type: array
+                maxItems: 4096
+                description: Names for the message's receivers. They are not signed, and make verifying cheaper.
+                items: {type: string, maxLength: 255}
+    SignReply:
+      type: object
+      required: [origin, signatures]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        signatures:
+          type: array
+          items: {$ref: "#/components/schemas/Base64"}
+    VerifyRequest:
+      type: object
+      required: [messages]
+      properties:
+        messages:
+          type: array
+          maxItems: 10000
+          items: {$ref: "#/components/schemas/SignedMessage"}
+    VerifyReply:
+      type: object
+      required: [results]
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            required: [verdict]
+            properties:
+              verdict: {enum: [valid, invalid, malformed, unknown-key, revoked]}
+              reason: {type: string, description: Why it is not valid}
+              key_id: {$ref: "#/components/schemas/KeyId"}
+              evidence:
+                $ref: "#/components/schemas/Base64"
+                description: With `valid`, a signature for the same message that passes the standalone check. Store this one.
+    KeyDocument:
+      type: object
+      required: [format, origin, keys, endorsements, revocations]
+      properties:
+        format: {const: 1}
+        origin: {$ref: "#/components/schemas/Origin"}
+        keys:
+          type: array
+          description: Oldest first
+          items:
+            type: object
+            required: [key_id, algorithm, public_key, status]
+            properties:
+              key_id: {$ref: "#/components/schemas/KeyId"}
+              algorithm: {type: string}
+              public_key: {$ref: "#/components/schemas/Base64", description: DER SubjectPublicKeyInfo}
+              status: {enum: [current, retired, revoked]}
+        endorsements:
+          type: array
+          description: Each is a public key, signed under `splicesig/key` by the key before it
+          items: {$ref: "#/components/schemas/SignedMessage"}
+        revocations:
+          type: array
+          description: Each is a public key, signed under `splicesig/revoke` by a later key
+          items: {$ref: "#/components/schemas/SignedMessage"}
+    Status:
+      type: object
+      required: [origin, mode, key, disk, peers, forks, signing, verifying, memory, warnings]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        mode: {enum: [spliced, merkle, simple]}
+        key:
+          type: object
+          required: [ok, key_id, algorithm, type]
+          properties:
+            ok: {type: boolean}
+            key_id: {$ref: "#/components/schemas/KeyId"}
+            algorithm: {type: string}
+            type: {enum: [file, pkcs11, command]}
+            error: {type: string}
+        disk:
+          type: object
+          required: [ok, free_bytes]
+          properties:
+            ok: {type: boolean}
+            free_bytes: {$ref: "#/components/schemas/Count"}
+            error: {type: string}
+        peers:
+          type: array
+          items:
+            type: object
+            required: [origin, prefixes, keys]
+            properties:
+              origin: {$ref: "#/components/schemas/Origin"}
+              url: {type: string}
+              prefixes:
+                type: array
+                items: {type: string}
+              keys:
+                type: array
+                items:
+                  type: object
+                  required: [key_id, status]
+                  properties:
+                    key_id: {$ref: "#/components/schemas/KeyId"}
+                    status: {enum: [trusted, revoked]}
+        forks: {$ref: "#/components/schemas/Count"}
+        signing:
+          type: object
+          required: [messages, root_signatures, failed_batches, waiting]
+          properties:
+            messages: {$ref: "#/components/schemas/Count"}
+            root_signatures: {$ref: "#/components/schemas/Count"}
+            failed_batches: {$ref: "#/components/schemas/Count"}
+            waiting: {$ref: "#/components/schemas/Count"}
+        verifying:
+          type: object
+          required: [valid, not_valid, root_checks]
+          properties:
+            valid: {$ref: "#/components/schemas/Count"}
+            not_valid: {$ref: "#/components/schemas/Count"}
+            root_checks: {$ref: "#/components/schemas/Count"}
+        memory:
+          type: object
+          required: [used_bytes, limit_bytes]
+          properties:
+            used_bytes: {$ref: "#/components/schemas/Count"}
+            limit_bytes: {$ref: "#/components/schemas/Count"}
+        warnings:
+          type: array
+          description: A next key or a renewed certificate that cannot be used, while the old one serves
+          items: {type: string}
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: One line that names the cause}

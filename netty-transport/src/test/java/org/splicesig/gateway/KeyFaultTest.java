@@ -1,0 +1,157 @@
+package org.splicesig.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.splicesig.Algorithm;
+import org.splicesig.SigningKey;
+import org.splicesig.gateway.FaultyKey.Mood;
+
+class KeyFaultTest {
+  @TempDir Path dir;
+  private final FaultyKey key = new FaultyKey();
+
+  @ParameterizedTest
+  @CsvSource({
+    "THROWS, the vault is sealed",
+    "HANGS, no signature within 500 ms",
+    "SIGNS_GARBAGE, does not verify"
+  })
+  void failsRequestsSaysSoAndRecoversWithNoRequest(Mood fault, String cause) throws IOException {
+    try (Site site = new Site(dir).configure("key.deadline_seconds = 0.5").start(key)) {
+      key.set(fault);
+      Answer refusal = site.send(site.signRequest("lost"));
+
+      refusal.assertProblem(503, "the key is failing");
+      site.get("/healthz").assertProblem(503, "the key is failing");
+      assertThat(refusal.body()).doesNotContain(cause);
+      assertThat(site.status().at("/key/error").asText()).contains(cause);
+      assertThat(site.get("/metrics").body()).contains("splicesig_key_up 0.0");
+
+      key.set(Mood.WORKS);
+      Site.eventually(() -> site.get("/healthz").status() == 200);
+      site.assertSigns();
+      assertThat(site.status().at("/signing/messages").intValue()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aRequestDoesNotWaitOutTheDeadlinesOfTheBatchesBeforeIt() throws IOException {
+    try (Site site =
+        new Site(dir).configure("mode = 'simple'", "key.deadline_seconds = 0.3").start(key)) {
+      key.set(Mood.HANGS);
+      site.post("/v1/sign", Site.messages(1_000, "{\"text\":\"\"}")).assertProblem(503, "the key");
+
+      site.send(site.signRequest("behind 999 batches")).assertProblem(503, "the key");
+
+      assertThat(key.calls).hasValueLessThan(500);
+    }
+  }
+
+  @Test
+  void noticesThatAnIdleKeyHasFailed() throws IOException {
+    try (Site site = new Site(dir).configure("key.check_seconds = 0.1").start(key)) {
+      key.set(Mood.THROWS);
+      Site.eventually(() -> site.get("/healthz").status() == 503);
+    }
+  }
+
+  @Test
+  void aKeyFileThatDoesNotMatchStopsTheStart() throws IOException {
+    Site site = new Site(dir);
+    Files.writeString(site.path.resolve("signing.pub"), otherKey(Algorithm.ED25519));
+
+    assertThatThrownBy(site::start).hasMessageContaining("signing.key does not match signing.pub");
+  }
+
+  @Test
+  void aMissingKeyIsNotMade() throws IOException {
+    Site site = new Site(dir);
+    Files.delete(site.path.resolve("signing.key"));
+
+    assertThatThrownBy(site::start)
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("signing.key");
+    assertThat(site.path.resolve("signing.key")).doesNotExist();
+  }
+
+  @Test
+  void rawEcdsaStopsTheStart() throws IOException {
+    Site site = new Site(dir, Algorithm.ECDSA_P256);
+    OpenSsl.run(dir, "version");
+    script(
+        site,
+        "openssl dgst -sha256 -sign signing.key | openssl asn1parse -inform DER"
+            + " | sed -n 's/.*INTEGER *://p' | while read n; do printf %64s $n; done"
+            + " | tr ' ' 0 | fold -w2 | while read b || [ -n \"$b\" ]; do"
+            + " printf \"\\\\$(printf %o 0x$b)\"; done");
+
+    assertThatThrownBy(site::start).hasMessageContaining("raw r and s");
+  }
+
+  @Test
+  void signsThroughOpenSslAndOutlivesItsFailures() throws IOException {
+    OpenSsl.run(dir, "version");
+    try (Site site = new Site(dir, Algorithm.ECDSA_P256)) {
+      String signing = "exec openssl dgst -sha256 -sign signing.key";
+      script(site, signing);
+      site.start().assertSigns();
+      assertThat(site.status().at("/key/type").asText()).isEqualTo("command");
+
+      for (String broken : List.of("echo quota used up >&2; exit 3", "exec sleep 600")) {
+        script(site, broken);
+        site.send(site.signRequest("lost")).assertProblem(503, "the key is failing");
+        assertThat(site.status().at("/key/error").asText())
+            .containsAnyOf("quota used up", "within");
+        script(site, signing);
+        Site.eventually(() -> site.get("/healthz").status() == 200);
+        site.assertSigns();
+      }
+
+      site.stop();
+      Files.writeString(site.path.resolve("signing.pub"), otherKey(Algorithm.ECDSA_P256));
+      assertThatThrownBy(site::start).hasMessageContainingAll("signing.pub", "do not match");
+    }
+  }
+
+  @Test
+  void readsAPasswordFromItsFileAndRotatesNoEncryptedKey() throws IOException {
+    try (Site site = new Site(dir)) {
+      OpenSsl.run(site.path, "pkcs8 -topk8 -in signing.key -out locked -passout pass:sesame");
+      Files.move(
+          site.path.resolve("locked"),
+          site.path.resolve("signing.key"),
+          StandardCopyOption.REPLACE_EXISTING);
+      assertThatThrownBy(site::start).hasMessageContaining("password");
+      assertThatThrownBy(() -> site.directory.keys().rotate(Optional.empty()))
+          .hasMessageContaining("--config");
+      Gateway.start(site.path, Map.of("SPLICESIG_KEY_PASSWORD", "sesame")).close();
+
+      Files.writeString(site.path.resolve("password"), "sesame\r\n");
+      site.configure("key.password_file = 'password'").start().assertSigns();
+    }
+  }
+
+  private static void script(Site site, String line) throws IOException {
+    Path script = site.path.resolve("sign.sh");
+    Path next = Files.writeString(site.path.resolve("next.sh"), "cd \"${0%/*}\"\n" + line + "\n");
+    Files.move(next, script, StandardCopyOption.ATOMIC_MOVE);
+    site.configure(
+        "[key]", "type = 'command'", "command = ['sh', '" + script + "']", "deadline_seconds = 3");
+  }
+
+  private static String otherKey(Algorithm algorithm) {
+    return SigningKey.generate(algorithm).verifyingKey().toPem();
+  }
+}

@@ -1,0 +1,175 @@
+package org.splicesig.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.Algorithm;
+import org.splicesig.SignedMessage;
+
+/** Clients that hold on to what the server has little of. */
+class PressureTest {
+  private static final String EMPTY = "{\"text\":\"\"}";
+
+  @TempDir Path dir;
+  private final List<Wire> wires = new ArrayList<>();
+
+  private Wire hold(Site site) throws IOException {
+    wires.add(site.connect());
+    return wires.get(wires.size() - 1);
+  }
+
+  @AfterEach
+  void letGo() throws IOException {
+    for (Wire wire : wires) {
+      wire.close();
+    }
+  }
+
+  @Test
+  void clientsThatNeverReadLoseTheirMemoryToThoseWhoDo() throws IOException {
+    try (Site site =
+        new Site(dir, Algorithm.ML_DSA_65)
+            .configure("limits.memory_bytes = 50_000_000", "limits.stall_seconds = 3600")
+            .start()) {
+      String large = Wire.post("/v1/sign", site.token, Site.messages(3_000, EMPTY));
+      for (int i = 0; i < 10; i++) {
+        hold(site).write(large);
+        site.assertSigns();
+        assertThat(site.memoryUsed()).isLessThanOrEqualTo(50_000_000);
+      }
+
+      Site.eventually(() -> site.send(large).status() == 200);
+      Site.eventually(() -> site.memoryUsed() == 0);
+    }
+  }
+
+  @Test
+  void aClientThatPipelinesAndNeverReadsIsNotReadEither() throws IOException {
+    try (Site site = new Site(dir).configure("limits.stall_seconds = 0.5").start()) {
+      Wire deaf = hold(site);
+      String requests = Wire.get("/openapi.yaml", null).repeat(1_000);
+
+      // The writes block, until the server gives up on the connection.
+      assertThatThrownBy(
+              () -> {
+                for (int i = 0; i < 2_000; i++) {
+                  deaf.write(requests);
+                  site.assertSigns();
+                }
+              })
+          .isInstanceOf(IOException.class);
+      site.assertSigns();
+    }
+  }
+
+  @Test
+  void aBodyIsChargedForWhatHasComeAndMustKeepComing() throws IOException {
+    try (Site site =
+        new Site(dir)
+            .configure("limits.memory_bytes = 4_000_000", "limits.stall_seconds = 1")
+            .start()) {
+      for (int i = 0; i < 100; i++) {
+        hold(site)
+            .write(Wire.head("POST", "/v1/sign", site.token, "Content-Length: 3000000") + "{");
+      }
+      assertThat(site.memoryUsed()).isLessThan(1_000);
+      site.assertValid(site.sign("x".repeat(1 << 20)));
+
+      for (Wire wire : wires) {
+        wire.read().assertProblem(408, "too slowly");
+        wire.assertEnded();
+      }
+    }
+  }
+
+  @Test
+  void fullMemoryRefusesLargeRequestsAndStillServesSmallOnes() throws IOException {
+    var key = new FaultyKey();
+    try (Site site =
+        new Site(dir)
+            .configure("limits.memory_bytes = 4_000_000", "key.deadline_seconds = 60")
+            .start(key)) {
+      SignedMessage early = site.sign("early");
+      key.set(FaultyKey.Mood.WAITS);
+      String large = Wire.post("/v1/sign", site.token, Site.messages(1_500, EMPTY));
+      Wire first = hold(site).write(large);
+      Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 1_500);
+
+      site.send(large).assertProblem(503, "memory");
+      assertThat(site.verdict(early)).isEqualTo("valid");
+
+      key.set(FaultyKey.Mood.WORKS);
+      assertThat(first.read().status()).isEqualTo(200);
+      Site.eventually(() -> site.memoryUsed() == 0);
+      site.post("/v1/sign", Site.messages(5_000, EMPTY)).assertProblem(413, "send fewer messages");
+    }
+  }
+
+  @Test
+  void aFullQueueRefusesAtOnceAndFinishesWhatItTook() throws IOException {
+    var key = new FaultyKey();
+    try (Site site =
+        new Site(dir)
+            .configure("limits.queue_messages = 10", "key.deadline_seconds = 60")
+            .start(key)) {
+      key.set(FaultyKey.Mood.WAITS);
+      Wire first = hold(site).write(Wire.post("/v1/sign", site.token, Site.messages(25, EMPTY)));
+      Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 25);
+
+      site.send(site.signRequest("one more")).assertProblem(503, "queue is full");
+      assertThat(site.get("/healthz").status()).isEqualTo(200);
+
+      key.set(FaultyKey.Mood.WORKS);
+      assertThat(first.read().json().get("signatures")).hasSize(25);
+      site.assertSigns();
+    }
+  }
+
+  @Test
+  void aClientThatLeavesBeforeItsAnswerLeavesNothingBehind() throws IOException {
+    var key = new FaultyKey();
+    try (Site site = new Site(dir).configure("key.deadline_seconds = 60").start(key)) {
+      key.set(FaultyKey.Mood.WAITS);
+      try (Wire wire = site.connect()) {
+        wire.write(Wire.post("/v1/sign", site.token, Site.messages(2_000, EMPTY)));
+        Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 2_000);
+        wire.socket.setSoLinger(true, 0);
+      }
+      assertThat(site.memoryUsed()).isPositive();
+      key.set(FaultyKey.Mood.WORKS);
+      site.assertSigns();
+    }
+  }
+
+  @Test
+  void atTheLimitOnConnectionsIdleOnesMakeRoomAndBusyOnesDoNot() throws IOException {
+    try (Site site = new Site(dir).configure("limits.connections = 4").start()) {
+      String health = Wire.get("/healthz", null);
+      for (int i = 0; i < 4; i++) {
+        String head =
+            Wire.head("POST", "/v1/sign", site.token, "Content-Length: 2", "Expect: 100-continue");
+        assertThat(hold(site).write(head).read().status()).isEqualTo(100);
+      }
+      site.send(health).assertProblem(503, "too many connections");
+
+      wires.get(0).write("{}").read().assertProblem(400, "missing");
+      Site.eventually(() -> site.send(health).status() == 200);
+      wires.get(0).assertEnded();
+      letGo();
+    }
+  }
+
+  @Test
+  void aHeadThatNeverEndsLosesItsConnection() throws IOException {
+    try (Site site = new Site(dir).configure("limits.idle_seconds = 1").start()) {
+      hold(site).write("GET /healthz HTTP/1.1\r\nHo").assertEnded();
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package org.splicesig.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.splicesig.Algorithm;
+import org.splicesig.Message;
+import org.splicesig.MessageJson;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.TrustedKeys;
+import org.splicesig.Verdict;
+import org.splicesig.Verifier;
+import org.splicesig.gateway.internal.directory.Directory;
+import org.splicesig.gateway.internal.server.Server;
+
+/** A gateway's directory, and its server on a loopback port. Closing it audits the server. */
+public final class Site implements AutoCloseable {
+  public static final String ORIGIN = "a.example";
+
+  public final Path path;
+  public final Directory directory;
+  public final SigningKey key;
+  public final String token;
+  private Server server;
+
+  public Site(Path parent) throws IOException {
+    this(parent, Algorithm.ED25519);
+  }
+
+  public Site(Path parent, Algorithm algorithm) throws IOException {
+    path = parent.resolve("gateway");
+    key = SigningKey.generate(algorithm);
+    directory = Directory.create(path, ORIGIN, "127.0.0.1:0", key);
+    token = Files.readString(path.resolve("token")).strip();
+  }
+
+  /** Replaces the settings with these lines, after the origin and the address. */
+  public Site configure(String... lines) throws IOException {
+    Files.writeString(path.resolve("splicesig.toml"), settings(lines));
+    return this;
+  }
+
+  public static String settings(String... lines) {
+    return "origin = 'a.example'\nlisten = '127.0.0.1:0'\n" + String.join("\n", lines) + "\n";
+  }
+
+  public Site start() throws IOException {
+    return start(unchanged -> unchanged);
+  }
+
+  public Site start(UnaryOperator<SigningKey> keys) throws IOException {
+    server = Server.start(path, Map.of(), keys);
+    return this;
+  }
+
+  public URI uri() {
+    return server.uri();
+  }
+
+  public Wire connect() throws IOException {
+    return new Wire(uri().getPort());
+  }
+
+  public Answer send(String request) throws IOException {
+    try (Wire wire = connect()) {
+      return wire.write(request).read();
+    }
+  }
+
+  public Answer get(String target) throws IOException {
+    return send(Wire.get(target, token));
+  }
+
+  public Answer post(String target, String body) throws IOException {
+    return send(Wire.post(target, token, body));
+  }
+
+  public JsonNode status() throws IOException {
+    return get("/v1/status").json();
+  }
+
+  public String signRequest(String text) {
+    return Wire.post("/v1/sign", token, "{\"messages\":[{\"text\":\"" + text + "\"}]}");
+  }
+
+  /** Returns a body with {@code count} copies of one element. */
+  public static String messages(int count, String element) {
+    return "{\"messages\":[" + String.join(",", Collections.nCopies(count, element)) + "]}";
+  }
+
+  public SignedMessage sign(String text) throws IOException {
+    return send(signRequest(text)).signed(0, Message.of(text.getBytes(UTF_8)));
+  }
+
+  public String verdict(SignedMessage signed) throws IOException {
+    return post("/v1/verify", messages(1, MessageJson.toJson(signed)))
+        .json()
+        .at("/results/0/verdict")
+        .asText();
+  }
+
+  public void assertValid(SignedMessage signed) {
+    Verdict verdict = Verifier.of(TrustedKeys.of(ORIGIN, key.verifyingKey())).verify(signed);
+    assertThat(verdict.isValid()).as(verdict.reason()).isTrue();
+  }
+
+  public void assertSigns() throws IOException {
+    assertValid(sign("still here"));
+  }
+
+  public long memoryUsed() throws IOException {
+    return status().at("/memory/used_bytes").longValue();
+  }
+
+  public static void eventually(Callable<Boolean> condition) {
+    await()
+        .pollInterval(Duration.ofMillis(20))
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofMinutes(1))
+        .until(condition);
+  }
+
+  public void stop() {
+    server.close();
+    server = null;
+  }
+
+  /** However its clients behaved, a server that they have all left holds nothing for them. */
+  @Override
+  public void close() {
+    if (server != null) {
+      try {
+        eventually(() -> memoryUsed() == 0);
+      } finally {
+        stop();
+      }
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package org.splicesig.gateway.internal.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.MessageJson;
+import org.splicesig.gateway.Answer;
+import org.splicesig.gateway.FaultyKey;
+import org.splicesig.gateway.Site;
+import org.splicesig.gateway.Wire;
+import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.gateway.internal.directory.Scope;
+
+/** Holds the document that the server serves against what the server does. */
+class OpenApiTest {
+  private static final SchemaRegistry SCHEMAS =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
+
+  private final FaultyKey key = new FaultyKey();
+  private final Set<String> unseen = new TreeSet<>();
+  private JsonNode document;
+
+  @Test
+  void everyDocumentedAnswerComesAndIsAsDocumented(@TempDir Path dir) throws IOException {
+    try (Site site = new Site(dir)) {
+      String scopeless = site.directory.addToken("reader", Set.of(Scope.READ), "");
+      var peer =
+          new Peer(
+              "b.example", "https://b.example", List.of("room-"), List.of(site.key.verifyingKey()));
+      site.directory.changePeers(peers -> peers.with(peer));
+      site.directory.keys().rotate(Optional.empty());
+      site.directory.keys().revoke(site.key.verifyingKey().id(), Map.of());
+      site.configure("limits.request_messages = 2_000", "limits.memory_bytes = 4_000_000")
+          .start(key);
+      document = new YAMLMapper().readTree(site.get("/openapi.yaml").body());
+
+      for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
+        for (Map.Entry<String, JsonNode> operation : path.getValue().properties()) {
+          String method = operation.getKey().toUpperCase(Locale.ROOT);
+          operation
+              .getValue()
+              .get("responses")
+              .fieldNames()
+              .forEachRemaining(status -> unseen.add(method + " " + path.getKey() + " " + status));
+          exercise(site, method, path.getKey(), operation.getValue(), scopeless);
+        }
+        assertThat(
+                site.send(Wire.head("DELETE", path.getKey(), null))
+                    .headers()
+                    .get("allow")
+                    .replace(", HEAD", ""))
+            .isEqualToIgnoringCase(
+                String.join(", ", Lists.newArrayList(path.getValue().fieldNames())));
+      }
+      check(
+          "POST",
+          "/v1/verify",
+          site.post("/v1/verify", Site.messages(1, MessageJson.toJson(site.sign("x")))));
+      exerciseUnavailable(site);
+
+      assertThat(unseen).isEmpty();
+      String listed =
+          site.get("/no-such-route").json().get("detail").asText().replaceFirst(".*are ", "");
+      assertThat(Splitter.on(", ").split(listed))
+          .containsExactlyInAnyOrderElementsOf(
+              Lists.newArrayList(document.get("paths").fieldNames()));
+    }
+  }
+
+  private void exercise(Site site, String method, String path, JsonNode operation, String scopeless)
+      throws IOException {
+    JsonNode content = operation.at("/requestBody/content/application~1json");
+    String example = content.isMissingNode() ? "" : content.get("example").toString();
+    Function<String, String> request =
+        token -> Wire.head(method, path, token, "Content-Length: " + example.length()) + example;
+    boolean open = operation.get("security").isEmpty();
+
+    assertThat(check(method, path, site.send(request.apply(site.token)))).isEqualTo(200);
+    assertThat(check(method, path, site.send(request.apply(null)))).isEqualTo(open ? 200 : 401);
+    Answer forbidden = site.send(request.apply(scopeless));
+    assertThat(check(method, path, forbidden)).isEqualTo(open ? 200 : 403);
+    if (!open) {
+      forbidden.assertProblem(403, "scope " + operation.at("/security/0/token/0").asText());
+    }
+    check(method, path, site.send(Wire.head(method, path, site.token, "Content-Encoding: gzip")));
+    if (!content.isMissingNode()) {
+      validate(content.get("schema"), content.get("example"));
+      check(method, path, site.post(path, "{}"));
+      check(method, path, site.post(path, Site.messages(2_001, "{\"text\":\"\"}")));
+    }
+  }
+
+  private void exerciseUnavailable(Site site) throws IOException {
+    String large = Site.messages(1_500, "{\"text\":\"\"}");
+    key.set(FaultyKey.Mood.WAITS);
+    try (Wire holding = site.connect().write(Wire.post("/v1/sign", site.token, large))) {
+      Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 1_500);
+      check("POST", "/v1/verify", site.post("/v1/verify", large));
+      key.set(FaultyKey.Mood.THROWS);
+      assertThat(holding.read().status()).isEqualTo(200);
+    }
+    check("POST", "/v1/sign", site.send(site.signRequest("x")));
+    check("GET", "/healthz", site.get("/healthz"));
+    check("GET", "/v1/status", site.get("/v1/status"));
+  }
+
+  private int check(String method, String path, Answer answer) throws IOException {
+    JsonNode responses =
+        document.get("paths").get(path).get(method.toLowerCase(Locale.ROOT)).get("responses");
+    String status = responses.has("" + answer.status()) ? "" + answer.status() : "default";
+    unseen.remove(method + " " + path + " " + status);
+    JsonNode response = resolve(responses.get(status));
+    for (Map.Entry<String, JsonNode> header : response.path("headers").properties()) {
+      assertThat(answer.headers()).containsKey(header.getKey());
+      validate(
+          resolve(header.getValue()).get("schema"),
+          JsonNodeFactory.instance.textNode(answer.headers().get(header.getKey())));
+    }
+    if (!response.has("content")) {
+      assertThat(answer.body()).isEmpty();
+      return answer.status();
+    }
+    String type = answer.headers().get("content-type").replaceFirst(";.*", "");
+    assertThat(response.get("content").has(type)).as("%s %s as %s", path, status, type).isTrue();
+    if (type.endsWith("json")) {
+      validate(response.get("content").get(type).get("schema"), answer.json());
+      assertDescribed(response.get("content").get(type).get("schema"), answer.json());
+    }
+    return answer.status();
+  }
+
+  private void validate(JsonNode schema, JsonNode value) {
+    ObjectNode root = schema.deepCopy();
+    root.set("components", document.get("components"));
+    assertThat(SCHEMAS.getSchema(root).validate(value)).as("%s", value).isEmpty();
+  }
+
+  /** The schemas allow for later members, but today's server must send none that they leave out. */
+  private void assertDescribed(JsonNode reference, JsonNode value) {
+    JsonNode schema = resolve(reference);
+    if (value.isArray()) {
+      value.forEach(element -> assertDescribed(schema.get("items"), element));
+    }
+    for (Map.Entry<String, JsonNode> member : value.properties()) {
+      JsonNode owner =
+          schema.path("properties").has(member.getKey()) ? schema : resolve(schema.at("/allOf/0"));
+      assertThat(owner.path("properties").has(member.getKey())).as(member.getKey()).isTrue();
+      assertDescribed(owner.get("properties").get(member.getKey()), member.getValue());
+    }
+  }
+
+  private JsonNode resolve(JsonNode node) {
+    return node.has("$ref") ? document.at(node.get("$ref").asText().substring(1)) : node;
+  }
+}
