@@ -7,12 +7,15 @@ module org.splicesig.cli {
   requires com.google.common;
   requires info.picocli;
   requires org.splicesig;
+  requires org.splicesig.gateway;
   requires org.splicesig.sim;
   requires org.splicesig.splice;
 
   opens org.splicesig.cli to
       info.picocli;
   opens org.splicesig.cli.demo to
+      info.picocli;
+  opens org.splicesig.cli.gateway to
       info.picocli;
   opens org.splicesig.cli.lines to
       info.picocli;

@@ -4,6 +4,11 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.splicesig.cli.demo.DemoCommand;
+import org.splicesig.cli.gateway.InitCommand;
+import org.splicesig.cli.gateway.KeyCommand;
+import org.splicesig.cli.gateway.PeerCommand;
+import org.splicesig.cli.gateway.ServeCommand;
+import org.splicesig.cli.gateway.TokenCommand;
 import org.splicesig.cli.sign.KeygenCommand;
 import org.splicesig.cli.sign.SignCommand;
 import org.splicesig.cli.verify.InspectCommand;
@@ -29,6 +34,11 @@ import picocli.CommandLine.ScopeType;
       SignCommand.class,
       VerifyCommand.class,
       InspectCommand.class,
+      InitCommand.class,
+      ServeCommand.class,
+      TokenCommand.class,
+      PeerCommand.class,
+      KeyCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Splicesig {

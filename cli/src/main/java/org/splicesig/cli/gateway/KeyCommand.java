@@ -1,0 +1,80 @@
+package org.splicesig.cli.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Algorithm;
+import org.splicesig.KeyId;
+import org.splicesig.VerifyingKey;
+import org.splicesig.cli.CommandException;
+import org.splicesig.cli.Session;
+import org.splicesig.gateway.internal.directory.KeyRing;
+import org.splicesig.gateway.internal.directory.OwnKey;
+import org.splicesig.gateway.internal.directory.OwnKeys;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code splicesig key}. */
+@Command(name = "key", description = "Rotates, lists and revokes a gateway's own keys.")
+public final class KeyCommand {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Command(description = "Moves to a new key, which the current one endorses, and prints its id.")
+  void rotate(
+      @Mixin Target target,
+      @Option(
+              names = "--algorithm",
+              paramLabel = "NAME",
+              description = "For a new signing.key. Default: that of the current key.")
+          @Nullable Algorithm algorithm,
+      @Option(
+              names = "--config",
+              paramLabel = "FILE",
+              description =
+                  "For a key that exists: the next splicesig.toml, whose [key] reaches it.")
+          @Nullable Path config,
+      @Option(names = "--public-key", paramLabel = "FILE", description = "That key's public half.")
+          @Nullable Path publicKey)
+      throws IOException {
+    OwnKeys keys = target.open().keys();
+    VerifyingKey next;
+    if (config == null && publicKey == null) {
+      next = keys.rotate(Optional.ofNullable(algorithm));
+    } else if (config != null && publicKey != null && algorithm == null) {
+      next = VerifyingKey.read(publicKey);
+      keys.rotate(config, next, session().environment());
+    } else {
+      throw new CommandException("--config and --public-key go together, and without --algorithm");
+    }
+    session().print(next.id() + "\n");
+  }
+
+  @Command(description = "Prints each key's id, algorithm and status, oldest first.")
+  void list(@Mixin Target target) throws IOException {
+    KeyRing ring = target.open().keys().ring();
+    for (OwnKey key : ring.keys()) {
+      VerifyingKey it = key.publicKey();
+      Rows.print(requireNonNull(spec), it.id().toString(), it.algorithm(), ring.status(key));
+    }
+  }
+
+  @Command(description = "Revokes a retired key for good: nothing that it signed is valid.")
+  void revoke(
+      @Mixin Target target,
+      @Parameters(index = "1", paramLabel = "ID", description = "The key's id, from 'key list'.")
+          String id)
+      throws IOException {
+    target.open().keys().revoke(KeyId.parse(id), session().environment());
+  }
+
+  private Session session() {
+    return Session.of(requireNonNull(spec));
+  }
+}

@@ -1,0 +1,67 @@
+package org.splicesig.cli.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.cli.ExitStatus;
+import org.splicesig.cli.Session;
+import org.splicesig.gateway.Gateway;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code splicesig serve}. */
+@Command(
+    name = "serve",
+    description =
+        "Runs a gateway, and prints its URL once it listens. SIGTERM finishes what was accepted.")
+public final class ServeCommand implements Callable<Integer> {
+  private static final Map<String, String> LOG_DEFAULTS =
+      Map.of(
+          "showDateTime", "true",
+          "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+          "showThreadName", "false",
+          "showLogName", "false");
+
+  @Spec private @Nullable CommandSpec spec;
+  @Mixin private Target target = new Target();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Session session = Session.of(requireNonNull(spec));
+    LOG_DEFAULTS.forEach(
+        (name, value) ->
+            System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
+    // The hook comes first: a request can be accepted before start returns.
+    var started = new CompletableFuture<Optional<Gateway>>();
+    var hook = new Thread(() -> started.join().ifPresent(ServeCommand::stop));
+    Runtime.getRuntime().addShutdownHook(hook);
+    try {
+      Gateway gateway = Gateway.start(target.path(), session.environment());
+      try {
+        session.print(gateway.uri() + "\n");
+      } catch (IOException e) {
+        gateway.close();
+        throw e;
+      }
+      started.complete(Optional.of(gateway));
+    } finally {
+      started.complete(Optional.empty());
+    }
+    new CountDownLatch(1).await();
+    return ExitStatus.OK;
+  }
+
+  /** Java would end with 128 plus the signal's number, which supervisors take for a failure. */
+  private static void stop(Gateway gateway) {
+    gateway.close();
+    Runtime.getRuntime().halt(ExitStatus.OK);
+  }
+}

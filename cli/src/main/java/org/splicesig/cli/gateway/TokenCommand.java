@@ -1,0 +1,64 @@
+package org.splicesig.cli.gateway;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.cli.Session;
+import org.splicesig.gateway.internal.directory.Scope;
+import org.splicesig.gateway.internal.directory.Token;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code splicesig token}. */
+@Command(name = "token", description = "Adds, lists and removes a gateway's bearer tokens.")
+public final class TokenCommand {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Command(description = "Adds a token and prints it. It is not stored, so this is the only time.")
+  void add(
+      @Mixin Target target,
+      @Parameters(index = "1", paramLabel = "NAME", description = "Who or what will use it.")
+          String name,
+      @Option(
+              names = "--scopes",
+              required = true,
+              split = ",",
+              paramLabel = "SCOPE",
+              description = "Any of sign, verify, send, read and monitor.")
+          List<String> scopes,
+      @Option(
+              names = "--prefix",
+              defaultValue = "",
+              paramLabel = "TEXT",
+              description = "What its contexts must start with.")
+          String prefix)
+      throws IOException {
+    Set<Scope> parsed = scopes.stream().map(Scope::parse).collect(Collectors.toSet());
+    Session.of(requireNonNull(spec)).print(target.open().addToken(name, parsed, prefix) + "\n");
+  }
+
+  @Command(description = "Prints each token's name, scopes and prefix.")
+  void list(@Mixin Target target) throws IOException {
+    for (Token token : target.open().tokens().tokens()) {
+      String scopes = token.scopes().stream().map(Scope::toString).collect(joining(","));
+      Rows.print(requireNonNull(spec), token.name(), scopes, token.prefix());
+    }
+  }
+
+  @Command(description = "Removes a token.")
+  void remove(
+      @Mixin Target target,
+      @Parameters(index = "1", paramLabel = "NAME", description = "The token's name.") String name)
+      throws IOException {
+    target.open().removeToken(name);
+  }
+}

@@ -1,0 +1,2 @@
+/** The commands that make, run and change a gateway. */
+package org.splicesig.cli.gateway;
