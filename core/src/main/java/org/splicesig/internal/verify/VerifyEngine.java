@@ -3,7 +3,6 @@ package org.splicesig.internal.verify;
 import static java.util.Objects.requireNonNull;
 import static org.splicesig.internal.run.AbstractQueue.NEVER;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,10 +39,11 @@ final class VerifyEngine {
   private final @Nullable KeyLookups lookups;
 
   private final Map<Object, Backlog> groups = new HashMap<>();
-  private final Map<Object, Share> shares = new HashMap<>();
+  private final ForceLine line = new ForceLine();
+  private final Shares shares;
 
   private final Share all;
-  private final ArrayDeque<Turn> line = new ArrayDeque<>();
+
   private long nextSequence;
 
   VerifyEngine(TrustedKeys keys, Policy policy, Settler.Factory settlers, Outbox outbox) {
@@ -52,7 +52,8 @@ final class VerifyEngine {
     this.policy = policy;
     this.outbox = outbox;
 
-    all = new Share(new HashMap<>(), this, policy.maxBytes());
+    shares = new Shares(policy.maxBytes(), policy.shareBytes(), line);
+    all = shares.whole();
     settler = settlers.create(outbox, policy.cacheBytes());
     alone = new EagerSettler(outbox, 0);
     lookups = policy.lookups() == null ? null : new KeyLookups(policy.lookups(), policy.maxBytes());
@@ -73,55 +74,18 @@ final class VerifyEngine {
         : clock.getAsLong();
   }
 
-  /** How a submitter asks for room. A callback cannot wait, so nobody in line is ahead of it. */
-  enum Asking {
-    ONCE,
-    IN_LINE,
-    FROM_CALLBACK
-  }
-
-  /**
-   * Returns whether {@code entry} may be added now. At a memory bound, forces the oldest under it.
-   * An entry that was put in line must {@link #leaveLine} whatever becomes of it.
-   */
-  boolean makeRoom(Entry entry, @Nullable Submitter submitter, Asking asking, long now) {
-    Share share = submitter == null ? all : shares.get(submitter.key());
-    if ((share != null && !makeRoom(entry, share, asking))
-        || (share != all && !makeRoom(entry, all, asking))) {
+  /** Returns whether {@code entry} may be added now: to memory, and to what waits for keys. */
+  boolean makeRoom(Entry entry, @Nullable Submitter submitter, Shares.Asking asking, long now) {
+    Share share = shares.of(submitter);
+    if (!shares.makeRoom(entry, share, asking)) {
       return false;
     }
-    leaveLine(entry);
     return share == null
         || lookups == null
         || entry.isSettled()
         || status(entry) != KeyStatus.Untrusted.UNKNOWN
         || lookups.cached(entry, now) != null
         || lookups.hasRoomFor(entry, share);
-  }
-
-  private boolean makeRoom(Entry entry, Share share, Asking asking) {
-    boolean turn = asking == Asking.FROM_CALLBACK || share.isTurnOf(entry);
-    if (turn && share.hasRoomFor(entry)) {
-      return true;
-    }
-    if (asking == Asking.IN_LINE && entry.blockedAt != share) {
-      leaveLine(entry);
-      share.blocked.add(entry);
-      entry.blockedAt = share;
-    }
-    // Verdicts that are about to be delivered free their room without another check.
-    Entry oldest = turn && share.settledBytes == 0 ? share.oldestReady() : null;
-    if (oldest != null) {
-      force(oldest);
-    }
-    return false;
-  }
-
-  static void leaveLine(Entry entry) {
-    if (entry.blockedAt != null) {
-      entry.blockedAt.blocked.remove(entry);
-      entry.blockedAt = null;
-    }
   }
 
   boolean hasForces() {
@@ -132,19 +96,11 @@ final class VerifyEngine {
   boolean add(Entry entry, @Nullable Submitter submitter, List<Group> into, long now) {
     entry.sequence = nextSequence++;
     entry.arrivedAt = now;
-    entry.whole = all;
-    all.add(entry);
-    if (submitter != null) {
-      entry.share =
-          shares.computeIfAbsent(
-              submitter.key(), key -> new Share(shares, key, policy.shareBytes()));
-      entry.share.add(entry);
-    }
-    entry.chargeHeld(entry.weight);
+    shares.add(entry, submitter);
     for (Group group : into) {
       Backlog backlog = backlogOf(group);
       if (backlog.add(entry)) {
-        enqueue(backlog);
+        line.add(backlog);
       }
     }
     if (entry.outcome != null) {
@@ -250,26 +206,13 @@ final class VerifyEngine {
         outbox.settle(entry, Verdicts.untrusted(status, entry.proof()));
       } else {
         settlerOf(entry).add(entry);
-        resumeForces(entry);
+        line.resume(entry);
       }
     }
   }
 
-  private void resumeForces(Entry entry) {
-    if (entry.forced) {
-      enqueue(entry);
-    }
-    for (Backlog.Place place = entry.places; place != null; place = place.sibling) {
-      place.backlog.rewindTo(place);
-      enqueue(place.backlog);
-    }
-  }
-
   void force(Entry entry) {
-    entry.forced = true;
-    if (entry.isReady()) {
-      enqueue(entry);
-    }
+    line.force(entry);
   }
 
   CompletableFuture<Void> force(Group group) {
@@ -283,7 +226,7 @@ final class VerifyEngine {
 
   private CompletableFuture<Void> force(Backlog backlog) {
     if (!backlog.isEmpty()) {
-      enqueue(backlog);
+      line.add(backlog);
     }
     return backlog.force();
   }
@@ -295,26 +238,10 @@ final class VerifyEngine {
     return backlog;
   }
 
-  private void enqueue(Turn turn) {
-    if (!turn.inLine) {
-      turn.inLine = true;
-      line.add(turn);
-    }
-  }
-
   /** Returns the entry whose turn it is, or null if nothing is to be settled now. */
   @Nullable Entry next(long now) {
-    for (Turn turn = line.poll(); turn != null; turn = line.poll()) {
-      turn.inLine = false;
-      Entry entry = turn.due();
-      if (entry != null) {
-        if (turn != entry) {
-          enqueue(turn);
-        }
-        return entry;
-      }
-    }
-    return untilIdleWork(now) == 0 ? all.oldestReady() : null;
+    Entry forced = line.next();
+    return forced == null && untilIdleWork(now) == 0 ? all.oldestReady() : forced;
   }
 
   /** Starts to settle {@code entry}; returns null if its key has settled it. */

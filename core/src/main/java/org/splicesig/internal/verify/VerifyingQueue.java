@@ -23,7 +23,7 @@ import org.splicesig.VerifyStats;
 import org.splicesig.Watch;
 import org.splicesig.internal.run.AbstractQueue;
 import org.splicesig.internal.run.RunOptions;
-import org.splicesig.internal.verify.VerifyEngine.Asking;
+import org.splicesig.internal.verify.Shares.Asking;
 
 /**
  * Shares a {@link VerifyEngine} between threads. Submitters hash before they take the lock, and put
@@ -135,7 +135,7 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
         awaitRoom();
       }
     } finally {
-      VerifyEngine.leaveLine(entry);
+      Shares.leaveLine(entry);
       signalChange();
     }
   }
