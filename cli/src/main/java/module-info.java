@@ -23,4 +23,6 @@ module org.splicesig.cli {
       info.picocli;
   opens org.splicesig.cli.verify to
       info.picocli;
+  opens org.splicesig.cli.sim to
+      info.picocli;
 }

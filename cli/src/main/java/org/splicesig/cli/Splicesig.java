@@ -11,6 +11,7 @@ import org.splicesig.cli.gateway.ServeCommand;
 import org.splicesig.cli.gateway.TokenCommand;
 import org.splicesig.cli.sign.KeygenCommand;
 import org.splicesig.cli.sign.SignCommand;
+import org.splicesig.cli.sim.SimCommand;
 import org.splicesig.cli.verify.InspectCommand;
 import org.splicesig.cli.verify.VerifyCommand;
 import picocli.CommandLine;
@@ -39,6 +40,7 @@ import picocli.CommandLine.ScopeType;
       TokenCommand.class,
       PeerCommand.class,
       KeyCommand.class,
+      SimCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Splicesig {

@@ -29,6 +29,7 @@ public final class Simulator {
   public static final int WAVE_USERS = Wave.USERS;
 
   private static final double MAX_SYNTHETIC_ROWS = 90e6;
+  private static final Duration EACH_MEASUREMENT = Duration.ofMillis(100);
   private static final Duration LONGEST_REAL_RUN = Duration.ofDays(1);
 
   private final CostStore costs;
@@ -36,7 +37,7 @@ public final class Simulator {
 
   /** Makes a simulator that keeps what it measures of this machine in {@code costDirectory}. */
   public Simulator(Path costDirectory, ProgressListener progress) {
-    costs = new CostStore(costDirectory);
+    costs = new CostStore(costDirectory, EACH_MEASUREMENT);
     this.progress = progress;
   }
 

@@ -31,7 +31,7 @@ public final class CostMeter {
   private final byte[] signature;
   private final SigningKey free;
 
-  /** Spends about {@code each} on each of nine figures, and twice that on the key's two. */
+  /** Spends at least {@code each} on each figure, and four times that on the key's two. */
   public CostMeter(SigningKey key, Duration each) {
     this.each = each;
     real = key;
@@ -45,7 +45,7 @@ public final class CostMeter {
     SplittableRandom random = new SplittableRandom(0);
     double sign =
         Stopwatch.time(
-            each.multipliedBy(2),
+            each.multipliedBy(4),
             () -> {
               random.nextBytes(text);
               real.signer().sign(text).toCompletableFuture().join();
@@ -53,7 +53,7 @@ public final class CostMeter {
     progress.accept(0.2);
     double check =
         Stopwatch.time(
-            each.multipliedBy(2), () -> real.verifyingKey().verify(checkpoint, signature));
+            each.multipliedBy(4), () -> real.verifyingKey().verify(checkpoint, signature));
     progress.accept(0.4);
     byte[] bytes = new byte[HASHED_BYTES];
     double perByte = Stopwatch.time(each, () -> Message.of(bytes)) / HASHED_BYTES;

@@ -17,13 +17,15 @@ import org.splicesig.sim.KeySpec;
  * exactly, so without it the same seed would not give the same run.
  */
 public final class CostStore {
-  private static final Duration EACH = Duration.ofMillis(500);
 
   private final ObjectMapper json = new ObjectMapper();
   private final Path directory;
+  private final Duration each;
 
-  public CostStore(Path directory) {
+  /** Makes a store whose measurements spend at least {@code each} on a figure. */
+  public CostStore(Path directory, Duration each) {
     this.directory = directory;
+    this.each = each;
   }
 
   /** Returns the costs that {@code key} names, before the times that it gives itself. */
@@ -53,7 +55,10 @@ public final class CostStore {
 
   private Costs measure(Algorithm algorithm, Path file, DoubleConsumer progress) {
     progress.accept(0);
-    Costs costs = new CostMeter(SigningKey.generate(algorithm), EACH).measure(progress);
+    CostMeter meter = new CostMeter(SigningKey.generate(algorithm), each);
+    // A rehearsal, so that the compiler has seen all the code before any of it is timed.
+    meter.measure(done -> progress.accept(done / 2));
+    Costs costs = meter.measure(done -> progress.accept(0.5 + done / 2));
     try {
       Files.createDirectories(directory);
       Files.writeString(file, json.writerWithDefaultPrettyPrinter().writeValueAsString(costs));

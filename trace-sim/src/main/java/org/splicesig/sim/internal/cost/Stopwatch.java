@@ -8,24 +8,31 @@ import java.time.Duration;
 public final class Stopwatch {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
+  /** A slice is a gain if it takes less than this share of the best before it. */
+  private static final double GAIN = 0.9;
+
   private Stopwatch() {}
 
   /**
-   * Returns the nanoseconds that {@code work} takes, from the fastest of several slices: the early
-   * ones run before the compiler has. Work that outlasts its slices gets fewer of them.
+   * Returns the nanoseconds that {@code work} takes, from the fastest of several slices. The early
+   * ones run before the compiler has, so it goes on until {@code budget} has passed with no gain.
    */
   public static double time(Duration budget, Runnable work) {
-    long slice = budget.toNanos() / 10;
+    long slice = budget.toNanos() / 5;
     double best = Double.MAX_VALUE;
     long end = now() + budget.toNanos();
-    for (int slices = 0; slices < 2 || now() < end; slices++) {
+    while (now() < end) {
       long start = now();
       int runs = 0;
       do {
         work.run();
         runs++;
       } while (now() - start < slice);
-      best = Math.min(best, (double) (now() - start) / runs);
+      double mean = (double) (now() - start) / runs;
+      if (mean < best * GAIN) {
+        end = now() + budget.toNanos();
+      }
+      best = Math.min(best, mean);
     }
     return best;
   }

@@ -35,7 +35,12 @@ public record Rerun(
         new SyntheticWave(Wave.USERS, 60, seed)
             .toTrace(done -> progress.report("making a synthetic hour", done));
     var table7 =
-        WaveVerification.rerun(hour, minutes, seed, done -> progress.report("Table 7", done));
+        WaveVerification.rerun(
+            WaveVerification.TABLE_7,
+            hour,
+            minutes,
+            seed,
+            done -> progress.report("Table 7", done));
     return new Rerun(minutes, peaks.first(), peaks.second(), table7, proofs);
   }
 }

@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.paper;
 
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,8 @@ public final class WaveVerification {
       @Nullable Figures ours,
       Service service) {}
 
-  private record Case(
+  /** A line to run, with what the paper found. */
+  public record Case(
       Costs costs, SigningMode mode, Federation.Hint hint, int copies, @Nullable Figures paper) {
     Case(Costs costs, SigningMode mode, int copies, @Nullable Figures paper) {
       this(costs, mode, Federation.Hint.DESTINATION, copies, paper);
@@ -49,8 +51,8 @@ public final class WaveVerification {
   private static final Figures DSA_32X = new Figures(71.7, 9.01e6, 4.73e6, 1.82e6);
   private static final Figures DSA_8X = new Figures(17.2, 2.16e6, 1.11e6, 0.93e6);
 
-  private static final List<Case> TABLE_7 =
-      List.of(
+  public static final ImmutableList<Case> TABLE_7 =
+      ImmutableList.of(
           new Case(
               Costs.PAPER_RSA, SigningMode.SPLICED, 16, new Figures(10.1, 4.18e6, 2.26e6, 1.66e6)),
           new Case(
@@ -71,11 +73,12 @@ public final class WaveVerification {
   private WaveVerification() {}
 
   /** Plays the first {@code minutes} of {@code hour} for each line, and scales the counts. */
-  public static List<Row> rerun(Trace hour, double minutes, long seed, DoubleConsumer progress) {
-    double work = TABLE_7.stream().mapToInt(Case::copies).sum();
+  public static List<Row> rerun(
+      List<Case> cases, Trace hour, double minutes, long seed, DoubleConsumer progress) {
+    double work = cases.stream().mapToInt(Case::copies).sum();
     double done = 0;
     List<Row> rows = new ArrayList<>();
-    for (Case each : TABLE_7) {
+    for (Case each : cases) {
       double before = done;
       Scenario scenario =
           new Scenario(

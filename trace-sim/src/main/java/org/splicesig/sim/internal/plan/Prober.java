@@ -81,7 +81,7 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
   private Probe run(double rate, boolean even) {
     SteadyTraffic traffic =
         new SteadyTraffic(
-            rate, Math.round(seconds(rate) * 1e9), even, bytes, wanted, setup.scenario());
+            rate, Math.round(seconds(rate, even) * 1e9), even, bytes, wanted, setup.scenario());
     Replay replay = new Replay(setup, traffic);
     if (side == Side.SIGNING) {
       Signing signing = replay.sign(done -> {});
@@ -93,8 +93,8 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
   }
 
   /** Long enough for many batches, so that their coming and going is not taken for growth. */
-  private double seconds(double rate) {
-    double most = side == Side.SIGNING ? 16 * FULL_BATCH : 4 * FULL_BATCH;
+  private double seconds(double rate, boolean searching) {
+    double most = (side == Side.SIGNING ? 4 : 1) * (searching ? 4 : 2) * FULL_BATCH;
     double turn = side == Side.SIGNING ? setup.keyTurnNanos() / 1e9 : setup.batchMillis() / 1e3;
     return Math.max(Math.min(MINUTE, most / rate), Math.max(FEWEST_MESSAGES / rate, 12 * turn));
   }

@@ -19,7 +19,7 @@ final class Method {
   }
 
   static List<String> describe(Comparison comparison, TraceStats stats) {
-    return List.of("Trace: " + StatsReport.summary(stats), model(comparison), clock(comparison));
+    return List.of(StatsReport.summary(stats), model(comparison), clock(comparison));
   }
 
   private static String model(Comparison comparison) {

@@ -29,14 +29,14 @@ final class PaperNotes {
   static final List<String> TABLE_7 =
       List.of(
           """
-          The synthetic trace is sized to the paper's count of messages at 8x and its share of \
+          The synthetic trace is sized to the paper's count of messages at 32x and its share of \
           forced ones, so those two columns are inputs. Root checks, latency and overload are \
           results. Peers here sign out of step with each other and no garbage collector pauses the \
           clock, so latency is lower wherever the verifier has time to spare. That time also goes \
           to checking messages that nobody has forced, which raises the count of checks.""",
           """
           The paper has RSA Merkle overloaded at 16x, though that load, about 1,200 messages a \
-          second, is less than half of what its own Table 4 holds. Its trace must have had bursts \
+          second, is less than half of what its own Table 4 holds. Its trace may have had bursts \
           that the published statistics do not show.""",
           """
           * Spliced by conversation, as the paper's section 6.2 says. The other rows splice by \
@@ -47,8 +47,9 @@ final class PaperNotes {
       """
       The paper's side is from its text, not its plots: two times, on a 2.8 GHz Core i7-860 with \
       Java 6, and sizes of log n and 2 log n hashes. Sizes leave out the root signature. Ours \
-      include about 60 bytes of ids, salt and framing. A spliced proof here leads to the batch of \
-      16 before it and shares most of that path, so it is far below 2 log n hashes.""";
+      include about 60 bytes of ids, salt and framing. A spliced message is at the right edge of its \
+      tree, where a path has about half of log n hashes, and its splice to the batch of 16 before \
+      it needs hardly any more.""";
 
   private PaperNotes() {}
 }

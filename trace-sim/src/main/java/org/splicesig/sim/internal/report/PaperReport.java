@@ -56,7 +56,7 @@ public final class PaperReport {
   private static String beside(@Nullable Double paper, @Nullable Double ours) {
     return paper == null || ours == null
         ? Figures.aboutOrNone(paper) + " | " + Figures.aboutOrNone(ours)
-        : Figures.about(paper)
+        : (paper >= 1000 ? Figures.count(Math.round(paper)) : Figures.about(paper))
             + " | "
             + Figures.about(ours)
             + " ("

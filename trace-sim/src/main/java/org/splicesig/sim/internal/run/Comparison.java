@@ -36,7 +36,7 @@ public record Comparison(
   /** The longest that {@link KeySpec.Roots#AUTO} lets the real key take, in one mode. */
   private static final long AFFORDABLE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  private static final Duration WARM_UP = Duration.ofMillis(150);
+  private static final Duration WARM_UP = Duration.ofMillis(50);
 
   public static Comparison play(
       Experiment experiment,

@@ -30,8 +30,8 @@ import org.splicesig.sim.internal.trace.TraceBuilder;
  * visit: a run of messages with Table 5's gaps. Memory grows with the users, not the rows.
  */
 public final class SyntheticWave {
-  /** Sized so that eight copies give one of eight servers the load of the paper's Table 6. */
-  private static final double MESSAGES_PER_USER_HOUR = 58;
+  /** Sized so that 32 copies send one of eight servers the 9 million of the paper's Table 6. */
+  private static final double MESSAGES_PER_USER_HOUR = 51;
 
   /** The chance that a member comes when the others do; Table 7 has half of all messages forced. */
   private static final double TOGETHER = 0.85;

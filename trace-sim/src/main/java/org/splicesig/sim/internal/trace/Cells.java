@@ -33,7 +33,8 @@ final class Cells {
   private static final DateTimeFormatter ISO_8601 =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
-          .appendPattern("uuuu[-]MM[-]dd['T'][ ]HH[:]mm[[:]ss")
+          .appendValue(ChronoField.YEAR, 4)
+          .appendPattern("[-]MM[-]dd['T'][ ]HH[:]mm[[:]ss")
           .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
           .appendPattern("][ ][XXX][X]")
           .toFormatter(Locale.ROOT)

@@ -1,0 +1,16 @@
+package org.splicesig.cli.sim;
+
+import picocli.CommandLine.Command;
+
+/** Holds the simulator's commands. */
+@Command(
+    name = "sim",
+    description = "Replays traces of messages, to learn what a key can carry.",
+    subcommands = {
+      GenerateCommand.class,
+      StatsCommand.class,
+      ReplayCommand.class,
+      PlanCommand.class,
+      PaperCommand.class
+    })
+public final class SimCommand {}

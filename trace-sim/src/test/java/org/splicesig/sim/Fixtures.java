@@ -1,0 +1,53 @@
+package org.splicesig.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.splicesig.Algorithm;
+import org.splicesig.sim.internal.cost.Costs;
+import org.splicesig.sim.internal.synthetic.SyntheticWave;
+import org.splicesig.sim.internal.trace.Trace;
+import org.splicesig.sim.internal.trace.TraceReader;
+
+/** Traces, scenarios and costs that tests share. Costs are fixed, so no test times anything. */
+public final class Fixtures {
+  public static final String HEADER = "time_ms,user,conversation,bytes\n";
+  public static final long MS = 1_000_000;
+
+  private Fixtures() {}
+
+  public static Trace read(byte[] file, String... columns) throws IOException {
+    Path path = Files.createTempFile("trace", ".csv");
+    try {
+      Files.write(path, file);
+      return TraceReader.read(new TraceFile(path, List.of(columns)), done -> {});
+    } finally {
+      Files.delete(path);
+    }
+  }
+
+  public static Trace read(String csv, String... columns) throws IOException {
+    return read(csv.getBytes(UTF_8), columns);
+  }
+
+  public static Trace wave(int users, int minutes, long seed) throws IOException {
+    return new SyntheticWave(users, minutes, seed).toTrace(done -> {});
+  }
+
+  public static Scenario scenario(Load load, Federation federation) {
+    return new Scenario(load, federation, Network.PERFECT, Tuning.PAPER, 1);
+  }
+
+  /** Returns costs in which only root operations, and {@code message}, take time. */
+  public static Costs costs(long sign, long check, long message) {
+    var each = new Costs.ByMode(message, message, message);
+    return new Costs("fixed", "ed25519", 64, sign, check, 0, each, each);
+  }
+
+  public static KeySpec key(KeySpec.Roots roots) {
+    return new KeySpec(Algorithm.ED25519, KeySpec.CostSource.MACHINE, null, null, null, roots);
+  }
+}

@@ -1,0 +1,84 @@
+package org.splicesig.sim.internal.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.sim.Federation;
+import org.splicesig.sim.Fixtures;
+import org.splicesig.sim.KeySpec;
+import org.splicesig.sim.Load;
+import org.splicesig.sim.Report;
+import org.splicesig.sim.Timebase;
+import org.splicesig.sim.internal.run.Comparison;
+import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.trace.Trace;
+import org.splicesig.sim.internal.trace.TraceBuilder;
+import org.splicesig.splice.SigningMode;
+
+class ReplayReportTest {
+  private static final String MARKUP = "</script><img src=x onerror=alert(1)><!--&amp;";
+  private static final String CONTROLS = "\u001b[2J\u202e$1\\";
+
+  private static Report report;
+
+  @BeforeAll
+  static void replay() throws IOException {
+    Trace trace;
+    try (TraceBuilder rows = new TraceBuilder()) {
+      for (int i = 0; i < 2000; i++) {
+        rows.add(i * 5000L, "user" + i % 2, i % 3 == 0 ? CONTROLS : MARKUP, 10);
+      }
+      trace = rows.build("<b>" + MARKUP);
+    }
+    Federation all =
+        new Federation(
+            1, 1, Federation.FanOut.EVERYTHING, 60, true, null, 16, Federation.Hint.DESTINATION);
+    report =
+        ReplayReport.of(
+            Comparison.play(
+                Experiment.of(trace, Fixtures.scenario(Load.AS_RECORDED, all)),
+                List.of(SigningMode.values()),
+                Fixtures.key(KeySpec.Roots.DIGEST),
+                Fixtures.costs(Fixtures.MS, 10 * Fixtures.MS, 1000),
+                Timebase.VIRTUAL,
+                false,
+                (task, done) -> {}));
+  }
+
+  @Test
+  void thePageDrawsItsPlotsAndKeepsNamesAsText(@TempDir Path directory) throws Exception {
+    Document page = Chromium.render(report.html(), directory);
+
+    Chromium.assertPlotsDrawn(page, 6);
+    assertThat(page.selectFirst("[data-plot] svg").text())
+        .contains("merkle, overloaded")
+        .doesNotContain("spliced, overloaded");
+    assertThat(page.select("td").eachText()).contains(MARKUP);
+    assertThat(page.title()).isEqualTo("Replay of <b>" + MARKUP);
+    assertThat(page.select("img, b, [src], [href]")).isEmpty();
+  }
+
+  @Test
+  void theTerminalGetsNoControls() {
+    assertThat(report.text())
+        .contains("\\u{1b}[2J\\u{202e}$1\\", "Merkle is overloaded after", "Spliced keeps up.")
+        .doesNotContain("\u001b", "\u202e");
+  }
+
+  @Test
+  void theJsonKeepsNamesWhole() throws IOException {
+    assertThat(
+            new ObjectMapper()
+                .readTree(report.json())
+                .at("/trace/busiest")
+                .findValuesAsText("name"))
+        .containsExactly(MARKUP, CONTROLS);
+  }
+}
