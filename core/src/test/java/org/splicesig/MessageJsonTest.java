@@ -91,7 +91,7 @@ class MessageJsonTest {
         IntStream.range(0, 10_000).mapToObj(i -> "'m" + i + "':0").collect(Collectors.joining(","));
     return Stream.of(
         arguments(" ", "no JSON"),
-        arguments("[]", "not a JSON object"),
+        arguments("[", "not a JSON object"),
         arguments("hello\033[2J", "not JSON"),
         arguments("\357\273\277" + with("'text':''"), "not JSON"),
         arguments("{'origin':'a", "cut short"),

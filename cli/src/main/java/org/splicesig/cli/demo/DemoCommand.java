@@ -29,7 +29,9 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class DemoCommand implements Callable<Integer> {
   private static final String DEFAULT_TEXT = "harbour.txt";
-  private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(70);
+  private static final int WARM_UP_TURNS = 4;
+  private static final int TURNS = 7;
 
   @Spec private CommandSpec spec;
 
@@ -57,23 +59,29 @@ public final class DemoCommand implements Callable<Integer> {
     var spliced = new Trial(trials.get(0).key(), SigningMode.SPLICED, /* bundled= */ false);
     boolean caught = showChange(spliced, sample, session);
 
-    // All warm up before any is measured, or the first rows would pay for the compiler.
-    try (Progress progress = Progress.start(session, "warming up")) {
-      for (int i = 0; i < trials.size(); i++) {
-        progress.show((double) i / trials.size(), () -> "");
-        var unused = trials.get(i).run(sample, TRIAL_NANOS, System::nanoTime);
-      }
-    }
+    List<Tally> tallies = measure(trials, sample, session);
     session.print(DemoPage.heading());
-    List<Tally> tallies = new ArrayList<>();
-    for (Trial trial : trials) {
-      Tally tally = trial.run(sample, TRIAL_NANOS, System::nanoTime);
-      session.print(DemoPage.row(trial, tally));
-      tallies.add(tally);
+    for (int i = 0; i < trials.size(); i++) {
+      session.print(DemoPage.row(trials.get(i), tallies.get(i)));
     }
     Tally total = tallies.stream().reduce(Tally::plus).orElseThrow();
     session.print(DemoPage.notes(sample, total));
     return caught && total.valid() == total.messages() ? ExitStatus.OK : ExitStatus.NOT_VALID;
+  }
+
+  /** The trials take turns, so that the last gains no more from the compiler than the first. */
+  private static List<Tally> measure(List<Trial> trials, Sample sample, Session session) {
+    Tally[] tallies = new Tally[trials.size()];
+    try (Progress progress = Progress.start(session, "measuring")) {
+      for (int turn = 0; turn < TURNS; turn++) {
+        for (int i = 0; i < tallies.length; i++) {
+          progress.show((turn + (double) i / tallies.length) / TURNS, () -> "");
+          Tally tally = trials.get(i).run(sample, TURN_NANOS, System::nanoTime);
+          tallies[i] = turn <= WARM_UP_TURNS ? tally : tallies[i].plus(tally);
+        }
+      }
+    }
+    return List.of(tallies);
   }
 
   private Sample readSample(Session session) throws IOException {

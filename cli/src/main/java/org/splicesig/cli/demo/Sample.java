@@ -30,7 +30,8 @@ record Sample(String name, List<byte[]> lines, long bytes, boolean whole) {
       try {
         lines.add(input.bytes(MessageJson.DEFAULT_MAX_MESSAGE_BYTES));
       } catch (MalformedException e) {
-        throw new CommandException(input.where() + ": " + e.reason(), e);
+        throw new CommandException(
+            input.where() + ": the line is longer than the demo's limit of 16 MiB", e);
       }
       bytes += input.length();
     }

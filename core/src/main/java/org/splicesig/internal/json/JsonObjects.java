@@ -35,7 +35,10 @@ public final class JsonObjects {
   public static void read(JsonParser parser, Members members)
       throws IOException, MalformedException {
     if (!parser.isExpectedStartObjectToken()) {
-      parser.skipChildren();
+      // At the top there is nothing to go on to, and the rest could only hide this cause.
+      if (parser.getParsingContext().getNestingDepth() > 1) {
+        parser.skipChildren();
+      }
       throw new MalformedException("not a JSON object");
     }
     int depth = parser.getParsingContext().getNestingDepth();

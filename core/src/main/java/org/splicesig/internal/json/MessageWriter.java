@@ -48,7 +48,7 @@ public final class MessageWriter {
     json.writeEndObject();
   }
 
-  /** Writes a member with the JDK's encoder, which unlike Jackson's uses vector instructions. */
+  /** Writes a member in standard base64, which needs no escapes. */
   public static void writeBase64(String name, byte[] bytes, JsonGenerator json) throws IOException {
     byte[] encoded = Base64.getEncoder().encode(bytes);
     json.writeFieldName(name);
