@@ -21,7 +21,7 @@ class LauncherIT extends WithKeys {
       [ ! -e ../broken ] || exit 1
       sleep 1
       cp "$JAR" cli/target/
-      [ -e cli/target/lib ] || ln -s "$(dirname "$JAR")/lib" cli/target/lib
+      cp -R "$(dirname "$JAR")/lib" cli/target/
       """;
 
   @BeforeEach
