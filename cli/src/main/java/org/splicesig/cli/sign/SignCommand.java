@@ -100,7 +100,7 @@ public final class SignCommand implements Callable<Integer> {
     }
     Session session = Session.of(spec);
     // The key comes first: its password may be typed on the terminal that the lines come from.
-    var builder = mode.builder(origin, key.open(session));
+    var builder = key.limit(mode.builder(origin, key.open(session)));
     try (LineReader lines = LineReader.open(file, session);
         OutputStream out = new BufferedOutputStream(session.out(), 1 << 16);
         BatchSigner signer = new BatchSigner(builder, out);
