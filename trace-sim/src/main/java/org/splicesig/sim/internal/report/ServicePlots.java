@@ -80,7 +80,7 @@ final class ServicePlots {
     }
     return new Plot(
         side + ": backlog over time",
-        Plot.Axis.linear("time, " + unit.label),
+        Plot.Axis.linear("when the work fell due, " + unit.label),
         Plot.Axis.log("longest wait, ms"),
         series,
         marks);

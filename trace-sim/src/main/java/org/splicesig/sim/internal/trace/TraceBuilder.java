@@ -13,6 +13,7 @@ public final class TraceBuilder implements Closeable {
   private final Names users = new Names("users");
   private final Names conversations = new Names("conversations");
   private long start = Long.MAX_VALUE;
+  private long end = Long.MIN_VALUE;
 
   public TraceBuilder() throws IOException {
     rows = new Rows.Appender();
@@ -22,6 +23,7 @@ public final class TraceBuilder implements Closeable {
     checkArgument(rows.size() < Rows.MAX, "more than %s rows", Rows.MAX);
     rows.add(micros, users.see(user, micros), conversations.see(conversation, micros), bytes);
     start = Math.min(start, micros);
+    end = Math.max(end, micros);
   }
 
   boolean isEmpty() {
@@ -30,6 +32,10 @@ public final class TraceBuilder implements Closeable {
 
   long startMicros() {
     return start;
+  }
+
+  long endMicros() {
+    return end;
   }
 
   public Trace build(String name) throws IOException {

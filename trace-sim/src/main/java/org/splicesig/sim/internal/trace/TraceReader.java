@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.function.DoubleConsumer;
 import java.util.zip.GZIPInputStream;
@@ -33,9 +34,6 @@ public final class TraceReader {
   public static final int DEFAULT_BYTES = 256;
 
   private static final CharMatcher SPACE = CharMatcher.whitespace();
-
-  /** As seconds since 1970 these are the years 2001 to 2286; as milliseconds, early 1970. */
-  private static final long EPOCH_SECONDS_FROM = 1_000_000_000L;
 
   private final Header header;
   private final Cells cells;
@@ -114,15 +112,25 @@ public final class TraceReader {
           : e.getCause();
     }
     checkArgument(!trace.isEmpty(), "no messages follow the header on line %s", header.line());
-    long start = trace.startMicros() / 1000;
+    if (header.timeColumn() == Column.TIME && cells.timesAreNumbers()) {
+      // The header names no unit, and these ranges are recent dates in two common ones.
+      refuseTimesWithin(1e9, 1e10, "seconds since 1970");
+      refuseTimesWithin(30_000, 60_000, "a spreadsheet's days");
+    }
+  }
+
+  private void refuseTimesWithin(double least, double most, String unit) {
     checkArgument(
-        header.timeColumn() != Column.TIME
-            || !cells.timesAreNumbers()
-            || start < EPOCH_SECONDS_FROM
-            || start >= 10 * EPOCH_SECONDS_FROM,
-        "line %s: times from %s could be seconds since 1970; say --columns time_s=NAME or time_ms=NAME",
+        trace.startMicros() < least * 1000 || trace.endMicros() >= most * 1000,
+        "line %s: times from %s could be %s; give the unit with --columns time_ms=NAME or time_s=NAME, or use ISO 8601",
         header.line(),
-        start);
+        trace.startMicros() / 1000,
+        unit);
+  }
+
+  /** Spellings that look the same are one name. Letter case counts, as it does in ids. */
+  private static String name(String cell) {
+    return Normalizer.normalize(cell.replace('\u00a0', ' '), Normalizer.Form.NFC);
   }
 
   private void add(CSVRecord row) throws IOException {
@@ -140,8 +148,8 @@ public final class TraceReader {
         header.cells().size());
     trace.add(
         cells.micros(cell(row, header.time())),
-        cell(row, header.user()),
-        cell(row, header.conversation()),
+        name(cell(row, header.user())),
+        name(cell(row, header.conversation())),
         header.bytes() < 0 ? DEFAULT_BYTES : cells.bytes(cell(row, header.bytes())));
   }
 

@@ -58,7 +58,11 @@ function markLine({ label, colour: place, upright, position }) {
   return {
     [upright ? "xAxis" : "yAxis"]: position,
     lineStyle: { color: colour(place), type: "dashed" },
-    label: { formatter: label, color: colour(place), position: "insideEndTop" },
+    label: {
+      formatter: label,
+      color: colour(place),
+      position: upright ? "insideEndBottom" : "insideEndTop",
+    },
   };
 }
 

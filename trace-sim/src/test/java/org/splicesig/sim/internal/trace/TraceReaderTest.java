@@ -113,7 +113,8 @@ class TraceReaderTest {
   @Test
   void takesAnyTextAsANameAndNoSizes() throws IOException {
     Trace trace =
-        Fixtures.read("time_ms,user,conversation\n1,Zoë,\"a,\"\"b\"\"\nc\"\n2,zoë,007\n3,Zoë,7\n");
+        Fixtures.read(
+            "time_ms,user,conversation\n1,Zoë,\"a,\"\"b\"\"\nc\"\n2,zoë,007\n3,Zoe\u0308,7\n");
     assertThat(trace.conversations()).containsExactly("a,\"b\"\nc", "007", "7");
     assertThat(trace.users()).isEqualTo(2);
     assertThat(trace.meanBytes()).isEqualTo(TraceReader.DEFAULT_BYTES);
@@ -147,7 +148,8 @@ class TraceReaderTest {
             "line 2: the time '2016-02-30T09:30Z' is not a date"),
         Arguments.of(
             withTimes("time", "1456824600", "1456824601", "1456824661"),
-            "could be seconds since 1970"));
+            "could be seconds since 1970"),
+        Arguments.of(withTimes("time", "42430.39", "42430.4", "42444.75"), "a spreadsheet's days"));
   }
 
   @ParameterizedTest
