@@ -12,7 +12,9 @@ import org.splicesig.Algorithm;
 
 /** Measures the figures of docs/gateway.md. The arguments name the parts to run; none is all. */
 public final class GatewayBenchmark {
-  private static final Duration WARM_UP = Duration.ofSeconds(8);
+  /** On two busy cores the compiler takes about this long to finish. */
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
+
   private static final Duration ROUND = Duration.ofSeconds(3);
   private static final int ROUNDS = 3;
   private static final int MESSAGES = 100;
@@ -64,7 +66,7 @@ public final class GatewayBenchmark {
   private static void metered() throws IOException {
     try (var gateway = new GatewayProcess(Algorithm.ED25519, "key.max_signatures_per_second = 10");
         var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), CONNECTIONS)) {
-      load.saturate(WARM_UP);
+      load.saturate(ROUND);
       long before = gateway.counter("root_signatures");
       Tally tally = load.saturate(ROUND.multipliedBy(ROUNDS));
       long roots = gateway.counter("root_signatures") - before;
@@ -85,13 +87,13 @@ public final class GatewayBenchmark {
 
   private static double messageRate(String mode, int connections) throws IOException {
     try (var gateway = new GatewayProcess(Algorithm.ML_DSA_65, "mode = '" + mode + "'")) {
-      return capacity(gateway, connections) * MESSAGES;
+      return capacity(gateway, connections, WARM_UP) * MESSAGES;
     }
   }
 
-  private static double capacity(GatewayProcess gateway, int connections) throws IOException {
+  private static double capacity(GatewayProcess gateway, int connections, Duration warmUp) throws IOException {
     try (var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), connections)) {
-      load.saturate(WARM_UP);
+      load.saturate(warmUp);
       return load.saturate(ROUND.multipliedBy(ROUNDS)).rate();
     }
   }
@@ -99,7 +101,7 @@ public final class GatewayBenchmark {
   private static void overload(Algorithm algorithm) throws IOException {
     try (var gateway = new GatewayProcess(algorithm, "")) {
       double capacity =
-          Math.max(capacity(gateway, CONNECTIONS), capacity(gateway, 2 * CONNECTIONS));
+          Math.max(capacity(gateway, 2 * CONNECTIONS, WARM_UP), capacity(gateway, CONNECTIONS, ROUND));
       long before = gateway.counter("messages");
       Tally tally;
       try (var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), 1_800)) {

@@ -23,10 +23,20 @@ public final class Workers {
     }
   }
 
+  /**
+   * How many tasks may wait for each thread. A burst gets a long queue. Under overload a queue never
+   * empties, and its bodies only make work for the collector, so it is kept short.
+   */
+  private static final int BURST_DEPTH = 128;
+
+  private static final int OVERLOAD_DEPTH = 32;
+  private static final long OVERLOAD_NANOS = SECONDS.toNanos(1);
+
   private final ThreadPoolExecutor pool;
   private final long maxBacklog;
   private final AtomicLong order = new AtomicLong();
   private final AtomicLong backlog = new AtomicLong();
+  private volatile long refusedAt = System.nanoTime() - OVERLOAD_NANOS;
 
   /** Makes workers that count as behind with {@code maxBacklog} bytes of bodies waiting. */
   public Workers(int threads, long maxBacklog) {
@@ -42,7 +52,10 @@ public final class Workers {
   }
 
   void requireRoom() {
-    if (backlog.get() > maxBacklog) {
+    long now = System.nanoTime();
+    int depth = now - refusedAt < OVERLOAD_NANOS ? OVERLOAD_DEPTH : BURST_DEPTH;
+    if (backlog.get() > maxBacklog || pool.getQueue().size() > depth * pool.getCorePoolSize()) {
+      refusedAt = now;
       throw Problem.unavailable("the gateway's processors are behind");
     }
   }

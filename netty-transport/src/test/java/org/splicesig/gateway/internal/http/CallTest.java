@@ -55,6 +55,18 @@ class CallTest {
   }
 
   @Test
+  void workersTakeABurstOfLimitedDepth() {
+    var busy = new Semaphore(0);
+    workers.finish(busy::acquireUninterruptibly);
+    for (int waiting = 0; waiting <= 128; waiting++) {
+      workers.requireRoom();
+      workers.start(1, () -> {});
+    }
+    assertThatThrownBy(workers::requireRoom).hasMessageContaining("behind");
+    busy.release();
+  }
+
+  @Test
   void workersFinishBeforeTheyStartAndSayWhenTheyAreBehind() throws InterruptedException {
     var busy = new Semaphore(0);
     var done = new CountDownLatch(1);
