@@ -91,7 +91,8 @@ public final class GatewayBenchmark {
     }
   }
 
-  private static double capacity(GatewayProcess gateway, int connections, Duration warmUp) throws IOException {
+  private static double capacity(GatewayProcess gateway, int connections, Duration warmUp)
+      throws IOException {
     try (var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), connections)) {
       load.saturate(warmUp);
       return load.saturate(ROUND.multipliedBy(ROUNDS)).rate();
@@ -101,7 +102,8 @@ public final class GatewayBenchmark {
   private static void overload(Algorithm algorithm) throws IOException {
     try (var gateway = new GatewayProcess(algorithm, "")) {
       double capacity =
-          Math.max(capacity(gateway, 2 * CONNECTIONS, WARM_UP), capacity(gateway, CONNECTIONS, ROUND));
+          Math.max(
+              capacity(gateway, 2 * CONNECTIONS, WARM_UP), capacity(gateway, CONNECTIONS, ROUND));
       long before = gateway.counter("messages");
       Tally tally;
       try (var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), 1_800)) {

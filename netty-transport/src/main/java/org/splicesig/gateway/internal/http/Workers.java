@@ -24,8 +24,8 @@ public final class Workers {
   }
 
   /**
-   * How many tasks may wait for each thread. A burst gets a long queue. Under overload a queue never
-   * empties, and its bodies only make work for the collector, so it is kept short.
+   * How many tasks may wait for each thread. A burst gets a long queue. Under overload a queue
+   * never empties, and its bodies only make work for the collector, so it is kept short.
    */
   private static final int BURST_DEPTH = 128;
 

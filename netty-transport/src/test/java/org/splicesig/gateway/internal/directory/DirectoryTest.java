@@ -24,6 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.SigningKey;
+import org.splicesig.TrustedKeys;
+import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
 import org.splicesig.gateway.Site;
 
@@ -105,6 +107,26 @@ class DirectoryTest {
           .isEqualTo(ring.current());
       assertThat(left).doesNotExist();
     }
+  }
+
+  /** These files stand for those in operators' hands, so they must never be changed. */
+  @Test
+  void opensADirectoryOfFormat1() throws IOException {
+    for (Path file : MoreFiles.listFiles(Path.of("src/test/resources/format-1"))) {
+      Files.copy(file, dir.resolve(file.getFileName()));
+    }
+
+    Directory directory = Directory.open(dir);
+
+    assertThat(directory.tokens().find("example").orElseThrow().scopes()).hasSize(5);
+    Peer peer = directory.peers().peers().get(0);
+    assertThat(peer.prefixes()).containsExactly("room-");
+    assertThat(directory.peers().status(peer, peer.keys().get(0))).isEqualTo("revoked");
+    KeyRing ring = directory.keys().state().ring();
+    assertThat(ring.keys()).map(ring::status).containsExactly("revoked", "current");
+    Verifier first = Verifier.of(TrustedKeys.of("a.example", ring.keys().get(0).publicKey()));
+    assertThat(first.verify(ring.keys().get(1).signedEndorsement().orElseThrow()).isValid())
+        .isTrue();
   }
 
   @ParameterizedTest
