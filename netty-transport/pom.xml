@@ -12,7 +12,6 @@
 
   <properties>
     <jackson.version>2.23.0</jackson.version>
-    <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
   <dependencies>
@@ -43,13 +42,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>${slf4j.version}</version>
     </dependency>
 
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
