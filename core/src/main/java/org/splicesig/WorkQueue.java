@@ -48,6 +48,14 @@ public interface WorkQueue extends AutoCloseable {
    */
   void close(Duration patience);
 
+  /**
+   * Returns the stage that completes when the queue has ended, after all its other stages. It
+   * completes normally once a closed queue has finished, even if its patience ran out, and
+   * exceptionally with the error that ended the queue. A server should then exit, for its
+   * supervisor to restart. Completing or cancelling the stage does not affect the queue.
+   */
+  CompletionStage<Void> terminated();
+
   /** The options of both kinds of queue. A builder is for one thread, and can be used again. */
   interface Builder<B> {
     /**

@@ -5,6 +5,8 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -39,6 +41,7 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   private final Condition changed = lock.newCondition();
   private final Executor callbacks;
   private final Runnable onWake;
+  private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
   private @Nullable Thread runner;
   private @Nullable Thread stepping;
@@ -185,11 +188,31 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
       abandon(STOPPED + e, e);
       throw e;
     } finally {
-      endStep();
+      if (endStep()) {
+        terminated.complete(null);
+      }
     }
   }
 
-  private void endStep() {
+  @Override
+  public final CompletionStage<Void> terminated() {
+    return terminated.copy();
+  }
+
+  /** Ends the queue, at its next step, on an error that another thread met. */
+  protected final void endOn(Error error) {
+    lock.lock();
+    try {
+      if (damage == null) {
+        damage = error;
+      }
+      wake();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean endStep() {
     lock.lock();
     try {
       stepping = null;
@@ -203,6 +226,7 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
         }
         ownerMissedAStep = false;
       }
+      return closed && isSound() && isDrained();
     } finally {
       lock.unlock();
     }
@@ -350,7 +374,7 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   public static <T> void tell(Consumer<T> listener, T event) {
     try {
       listener.accept(event);
-    } catch (Throwable e) {
+    } catch (Exception e) {
       System.getLogger("org.splicesig").log(Level.WARNING, "a queue's listener threw", e);
     }
   }
@@ -393,9 +417,12 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
     }
     if (!drained) {
       abandon(CLOSED_EARLY, null);
-    } else if (joinable != null) {
+      return;
+    }
+    if (joinable != null) {
       Uninterruptibles.joinUninterruptibly(joinable, nanos, TimeUnit.NANOSECONDS);
     }
+    terminated.complete(null);
   }
 
   private void awaitFinished(long nanos) {
@@ -434,6 +461,11 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
     }
     try {
       failAll.run();
+      if (cause == null) {
+        terminated.complete(null);
+      } else {
+        terminated.completeExceptionally(cause);
+      }
     } finally {
       lock.lock();
       try {

@@ -115,6 +115,9 @@ final class KeyGuard {
       signature = call.answer().join();
     } catch (CompletionException | CancellationException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
+      if (cause instanceof Error error) {
+        throw error;
+      }
       String why = cause.getMessage() == null ? cause.toString() : cause.getMessage();
       throw new SigningException("the key failed: " + why, cause);
     }

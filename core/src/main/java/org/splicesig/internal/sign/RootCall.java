@@ -60,7 +60,7 @@ final class RootCall implements Runnable {
         cancel(started);
       }
     } catch (Throwable e) {
-      // Errors too: a native provider that has lost its library fails a batch, not the queue.
+      // An error is thrown again by the step that reads the answer, and so ends the queue.
       answer.completeExceptionally(e);
     }
   }

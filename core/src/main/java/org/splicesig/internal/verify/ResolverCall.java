@@ -19,12 +19,15 @@ final class ResolverCall {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to done.
-  static void start(KeyResolver resolver, KeyLookups.Name name, Consumer<Answer> done) {
+  static void start(
+      KeyResolver resolver, KeyLookups.Name name, Consumer<Answer> done, Consumer<Error> onError) {
     CompletableFuture.completedFuture(name)
         .thenCompose(unused -> resolver.resolve(name.origin(), name.keyId()))
         .whenComplete(
             (status, failure) -> {
-              if (failure != null) {
+              if (failure != null && failure.getCause() instanceof Error error) {
+                onError.accept(error);
+              } else if (failure != null) {
                 Throwable cause =
                     failure instanceof CompletionException ? failure.getCause() : null;
                 done.accept(

@@ -362,7 +362,8 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
                   wake();
                   signalChange();
                   return answer;
-                }));
+                }),
+        this::endOn);
   }
 
   @Override
