@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.splicesig {
   requires transitive org.jspecify;
-  requires com.fasterxml.jackson.core;
+  requires transitive com.fasterxml.jackson.core;
   requires com.google.common;
   requires com.google.protobuf;
   requires org.bouncycastle.pkix;
@@ -12,8 +12,7 @@ module org.splicesig {
   requires org.bouncycastle.util;
 
   exports org.splicesig;
-  exports org.splicesig.internal.json to
-      org.splicesig.gateway;
+  exports org.splicesig.json;
   exports org.splicesig.internal.format to
       org.splicesig.schemes,
       org.splicesig.splice;

@@ -1,6 +1,7 @@
 package org.splicesig;
 
 import java.util.List;
+import org.splicesig.internal.value.BundleMerger;
 import org.splicesig.internal.value.BundleValue;
 
 /**
@@ -18,8 +19,19 @@ public sealed interface Bundle extends Signed permits BundleValue {
   }
 
   /**
+   * Undoes {@link #split}, to send stored messages with fewer root signatures. Messages that follow
+   * each other in the list and in one signed tree share a bundle, of at most {@code maxMessages}.
+   * The order is kept, and so is each message's standalone verdict. The bundles have no splices.
+   *
+   * @throws IllegalArgumentException if a message is malformed
+   */
+  static List<Bundle> merge(List<SignedMessage> messages, int maxMessages) {
+    return BundleMerger.merge(messages, maxMessages);
+  }
+
+  /**
    * Cuts out a signature for one message, with the bundle's splices. This needs no key; the result
-   * is valid if the bundle is. It hashes the whole bundle, so use {@link #split} for many.
+   * is valid if the bundle is. It hashes the whole bundle, so use a {@link Cutter} for many.
    *
    * @param index a position in {@link #messages}
    * @throws MalformedException where a verifier would answer {@link Verdict.Malformed}
@@ -27,9 +39,8 @@ public sealed interface Bundle extends Signed permits BundleValue {
   SignedMessage cut(int index) throws MalformedException;
 
   /**
-   * Cuts out every message, hashing the bundle once. Each result has its own copy of the root
-   * signature, of up to 64 KiB, so together they can be thousands of times the bundle's size:
-   * verify a stranger's bundle first.
+   * Returns each message with a signature of its own, hashing the bundle once. The list cuts a
+   * message out each time that it is asked for one, so it takes memory in proportion to the bundle.
    */
   List<SignedMessage> split() throws MalformedException;
 }

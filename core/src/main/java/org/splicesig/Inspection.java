@@ -17,6 +17,9 @@ public sealed interface Inspection permits Proof {
   /** Returns the messages' indexes in the tree, ascending. */
   List<Long> leaves();
 
+  /** Returns the identity of the message at {@code index} in {@link Signed#messages}. */
+  MessageId id(int index);
+
   /** Returns the earlier sizes of the tree whose roots this signature yields, ascending. */
   List<Long> splices();
 

@@ -1,5 +1,6 @@
 package org.splicesig;
 
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.splicesig.internal.value.MessageValue;
 
@@ -29,6 +30,13 @@ public sealed interface Message permits MessageValue {
     return MessageValue.ofBytes(bytes.clone(), context);
   }
 
+  /** Returns a message of a buffer's remaining bytes, which it copies. The buffer does not move. */
+  static Message of(ByteBuffer bytes, String context) {
+    byte[] copy = new byte[bytes.remaining()];
+    bytes.get(bytes.position(), copy);
+    return MessageValue.ofBytes(copy, context);
+  }
+
   /**
    * Returns a stand-in for a message that is kept elsewhere. It signs and verifies as the message
    * does. A verdict on it says nothing of any bytes until you have hashed them yourself.
@@ -41,6 +49,9 @@ public sealed interface Message permits MessageValue {
 
   /** Returns a copy of the bytes, or nothing if only their digest is here. */
   Optional<byte[]> bytes();
+
+  /** Returns a read-only view of the bytes, or nothing if only their digest is here. */
+  Optional<ByteBuffer> buffer();
 
   /** Returns a copy of the SHA-256 of the bytes. */
   byte[] digest();

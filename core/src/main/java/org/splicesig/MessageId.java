@@ -1,5 +1,6 @@
 package org.splicesig;
 
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.internal.format.Origins;
@@ -15,10 +16,12 @@ import org.splicesig.internal.tree.Hasher;
 public final class MessageId implements Comparable<MessageId> {
   private static final int DIGITS = 2 * Hasher.HASH;
 
-  private final String text;
+  private final String origin;
+  private final byte[] leafHash;
 
-  private MessageId(String text) {
-    this.text = text;
+  private MessageId(String origin, byte[] leafHash) {
+    this.origin = origin;
+    this.leafHash = leafHash;
   }
 
   /**
@@ -30,7 +33,7 @@ public final class MessageId implements Comparable<MessageId> {
     if (leafHash.length != Hasher.HASH) {
       throw new IllegalArgumentException("a leaf's hash has 32 bytes, not " + leafHash.length);
     }
-    return new MessageId(Origins.require(origin) + '/' + HexFormat.of().formatHex(leafHash));
+    return new MessageId(Origins.require(origin), leafHash.clone());
   }
 
   /**
@@ -48,32 +51,37 @@ public final class MessageId implements Comparable<MessageId> {
 
   /** Returns the origin, in lower case. */
   public String origin() {
-    return text.substring(0, text.length() - DIGITS - 1);
+    return origin;
   }
 
   /** Returns the 32 bytes of the leaf's hash. */
   public byte[] leafHash() {
-    return HexFormat.of().parseHex(text, text.length() - DIGITS, text.length());
+    return leafHash.clone();
   }
 
+  /** Orders ids as their {@linkplain #toString texts} are ordered. */
   @Override
   public int compareTo(MessageId other) {
-    return text.compareTo(other.text);
+    return origin.equals(other.origin)
+        ? Arrays.compareUnsigned(leafHash, other.leafHash)
+        : (origin + '/').compareTo(other.origin + '/');
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof MessageId that && text.equals(that.text);
+    return other instanceof MessageId that
+        && Arrays.equals(leafHash, that.leafHash)
+        && origin.equals(that.origin);
   }
 
   @Override
   public int hashCode() {
-    return text.hashCode();
+    return 31 * origin.hashCode() + Arrays.hashCode(leafHash);
   }
 
   /** Returns the origin, a slash and 64 hex digits. This form will not change, so store it. */
   @Override
   public String toString() {
-    return text;
+    return origin + '/' + HexFormat.of().formatHex(leafHash);
   }
 }

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import org.splicesig.internal.json.JsonDocuments;
-import org.splicesig.internal.json.MessageReader;
-import org.splicesig.internal.json.MessageWriter;
+import org.splicesig.json.JsonDocuments;
+import org.splicesig.json.MessageReader;
+import org.splicesig.json.MessageWriter;
 
 /**
  * Reads and writes messages as the JSON of format 1. Safe for any thread.

@@ -15,7 +15,8 @@ public sealed interface SignedMessage extends Signed permits SignedMessageValue 
   /**
    * Returns the message's identity, which is only a claim until the message is valid.
    *
-   * @throws MalformedException where a verifier would answer {@link Verdict.Malformed}
+   * @throws IllegalStateException if the message is malformed, which one from a signer or a verdict
+   *     never is. For a stranger's message use {@link Verdict.Valid#ids}, or {@link #inspect}.
    */
-  MessageId id() throws MalformedException;
+  MessageId id();
 }

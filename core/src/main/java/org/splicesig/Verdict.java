@@ -44,7 +44,10 @@ public sealed interface Verdict {
      */
     Signed evidence();
 
-    /** Returns the {@link #evidence} with a signature for each message, in order. */
+    /**
+     * Returns the {@link #evidence} with a signature for each message, as {@link Bundle#split}
+     * does.
+     */
     List<SignedMessage> splitEvidence();
   }
 

@@ -41,7 +41,7 @@ class LayersTest {
   private final List<Breach> breaches =
       List.of(
           new Breach(KNOWN_MODULES, "other", ""),
-          new Breach(MODULE_ORDER, "internal.json", "org.splicesig.splice.SigningMode.values()"),
+          new Breach(MODULE_ORDER, "json", "org.splicesig.splice.SigningMode.values()"),
           new Breach(MODULE_ORDER, "gateway", "org.splicesig.kafka.KafkaSettings.of(null)"),
           new Breach(RESEARCH_SCHEMES, "kafka", "Object o = org.splicesig.schemes.Scra.class"),
           new Breach(ARITHMETIC, "internal.tree", "new Thread()"),

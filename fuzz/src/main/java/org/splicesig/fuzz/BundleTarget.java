@@ -11,13 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
+import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.store.Piece;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * A bundle as a link carries it, or as the gateway stores it: a piece that lacks its root's
@@ -34,7 +35,9 @@ final class BundleTarget implements Target {
     List<byte[]> seeds = new ArrayList<>();
     for (int i = 0; i < samples.bundles.size(); i++) {
       Bundle bundle = samples.bundles.get(i);
-      Bundle bare = Cutter.of(bundle).bare(IntStream.range(0, bundle.messages().size()).toArray());
+      int[] all = IntStream.range(0, bundle.messages().size()).toArray();
+      byte[] proof = SignatureParts.of(Cutter.of(bundle).withoutSplices().bundle(all)).proof();
+      Bundle bare = Bundle.of(bundle.origin(), bundle.messages(), proof);
       seeds.add(Input.seed(Bundles.encode(bundle).toByteArray(), 0));
       seeds.add(Input.seed(Bundles.encode(bare).toByteArray(), 1, i));
     }

@@ -30,8 +30,18 @@ public final class SignatureWriter {
     this.rootSignature = rootSignature;
   }
 
+  /** Returns the root signature, which the caller must not change. */
+  public byte[] rootSignature() {
+    return rootSignature;
+  }
+
   /** Writes the signature of {@code shape}, whose leaves' salts follow each other from saltsAt. */
   public byte[] write(Shape shape, byte[] salts, int saltsAt) {
+    return withRootSignature(writeProof(shape, salts, saltsAt), rootSignature);
+  }
+
+  /** Writes all of that signature but its last field, the root signature. */
+  public byte[] writeProof(Shape shape, byte[] salts, int saltsAt) {
     int leavesLength = packedLength(shape.leaves());
     int saltsLength = shape.leaves().length * SALT;
     int splicesLength = packedLength(shape.splices());
@@ -41,11 +51,11 @@ public final class SignatureWriter {
             + fieldLength(leavesLength)
             + fieldLength(saltsLength)
             + fieldLength(splicesLength)
-            + fieldLength(stubsLength)
-            + fieldLength(rootSignature.length);
-    if (length > Limits.MAX_SIGNATURE) {
+            + fieldLength(stubsLength);
+    int whole = length + fieldLength(rootSignature.length);
+    if (whole > Limits.MAX_SIGNATURE) {
       throw new IllegalStateException(
-          "the signature would have " + length + " bytes; the limit is " + Limits.MAX_SIGNATURE);
+          "the signature would have " + whole + " bytes; the limit is " + Limits.MAX_SIGNATURE);
     }
 
     byte[] out = new byte[length];
@@ -60,8 +70,6 @@ public final class SignatureWriter {
     at = putField(out, at + saltsLength, Tags.SPLICES, splicesLength);
     at = putField(out, putVarints(out, at, shape.splices()), Tags.HASHES, stubsLength);
     shape.writeStubs(tree, out, at);
-    at = putField(out, at + stubsLength, Tags.ROOT_SIGNATURE, rootSignature.length);
-    System.arraycopy(rootSignature, 0, out, at, rootSignature.length);
     return out;
   }
 
@@ -70,15 +78,15 @@ public final class SignatureWriter {
    * come after that leaf.
    */
   public Stencil stencil(Shape first, Siblings siblings, byte[] salts, int saltsAt) {
-    byte[] signature = write(first, salts, saltsAt);
+    byte[] proof = writeProof(first, salts, saltsAt);
     long lo = first.leaves()[0];
     // The leaf and the salt each come after a tag and a length of one byte.
     int leafAt = headLength(first) + 2;
     int saltAt = leafAt + computeUInt64SizeNoTag(lo) + 2;
     int stubsFromInner = Siblings.HEIGHT + Shape.stubsToEnd(lo + Siblings.LEAVES, first.size());
-    int innerAt = signature.length - fieldLength(rootSignature.length) - stubsFromInner * HASH;
+    int innerAt = proof.length - stubsFromInner * HASH;
     byte[] ownSalts = Arrays.copyOfRange(salts, saltsAt, saltsAt + Siblings.LEAVES * SALT);
-    return new Stencil(signature, leafAt, saltAt, innerAt, siblings, ownSalts);
+    return new Stencil(proof, rootSignature, leafAt, saltAt, innerAt, siblings, ownSalts);
   }
 
   /** Returns the length of the fields before the leaves. */
@@ -89,17 +97,12 @@ public final class SignatureWriter {
         + (1 + computeUInt64SizeNoTag(shape.size()));
   }
 
-  /** Completes what a writer with no root signature wrote; that field comes last. */
-  public static byte[] withRootSignature(byte[] rootless, byte[] rootSignature) {
-    byte[] out = Arrays.copyOf(rootless, rootless.length + fieldLength(rootSignature.length));
-    int at = putField(out, rootless.length, Tags.ROOT_SIGNATURE, rootSignature.length);
+  /** Returns the whole signature, given what {@link #writeProof} wrote. */
+  public static byte[] withRootSignature(byte[] proof, byte[] rootSignature) {
+    byte[] out = Arrays.copyOf(proof, proof.length + fieldLength(rootSignature.length));
+    int at = putField(out, proof.length, Tags.ROOT_SIGNATURE, rootSignature.length);
     System.arraycopy(rootSignature, 0, out, at, rootSignature.length);
     return out;
-  }
-
-  /** Undoes {@link #withRootSignature}. */
-  public static byte[] withoutRootSignature(byte[] signature, int rootSignatureLength) {
-    return Arrays.copyOf(signature, signature.length - fieldLength(rootSignatureLength));
   }
 
   private static int packedLength(long[] values) {
@@ -110,7 +113,8 @@ public final class SignatureWriter {
     return length;
   }
 
-  private static int fieldLength(int contents) {
+  /** Returns the length of a field of bytes, with its tag. An empty one is left out. */
+  public static int fieldLength(int contents) {
     return contents == 0 ? 0 : 1 + computeUInt64SizeNoTag(contents) + contents;
   }
 

@@ -10,15 +10,24 @@ import org.splicesig.internal.tree.Siblings;
  * with those written over. It holds nothing of the signer's tree. Immutable.
  */
 public final class Stencil {
-  private final byte[] first;
+  private final byte[] firstProof;
+  private final byte[] rootSignature;
   private final int leafAt;
   private final int saltAt;
   private final int innerStubsAt;
   private final Siblings siblings;
   private final byte[] salts;
 
-  Stencil(byte[] first, int leafAt, int saltAt, int innerStubsAt, Siblings siblings, byte[] salts) {
-    this.first = first;
+  Stencil(
+      byte[] firstProof,
+      byte[] rootSignature,
+      int leafAt,
+      int saltAt,
+      int innerStubsAt,
+      Siblings siblings,
+      byte[] salts) {
+    this.firstProof = firstProof;
+    this.rootSignature = rootSignature;
     this.leafAt = leafAt;
     this.saltAt = saltAt;
     this.innerStubsAt = innerStubsAt;
@@ -28,12 +37,25 @@ public final class Stencil {
 
   /** Returns the length of each signature. */
   public int length() {
-    return first.length;
+    return firstProof.length + SignatureWriter.fieldLength(rootSignature.length);
+  }
+
+  /** Returns the root signature, which the caller must not change. */
+  public byte[] rootSignature() {
+    return rootSignature;
   }
 
   /** Writes the signature of the subtree's leaf number {@code place}. */
   public byte[] write(int place) {
-    byte[] signature = first.clone();
+    return moveTo(place, SignatureWriter.withRootSignature(firstProof, rootSignature));
+  }
+
+  /** Writes that signature without its root signature. */
+  public byte[] writeProof(int place) {
+    return moveTo(place, firstProof.clone());
+  }
+
+  private byte[] moveTo(int place, byte[] signature) {
     signature[leafAt] |= (byte) place;
     System.arraycopy(salts, place * SALT, signature, saltAt, SALT);
     siblings.writeStubs(place, signature, innerStubsAt);

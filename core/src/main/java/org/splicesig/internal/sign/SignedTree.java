@@ -65,8 +65,8 @@ final class SignedTree {
       return new SignedMessageValue(origin, outgoing.message(), stencil(first, splices), place);
     }
     Shape shape = new Shape(size, new long[] {leaf(index)}, splices);
-    byte[] signature = writer.write(shape, salts, index * SALT);
-    return new SignedMessageValue(origin, outgoing.message(), signature);
+    byte[] proof = writer.writeProof(shape, salts, index * SALT);
+    return new SignedMessageValue(origin, outgoing.message(), proof, writer.rootSignature());
   }
 
   /**
@@ -96,7 +96,7 @@ final class SignedTree {
       chosen[i] = messages.get(indexes[i]).message();
       System.arraycopy(salts, indexes[i] * SALT, chosenSalts, i * SALT, SALT);
     }
-    byte[] signature = writer.write(new Shape(size, leaves, splices), chosenSalts, 0);
-    return new BundleValue(origin, Arrays.asList(chosen), signature);
+    byte[] proof = writer.writeProof(new Shape(size, leaves, splices), chosenSalts, 0);
+    return new BundleValue(origin, Arrays.asList(chosen), proof, writer.rootSignature());
   }
 }

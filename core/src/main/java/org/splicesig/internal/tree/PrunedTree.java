@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a tree that a proof shows, as the nodes that tile it from left to right. It gives
- * those nodes and any above them, each hashed at most once. Not thread-safe.
+ * those nodes and any above them, which it remembers once hashed. Safe for any thread.
  */
 public final class PrunedTree implements Nodes {
   /** Tile {@code i} is {@code [bounds[i], bounds[i + 1])}. */
@@ -15,15 +15,21 @@ public final class PrunedTree implements Nodes {
 
   private final byte[] tiles;
   private int count;
-  private @Nullable Hasher hasher;
 
-  /** Each node above the tiles splits at a bound of its own, and is kept under that bound. */
-  private final byte[][] above;
+  /**
+   * Each node above the tiles splits at a bound of its own, and is kept under that bound. Threads
+   * may race to fill a slot: they write the same hash, and a record's field is final, so whoever
+   * sees the node sees all of its hash.
+   */
+  private final @Nullable Node[] above;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
+  private record Node(byte[] hash) {}
 
   private PrunedTree(int capacity) {
     bounds = new long[capacity + 1];
     tiles = new byte[capacity * HASH];
-    above = new byte[capacity][];
+    above = new Node[capacity];
   }
 
   /** Reads a proof that has exactly the stubs that {@code shape} calls for. */
@@ -88,6 +94,11 @@ public final class PrunedTree implements Nodes {
 
   @Override
   public void copy(long lo, long hi, byte[] out, int outAt) {
+    copy(lo, hi, out, outAt, null);
+  }
+
+  /** Makes a hasher at the first node that needs one, and passes it down. */
+  private void copy(long lo, long hi, byte[] out, int outAt, @Nullable Hasher made) {
     int tile = boundAt(lo);
     if (bounds[tile + 1] == hi) {
       Hashes.copy(tiles, tile * HASH, out, outAt);
@@ -95,17 +106,17 @@ public final class PrunedTree implements Nodes {
     }
     long mid = Shape.split(lo, hi);
     int slot = boundAt(mid);
-    if (above[slot] == null) {
+    Node node = above[slot];
+    if (node == null) {
+      Hasher hasher = made != null ? made : new Hasher();
       byte[] children = new byte[2 * HASH];
-      copy(lo, mid, children, 0);
-      copy(mid, hi, children, HASH);
-      if (hasher == null) {
-        hasher = new Hasher();
-      }
+      copy(lo, mid, children, 0, hasher);
+      copy(mid, hi, children, HASH, hasher);
       hasher.node(children, 0, children, HASH, children, 0);
-      above[slot] = children;
+      node = new Node(children);
+      above[slot] = node;
     }
-    Hashes.copy(above[slot], 0, out, outAt);
+    Hashes.copy(node.hash(), 0, out, outAt);
   }
 
   private int boundAt(long position) {

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Objects;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
@@ -11,11 +12,14 @@ import org.splicesig.SignedMessage;
 /** The one implementation of {@link Bundle}. */
 public final class BundleValue extends SignedValue implements Bundle {
   private final List<Message> messages;
-  private final byte[] signature;
 
   public BundleValue(String origin, List<Message> messages, byte[] signature) {
-    super(Ascii.toLowerCase(origin));
-    this.signature = signature;
+    this(Ascii.toLowerCase(origin), messages, signature, NONE);
+  }
+
+  /** Takes an origin that is in lower case, and a signature in parts. */
+  public BundleValue(String origin, List<Message> messages, byte[] proof, byte[] rootSignature) {
+    super(origin, proof, rootSignature);
     this.messages = List.copyOf(messages);
   }
 
@@ -35,24 +39,9 @@ public final class BundleValue extends SignedValue implements Bundle {
   }
 
   @Override
-  public byte[] signature() {
-    return signature.clone();
-  }
-
-  @Override
-  public byte[] rawSignature() {
-    return signature;
-  }
-
-  @Override
-  public int signatureLength() {
-    return signature.length;
-  }
-
-  @Override
   public SignedMessage cut(int index) throws MalformedException {
     Objects.checkIndex(index, messages.size());
-    return Cutter.of(this).message(index);
+    return Cutter.of(this).cut(index);
   }
 
   @Override

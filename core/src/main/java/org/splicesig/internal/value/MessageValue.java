@@ -3,6 +3,7 @@ package org.splicesig.internal.value;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Utf8;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,13 @@ public final class MessageValue implements Message {
   }
 
   @Override
+  public Optional<ByteBuffer> buffer() {
+    return bytes == null
+        ? Optional.empty()
+        : Optional.of(ByteBuffer.wrap(bytes).asReadOnlyBuffer());
+  }
+
+  @Override
   public byte[] digest() {
     return digest.clone();
   }
@@ -102,7 +110,7 @@ public final class MessageValue implements Message {
 
   @Override
   public Message withoutBytes() {
-    return bytes == null ? this : new MessageValue(null, digest, context);
+    return bytes == null ? this : new MessageValue(null, digest, context, salt);
   }
 
   @Override

@@ -6,6 +6,7 @@ import static org.splicesig.internal.tree.Hasher.SALT;
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Inspection;
 import org.splicesig.KeyId;
@@ -62,21 +63,17 @@ public final class Proof implements Inspection {
     return proof;
   }
 
-  byte[] leafHashes() {
-    return leafHashes.clone();
+  /** Returns a copy of the salt of the message at {@code index}. */
+  byte[] salt(int index) {
+    int at = fields.saltsAt() + index * SALT;
+    return Arrays.copyOfRange(fields.bytes(), at, at + SALT);
   }
 
-  /** Returns the identity of the message at {@code index}. */
+  @Override
   public MessageId id(int index) {
+    Objects.checkIndex(index, count());
     return MessageId.of(
         tree().origin(), Arrays.copyOfRange(leafHashes, index * HASH, (index + 1) * HASH));
-  }
-
-  /** Returns the same kind of value, with the same messages, under another signature. */
-  public Signed with(byte[] signature) {
-    return signed instanceof SignedMessageValue one
-        ? new SignedMessageValue(one.origin(), one.message(), signature)
-        : new BundleValue(signed.origin(), signed.messages(), signature);
   }
 
   public SignatureFields fields() {
@@ -116,18 +113,23 @@ public final class Proof implements Inspection {
   }
 
   /**
-   * Writes a signature for the same messages under {@code anchor}, with no splices.
+   * Returns the same message or bundle, signed under {@code anchor}, with no splices.
    *
    * @param bridge leads from this proof's root to the anchor's; null if they are one
    */
-  public byte[] evidence(Anchor anchor, @Nullable Splice bridge) {
+  public Signed evidence(Anchor anchor, @Nullable Splice bridge) {
     PrunedTree pruned = prunedTree();
     if (bridge != null) {
       pruned = pruned.graftOnto(bridge.pruned());
     }
     Shape shape = new Shape(anchor.size(), fields.shape().leaves(), Shape.NONE);
-    return new SignatureWriter(tree(), pruned, anchor.rootSignature())
-        .write(shape, fields.bytes(), fields.saltsAt());
+    byte[] root = anchor.rootSignature();
+    byte[] proof =
+        new SignatureWriter(tree(), pruned, root)
+            .writeProof(shape, fields.bytes(), fields.saltsAt());
+    return signed instanceof SignedMessageValue one
+        ? new SignedMessageValue(one.origin(), one.message(), proof, root)
+        : new BundleValue(signed.origin(), signed.messages(), proof, root);
   }
 
   @Override

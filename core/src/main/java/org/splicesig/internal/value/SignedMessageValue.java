@@ -13,27 +13,29 @@ import org.splicesig.internal.format.Stencil;
 
 /**
  * The one implementation of {@link SignedMessage}. One from a signer may hold a stencil in place of
- * its signature, which is then written by whoever asks for it, instead of being copied for them.
+ * its proof, which is then written by whoever asks for it, instead of being copied for them.
  */
 public final class SignedMessageValue extends SignedValue implements SignedMessage {
   private final MessageValue message;
-  private final byte @Nullable [] signature;
   private final @Nullable Stencil stencil;
   private final int place;
 
   public SignedMessageValue(String origin, Message message, byte[] signature) {
-    super(Ascii.toLowerCase(origin));
+    this(Ascii.toLowerCase(origin), message, signature, NONE);
+  }
+
+  /** Takes an origin that is in lower case, and a signature in parts. */
+  public SignedMessageValue(String origin, Message message, byte[] proof, byte[] rootSignature) {
+    super(origin, proof, rootSignature);
     this.message = MessageValue.of(requireNonNull(message));
-    this.signature = signature;
     stencil = null;
     place = 0;
   }
 
   /** Takes an origin that is in lower case. */
   public SignedMessageValue(String origin, Message message, Stencil stencil, int place) {
-    super(origin);
+    super(origin, NONE, stencil.rootSignature());
     this.message = MessageValue.of(message);
-    signature = null;
     this.stencil = stencil;
     this.place = place;
   }
@@ -59,22 +61,26 @@ public final class SignedMessageValue extends SignedValue implements SignedMessa
   }
 
   @Override
-  public byte[] signature() {
-    return signature != null ? signature.clone() : rawSignature();
+  public byte[] proof() {
+    return stencil == null ? super.proof() : stencil.writeProof(place);
   }
 
   @Override
   public byte[] rawSignature() {
-    return signature != null ? signature : requireNonNull(stencil).write(place);
+    return stencil == null ? super.rawSignature() : stencil.write(place);
   }
 
   @Override
   public int signatureLength() {
-    return signature != null ? signature.length : requireNonNull(stencil).length();
+    return stencil == null ? super.signatureLength() : stencil.length();
   }
 
   @Override
-  public MessageId id() throws MalformedException {
-    return Proof.of(this).id(0);
+  public MessageId id() {
+    try {
+      return Proof.of(this).id(0);
+    } catch (MalformedException e) {
+      throw new IllegalStateException("a malformed message has no id: " + e.reason(), e);
+    }
   }
 }

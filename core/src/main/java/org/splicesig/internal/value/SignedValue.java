@@ -8,13 +8,31 @@ import org.splicesig.Inspection;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.Signed;
+import org.splicesig.internal.format.SignatureWriter;
 
-/** What a signed message and a bundle have in common. */
+/**
+ * What a signed message and a bundle have in common.
+ *
+ * <p>A signature that arrived is held whole. One that this library writes is held in two parts: a
+ * proof of its own, and a root signature that it shares with the rest of its batch. A root
+ * signature has up to 64 KiB, so a copy for each message could be thousands of times the size of
+ * the batch.
+ */
 public abstract sealed class SignedValue permits SignedMessageValue, BundleValue {
+  /** Stands for the shared root signature of a signature that is held whole. */
+  static final byte[] NONE = new byte[0];
+
   private final String origin;
 
-  SignedValue(String origin) {
+  /** The whole signature, or only its proof if the root signature is shared. */
+  private final byte[] own;
+
+  private final byte[] sharedRootSignature;
+
+  SignedValue(String origin, byte[] own, byte[] sharedRootSignature) {
     this.origin = origin;
+    this.own = own;
+    this.sharedRootSignature = sharedRootSignature;
   }
 
   public static SignedValue of(Signed signed) {
@@ -28,10 +46,33 @@ public abstract sealed class SignedValue permits SignedMessageValue, BundleValue
 
   abstract MessageValue message(int index);
 
-  /** Returns the signature, which the caller must not change. */
-  public abstract byte[] rawSignature();
+  /** Returns whether the signature is held as a proof and a shared root signature. */
+  public final boolean isInParts() {
+    return sharedRootSignature.length > 0;
+  }
 
-  public abstract int signatureLength();
+  /** Returns a copy of the proof of a signature that is in parts. */
+  public byte[] proof() {
+    return own.clone();
+  }
+
+  /** Returns the root signature of a signature that is in parts. The caller must not change it. */
+  public final byte[] sharedRootSignature() {
+    return sharedRootSignature;
+  }
+
+  /** Returns the signature, which the caller must not change. One in parts is joined each time. */
+  public byte[] rawSignature() {
+    return isInParts() ? SignatureWriter.withRootSignature(own, sharedRootSignature) : own;
+  }
+
+  public final byte[] signature() {
+    return isInParts() ? rawSignature() : own.clone();
+  }
+
+  public int signatureLength() {
+    return own.length + SignatureWriter.fieldLength(sharedRootSignature.length);
+  }
 
   public final String origin() {
     return origin;

@@ -3,6 +3,7 @@ package org.splicesig.internal.verify;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MessageId;
 import org.splicesig.Signed;
@@ -11,7 +12,6 @@ import org.splicesig.Verdict;
 import org.splicesig.VerifyingKey;
 import org.splicesig.internal.tree.Splice;
 import org.splicesig.internal.value.Anchor;
-import org.splicesig.internal.value.Cutter;
 import org.splicesig.internal.value.Proof;
 
 /** Holds the message's own proof and O(log n) more, and nothing of the verifier that made it. */
@@ -63,7 +63,7 @@ public final class ValidVerdict implements Verdict.Valid {
 
   @Override
   public Signed evidence() {
-    return proof.with(proof.evidence(anchor, bridge));
+    return proof.evidence(anchor, bridge);
   }
 
   @Override

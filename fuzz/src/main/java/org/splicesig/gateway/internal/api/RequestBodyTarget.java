@@ -26,7 +26,7 @@ import org.splicesig.fuzz.JsonTarget;
 import org.splicesig.fuzz.Target;
 import org.splicesig.gateway.internal.http.Bodies;
 import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.internal.json.MessageReader;
+import org.splicesig.json.MessageReader;
 
 /**
  * The body of a request. As in {@code /v1/verify}, an element that is malformed is passed over, so

@@ -23,9 +23,9 @@ import org.splicesig.gateway.internal.http.Reply;
 import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.server.Federation;
 import org.splicesig.gateway.internal.store.Cursor;
-import org.splicesig.internal.json.JsonObjects;
-import org.splicesig.internal.json.JsonStrings;
-import org.splicesig.internal.json.MessageWriter;
+import org.splicesig.json.JsonObjects;
+import org.splicesig.json.JsonStrings;
+import org.splicesig.json.MessageWriter;
 
 /** {@code POST /v1/forward}. Only what is valid is passed on, and with its evidence. */
 final class ForwardRoute {

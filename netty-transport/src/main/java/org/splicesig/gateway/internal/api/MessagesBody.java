@@ -13,8 +13,8 @@ import org.splicesig.gateway.internal.config.Names;
 import org.splicesig.gateway.internal.http.Body;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.gateway.internal.protocol.Bundles;
-import org.splicesig.internal.json.JsonDocuments;
-import org.splicesig.internal.json.JsonObjects;
+import org.splicesig.json.JsonDocuments;
+import org.splicesig.json.JsonObjects;
 
 /** Reads {@code {"messages":[…]}} within the limits, a message at a time. */
 final class MessagesBody {

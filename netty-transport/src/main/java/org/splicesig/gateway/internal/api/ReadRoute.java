@@ -28,7 +28,7 @@ import org.splicesig.gateway.internal.http.Memory;
 import org.splicesig.gateway.internal.http.Reply;
 import org.splicesig.gateway.internal.server.Federation;
 import org.splicesig.gateway.internal.store.Cursor;
-import org.splicesig.internal.json.MessageWriter;
+import org.splicesig.json.MessageWriter;
 
 /** {@code GET /v1/messages}, as a page or as server-sent events, and {@code /v1/conversations}. */
 final class ReadRoute {

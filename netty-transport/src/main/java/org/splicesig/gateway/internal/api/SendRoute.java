@@ -24,10 +24,10 @@ import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.server.Federation;
 import org.splicesig.gateway.internal.server.Signer;
 import org.splicesig.gateway.internal.store.Receipts;
-import org.splicesig.internal.json.JsonObjects;
-import org.splicesig.internal.json.JsonStrings;
-import org.splicesig.internal.json.MessageMembers;
-import org.splicesig.internal.json.MessageWriter;
+import org.splicesig.json.JsonObjects;
+import org.splicesig.json.JsonStrings;
+import org.splicesig.json.MessageMembers;
+import org.splicesig.json.MessageWriter;
 
 /** {@code POST /v1/messages}. The reply's memory is taken before anything is signed. */
 final class SendRoute {

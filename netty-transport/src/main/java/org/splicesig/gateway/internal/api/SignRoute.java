@@ -22,7 +22,7 @@ import org.splicesig.gateway.internal.http.Body;
 import org.splicesig.gateway.internal.http.Call;
 import org.splicesig.gateway.internal.http.Reply;
 import org.splicesig.gateway.internal.server.Signer;
-import org.splicesig.internal.json.MessageReader;
+import org.splicesig.json.MessageReader;
 
 /** {@code POST /v1/sign}. Only digests wait for the key, and the reply's memory is taken first. */
 final class SignRoute {

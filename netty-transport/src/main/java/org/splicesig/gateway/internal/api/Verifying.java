@@ -19,8 +19,8 @@ import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.gateway.internal.federation.LastingVerifier;
 import org.splicesig.gateway.internal.http.Call;
 import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.internal.json.MessageReader;
-import org.splicesig.internal.json.MessageWriter;
+import org.splicesig.json.MessageReader;
+import org.splicesig.json.MessageWriter;
 
 /**
  * Verifies the signed messages of a request. All are submitted before any is forced, so a run of

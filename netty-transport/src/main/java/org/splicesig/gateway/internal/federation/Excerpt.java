@@ -3,12 +3,12 @@ package org.splicesig.gateway.internal.federation;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.List;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
 import org.splicesig.gateway.internal.directory.Lineage;
 import org.splicesig.gateway.internal.store.Conversations;
 import org.splicesig.gateway.internal.store.Cursor;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * The messages of one conversation that follow a cursor. They are cut out as they are asked for.
@@ -73,7 +73,7 @@ public final class Excerpt {
       int count = part.run.messages().size();
       for (int i = part.from; i < count; i++) {
         cursor = new Cursor(part.last.position() - (count - 1 - i), part.last.epoch());
-        if (!sink.take(part.run.message(i), revoked, cursor) || --left == 0) {
+        if (!sink.take(part.run.cut(i), revoked, cursor) || --left == 0) {
           return cursor;
         }
       }

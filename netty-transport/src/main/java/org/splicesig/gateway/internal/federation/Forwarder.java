@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.SignedMessage;
 import org.splicesig.gateway.internal.directory.Lineage;
 import org.splicesig.gateway.internal.http.Problem;
@@ -15,7 +16,6 @@ import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.store.Cursor;
 import org.splicesig.gateway.internal.store.StoreException;
 import org.splicesig.gateway.internal.store.Tables;
-import org.splicesig.internal.value.Cutter;
 
 /** Queues messages that are already valid, with their evidence. Its methods block. */
 public final class Forwarder {
@@ -46,24 +46,10 @@ public final class Forwarder {
   /** Queues all or none. Neighbours under one checkpoint travel as one bundle. */
   public void forward(List<SignedMessage> evidence, List<String> to) {
     List<Bundle> frames = new ArrayList<>();
-    List<Cutter> neighbours = new ArrayList<>();
-    for (SignedMessage signed : evidence) {
-      Cutter next = Cutter.ofWellFormed(signed);
-      if (neighbours.size() == MAX_MERGED
-          || (!neighbours.isEmpty() && !neighbours.get(neighbours.size() - 1).isFollowedBy(next))) {
-        flush(neighbours, frames);
-      }
-      neighbours.add(next);
+    for (Bundle merged : Bundle.merge(evidence, MAX_MERGED)) {
+      frames.addAll(Bundles.forFrames(Cutter.ofWellFormed(merged), 0));
     }
-    flush(neighbours, frames);
     queue(frames, to);
-  }
-
-  private static void flush(List<Cutter> neighbours, List<Bundle> frames) {
-    if (!neighbours.isEmpty()) {
-      frames.addAll(Bundles.forFrames(Cutter.ofWellFormed(Cutter.merge(neighbours)), 0));
-      neighbours.clear();
-    }
   }
 
   /** Queues a conversation, a page in each transaction. It throws only if it has queued nothing. */

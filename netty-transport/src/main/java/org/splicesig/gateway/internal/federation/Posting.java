@@ -15,6 +15,7 @@ import java.util.PrimitiveIterator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
@@ -22,7 +23,6 @@ import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.store.Receipts;
 import org.splicesig.gateway.internal.store.Tables;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * The transaction for one signed batch of requests. Each request is taken whole or not at all. A

@@ -12,6 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.Fork;
 import org.splicesig.MalformedException;
 import org.splicesig.Verdict;
@@ -20,7 +21,6 @@ import org.splicesig.gateway.internal.protocol.Conduct;
 import org.splicesig.gateway.internal.store.Database;
 import org.splicesig.gateway.internal.store.Inbox;
 import org.splicesig.gateway.internal.store.Piece;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * Moves pieces from the inboxes to the conversations, a round at a time. A round takes one peer's

@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.gateway.internal.protocol.Bundles;
 import org.splicesig.gateway.internal.protocol.Frame;
 import org.splicesig.gateway.internal.protocol.Inlet;
 import org.splicesig.gateway.internal.protocol.LinkException;
-import org.splicesig.internal.value.Cutter;
 
 /** A peer's inbox in the store. Arrivals are hashed and cut, and no root signature is checked. */
 public final class StoredInlet implements Inlet {

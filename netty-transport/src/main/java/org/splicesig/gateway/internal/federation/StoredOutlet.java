@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.Outgoing;
@@ -17,7 +18,6 @@ import org.splicesig.gateway.internal.protocol.LinkException;
 import org.splicesig.gateway.internal.protocol.Outlet;
 import org.splicesig.gateway.internal.protocol.Resumption;
 import org.splicesig.gateway.internal.store.Outbox;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * A peer's outbox in the store, for one link. What the peer would not take, because its key is
@@ -78,7 +78,7 @@ public final class StoredOutlet implements Outlet {
       try {
         Cutter old = Cutter.of(Bundles.decode(frame.parcel().bundle()));
         for (int i = 0; i < old.messages().size(); i++) {
-          messages.add(Outgoing.of(old.withSalt(i), SpliceHint.of(peer)));
+          messages.add(Outgoing.of(old.forSigningAgain(i), SpliceHint.of(peer)));
         }
       } catch (MalformedException e) {
         throw new LinkException("a frame in the outbox is damaged: " + e.reason());

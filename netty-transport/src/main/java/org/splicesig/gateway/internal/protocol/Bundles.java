@@ -10,10 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.gateway.internal.config.Names;
-import org.splicesig.internal.value.Cutter;
 import org.splicesig.internal.value.MessageValue;
 
 /** Bundles as bytes, on the wire and on disk, and how they are cut to size. */

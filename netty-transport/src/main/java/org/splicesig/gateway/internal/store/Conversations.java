@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.splicesig.internal.value.Cutter;
+import org.splicesig.Cutter;
 
 /** What readers see: valid messages, once each, in runs that share a signature. */
 public final class Conversations {
@@ -41,7 +41,10 @@ public final class Conversations {
   public void publishOwn(Cutter signed, int[] indexes) throws SQLException {
     List<Identities.Identity> added =
         Arrays.stream(indexes)
-            .mapToObj(index -> Identities.Identity.of(signed.origin(), signed.leafHash(index)))
+            .mapToObj(
+                index ->
+                    Identities.Identity.of(
+                        signed.origin(), signed.inspection().id(index).leafHash()))
             .toList();
     for (Piece piece : append(signed, indexes, added)) {
       announce(piece.conversation());
@@ -53,7 +56,8 @@ public final class Conversations {
     Set<Identities.Identity> added = new HashSet<>();
     ImmutableIntArray.Builder indexes = ImmutableIntArray.builder();
     for (int i = 0; i < evidence.messages().size(); i++) {
-      var identity = Identities.Identity.of(evidence.origin(), evidence.leafHash(i));
+      var identity =
+          Identities.Identity.of(evidence.origin(), evidence.inspection().id(i).leafHash());
       if (!identities.contains(identity) && added.add(identity)) {
         indexes.add(i);
       }

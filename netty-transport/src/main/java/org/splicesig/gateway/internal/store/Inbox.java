@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.Inspection;
 import org.splicesig.KeyId;
 import org.splicesig.Message;
-import org.splicesig.internal.value.Cutter;
+import org.splicesig.SignatureParts;
 
 /**
  * What has arrived and is not yet verified. A bundle is cut into pieces as it is stored, so that a
@@ -91,7 +92,7 @@ public final class Inbox {
   public List<String> add(String peer, Cutter bundle, int[] indexes) throws SQLException {
     Inspection claimed = bundle.inspection();
     // Any one message, as a digest, is enough to carry the splices.
-    Bundle link = bundle.withoutRoot(indexes[0]);
+    Bundle link = Piece.withoutRoot(bundle.bundle(indexes[0]));
     byte[] rootSignature = claimed.rootSignature();
     long bytes = (long) ROW_BYTES + link.signatureLength() + rootSignature.length;
     long arrival =
@@ -230,8 +231,10 @@ public final class Inbox {
           size[0] = row.getLong(1);
           Message message = Message.ofDigest(row.getBytes(5), Sql.blob(row, 4).toStringUtf8());
           Bundle link =
-              Cutter.join(
-                  Bundle.of(row.getString(3), List.of(message), row.getBytes(6)), row.getBytes(7));
+              Bundle.of(
+                  row.getString(3),
+                  List.of(message),
+                  SignatureParts.join(row.getBytes(6), row.getBytes(7)));
           chain.add(link);
           return left.take(1, link.signatureLength());
         },

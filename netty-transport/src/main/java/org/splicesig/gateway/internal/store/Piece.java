@@ -7,9 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
+import org.splicesig.SignatureParts;
 import org.splicesig.gateway.internal.protocol.Bundles;
-import org.splicesig.internal.value.Cutter;
 
 /**
  * Some messages of one bundle and one conversation, with a signature that lacks its root's. It is
@@ -34,13 +35,23 @@ public record Piece(String conversation, int count, ByteString encoded) {
           for (int[] chunk :
               Bundles.chunks(
                   bundle.messages(), members.build().toArray(), MAX_MESSAGES, MAX_BYTES)) {
-            pieces.add(new Piece(name, chunk.length, Bundles.encode(bundle.bare(chunk))));
+            pieces.add(
+                new Piece(
+                    name,
+                    chunk.length,
+                    Bundles.encode(withoutRoot(bundle.withoutSplices().bundle(chunk)))));
           }
         });
     return pieces;
   }
 
   public Bundle under(ByteString rootSignature) throws MalformedException {
-    return Cutter.join(Bundles.decode(encoded), rootSignature.toByteArray());
+    Bundle cut = Bundles.decode(encoded);
+    byte[] signature = SignatureParts.join(cut.signature(), rootSignature.toByteArray());
+    return Bundle.of(cut.origin(), cut.messages(), signature);
+  }
+
+  static Bundle withoutRoot(Bundle bundle) {
+    return Bundle.of(bundle.origin(), bundle.messages(), SignatureParts.of(bundle).proof());
   }
 }

@@ -7,13 +7,11 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.sql.SQLException;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.splicesig.Bundle;
 import org.splicesig.Message;
+import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
-import org.splicesig.internal.value.Cutter;
 
 /** What a client was told for each {@code id}, so that a repeat is told the same. */
 public final class Receipts {
@@ -26,19 +24,18 @@ public final class Receipts {
   public record Receipt(
       ByteString fingerprint, String origin, ByteString proof, ByteString rootSignature) {
     public static Receipt of(ByteString fingerprint, SignedMessage signed) {
-      ByteString root = UnsafeByteOperations.unsafeWrap(Cutter.rootSignature(signed));
+      SignatureParts parts = SignatureParts.of(signed);
       return new Receipt(
           fingerprint,
           signed.origin(),
-          UnsafeByteOperations.unsafeWrap(Cutter.withoutRoot(signed, root.size())),
-          root);
+          UnsafeByteOperations.unsafeWrap(parts.proof()),
+          UnsafeByteOperations.unsafeWrap(parts.rootSignature()));
     }
 
     /** Puts the reply together again, around the message that the repeat has brought. */
     public SignedMessage reply(Message message) {
-      Bundle cut = Bundle.of(origin, List.of(message), proof.toByteArray());
       return SignedMessage.of(
-          origin, message, Cutter.join(cut, rootSignature.toByteArray()).signature());
+          origin, message, SignatureParts.join(proof.toByteArray(), rootSignature.toByteArray()));
     }
   }
 

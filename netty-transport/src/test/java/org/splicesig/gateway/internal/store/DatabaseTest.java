@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Algorithm;
+import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MerkleSigner;
 import org.splicesig.Message;
@@ -37,7 +38,6 @@ import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.FederationSettings;
 import org.splicesig.gateway.internal.federation.Host;
 import org.splicesig.gateway.internal.federation.Services;
-import org.splicesig.internal.value.Cutter;
 import org.sqlite.ProgressHandler;
 
 class DatabaseTest {

@@ -1,4 +1,4 @@
-package org.splicesig.internal.json;
+package org.splicesig.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -25,6 +25,7 @@ public final class MessageReader {
 
   private MessageReader() {}
 
+  /** Reads a signed message of at most {@code maxBytes}. Its signature is not looked at. */
   public static SignedMessage signed(JsonParser parser, int maxBytes)
       throws IOException, MalformedException {
     var members = new SignedMembers(new MessageMembers(maxBytes));
@@ -32,7 +33,7 @@ public final class MessageReader {
     return members.signed();
   }
 
-  /** Each string in {@code splice_to} becomes the key of a hint. */
+  /** Reads a message to sign. Each string in {@code splice_to} becomes the key of a hint. */
   public static Outgoing outgoing(JsonParser parser, String defaultContext, int maxBytes)
       throws IOException, MalformedException {
     var message = new MessageMembers(maxBytes);

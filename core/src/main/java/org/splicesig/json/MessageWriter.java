@@ -1,4 +1,4 @@
-package org.splicesig.internal.json;
+package org.splicesig.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

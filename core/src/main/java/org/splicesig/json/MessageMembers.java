@@ -1,4 +1,4 @@
-package org.splicesig.internal.json;
+package org.splicesig.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
@@ -18,6 +18,7 @@ public final class MessageMembers implements JsonObjects.Members {
   private boolean isDigest;
   private @Nullable String context;
 
+  /** Makes a collector for one message of at most {@code maxBytes}. */
   public MessageMembers(int maxBytes) {
     this.maxBytes = maxBytes;
   }

@@ -1,4 +1,4 @@
-package org.splicesig.internal.json;
+package org.splicesig.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

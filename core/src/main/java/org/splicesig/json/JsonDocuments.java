@@ -1,4 +1,4 @@
-package org.splicesig.internal.json;
+package org.splicesig.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -38,6 +38,7 @@ public final class JsonDocuments {
   /** Reads the value whose first token is the parser's current one, up to its last. */
   @FunctionalInterface
   public interface ValueReader<T> {
+    /** Returns what the value stands for. */
     T read(JsonParser parser) throws IOException, MalformedException;
   }
 
@@ -63,6 +64,7 @@ public final class JsonDocuments {
             .build();
   }
 
+  /** Reads the document that is a part of {@code json}. */
   public <T> T read(byte[] json, int offset, int length, ValueReader<T> reader)
       throws MalformedException {
     Objects.checkFromIndexSize(offset, length, json.length);
@@ -79,7 +81,7 @@ public final class JsonDocuments {
     }
   }
 
-  /** Throws {@link IOException} only if {@code json} or {@code reader} does. */
+  /** Reads all of a stream. Throws {@link IOException} only if it or {@code reader} does. */
   public <T> T read(InputStream json, ValueReader<T> reader)
       throws IOException, MalformedException {
     return readWhole(factory.createParser(new InputStreamReader(json, UTF_8.newDecoder())), reader);

@@ -1,0 +1,106 @@
+package org.splicesig.internal.value;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static org.splicesig.internal.tree.Hasher.SALT;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.splicesig.Bundle;
+import org.splicesig.MalformedException;
+import org.splicesig.Message;
+import org.splicesig.SignedMessage;
+import org.splicesig.internal.format.Limits;
+import org.splicesig.internal.format.SignatureWriter;
+import org.splicesig.internal.tree.PrunedTree;
+import org.splicesig.internal.tree.Shape;
+
+/** Collects single messages of one signed tree, and writes one bundle of them. */
+public final class BundleMerger {
+  /** What a bundle needs of one message's signature, which leaves out the root signature. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
+  private record Part(Message message, long leaf, byte[] salt, PrunedTree tree) {}
+
+  private final Proof first;
+  private final byte[] rootSignature;
+  private final List<Part> parts = new ArrayList<>();
+
+  /** The bundle's signature will be no longer than this: the sum of its parts'. */
+  private long maxLength;
+
+  private BundleMerger(Proof first) {
+    this.first = first;
+    rootSignature = first.rootSignature();
+    maxLength = rootSignature.length;
+  }
+
+  /** Does the work of {@link Bundle#merge}. */
+  public static List<Bundle> merge(List<SignedMessage> messages, int maxMessages) {
+    checkArgument(maxMessages > 0, "maxMessages is %s; it must be at least 1", maxMessages);
+    int limit = Math.min(maxMessages, Limits.MAX_LEAVES);
+    List<Bundle> bundles = new ArrayList<>();
+    BundleMerger open = null;
+    for (SignedMessage message : messages) {
+      Proof next = hash(message);
+      if (open == null) {
+        open = new BundleMerger(next);
+      } else if (open.parts.size() == limit || !open.fits(next)) {
+        bundles.add(open.bundle());
+        open = new BundleMerger(next);
+      }
+      open.add(next);
+    }
+    if (open != null) {
+      bundles.add(open.bundle());
+    }
+    return List.copyOf(bundles);
+  }
+
+  private static Proof hash(SignedMessage message) {
+    try {
+      return Proof.of(SignedValue.of(message));
+    } catch (MalformedException e) {
+      throw new IllegalArgumentException(e.reason(), e);
+    }
+  }
+
+  /** The root signatures must match too, or one damaged copy would spoil its valid neighbours. */
+  private boolean fits(Proof next) {
+    return first.claim().equals(next.claim())
+        && next.fields().hasRootSignature(rootSignature)
+        && leaf(next) > parts.get(parts.size() - 1).leaf()
+        && maxLength + ownLength(next) <= Limits.MAX_SIGNATURE;
+  }
+
+  private void add(Proof next) {
+    parts.add(new Part(next.messages().get(0), leaf(next), next.salt(0), next.prunedTree()));
+    maxLength += ownLength(next);
+  }
+
+  private static long leaf(Proof single) {
+    return single.fields().shape().leaves()[0];
+  }
+
+  private static int ownLength(Proof single) {
+    return single.fields().bytes().length - single.fields().rootSignatureLength();
+  }
+
+  private Bundle bundle() {
+    long[] leaves = parts.stream().mapToLong(Part::leaf).toArray();
+    ByteBuffer salts = ByteBuffer.allocate(leaves.length * SALT);
+    parts.forEach(part -> salts.put(part.salt()));
+    byte[] proof =
+        new SignatureWriter(first.tree(), union(parts), rootSignature)
+            .writeProof(new Shape(first.treeSize(), leaves, Shape.NONE), salts.array(), 0);
+    List<Message> messages = parts.stream().map(Part::message).toList();
+    return new BundleValue(first.tree().origin(), messages, proof, rootSignature);
+  }
+
+  /** By halves, so that each tile is copied O(log n) times. */
+  private static PrunedTree union(List<Part> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.get(0).tree()
+        : union(parts.subList(0, half)).graftOnto(union(parts.subList(half, parts.size())));
+  }
+}
