@@ -105,7 +105,8 @@ final class Layers {
 
   /** Returns the core and the first {@code count} modules after it. */
   private static DescribedPredicate<JavaClass> upTo(int count) {
-    List<String> packages = new ArrayList<>(List.of("org.splicesig", "org.splicesig.json", "org.splicesig.internal.."));
+    List<String> packages =
+        new ArrayList<>(List.of("org.splicesig", "org.splicesig.json", "org.splicesig.internal.."));
     MODULES.subList(0, count).forEach(module -> packages.add("org.splicesig." + module + ".."));
     return resideInAnyPackage(packages.toArray(String[]::new));
   }

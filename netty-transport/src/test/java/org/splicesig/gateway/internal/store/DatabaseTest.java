@@ -221,7 +221,7 @@ class DatabaseTest {
           tables -> {
             tables.conversations.publish(bundle);
             tables.receipts.add(
-                Map.of(id, Receipts.Receipt.of(ByteString.copyFromUtf8("f"), bundle.message(7))));
+                Map.of(id, Receipts.Receipt.of(ByteString.copyFromUtf8("f"), bundle.cut(7))));
           });
       assertThat(List.of(rows(database, "run"), rows(database, "root"))).containsExactly(100L, 1L);
 
@@ -233,7 +233,7 @@ class DatabaseTest {
                   .read(tables -> tables.receipts.find(id))
                   .orElseThrow()
                   .reply(bundle.messages().get(7)))
-          .isEqualTo(bundle.message(7));
+          .isEqualTo(bundle.cut(7));
 
       now = now.plus(Duration.ofDays(30));
       database.change(tables -> tables.retention.step(settings));
