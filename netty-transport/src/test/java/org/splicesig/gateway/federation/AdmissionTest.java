@@ -1,5 +1,8 @@
 package org.splicesig.gateway.federation;
 
+import org.splicesig.proto.v1.Proof;
+import java.util.HashSet;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
@@ -87,7 +90,7 @@ class AdmissionTest extends Mesh {
   @Test
   void anUnknownOriginOrTheWrongKeyOpensNoLinkAndGetsNothingSigned() throws Exception {
     long before = rootSignatures();
-    assertRefused(connect("z.example").shake(key), "z.example is not a peer");
+    assertRefused(connect("z.example").shake(key), "not a peer");
     assertRefused(connect(b.origin).shake(b.site.key), "b.example is not a peer");
     assertRefused(connect(M).shake(SigningKey.generate(Algorithm.ED25519)), "no trusted key");
     SigningKey sameId = SigningKey.generate(Algorithm.ED25519);
@@ -95,8 +98,41 @@ class AdmissionTest extends Mesh {
     m.hello();
     byte[] signature = Stranger.sign(M, sameId, m.lines("dialler", M, b.origin)).signature();
     ByteBuffer.wrap(signature).putLong(4, key.verifyingKey().id().value());
-    assertRefused(m.prove(signature), "the root signature does not match");
+    assertRefused(m.prove(signature), "not proven");
+    assertThat(b.peer(M).at("/link/incoming/error").asText())
+        .contains("the root signature does not match");
     assertThat(rootSignatures()).isEqualTo(before);
+  }
+
+  @Test
+  void whoeverProvesNothingIsToldTheSameOfAPeerAsOfAnyOtherOrigin() throws Exception {
+    SigningKey other = SigningKey.generate(Algorithm.ED25519);
+    Set<String> answers = new HashSet<>();
+    for (String origin : List.of(M, "z.example")) {
+      for (String flaw : List.of("another key", "a damaged signature", "a damaged document")) {
+        Stranger dialler = connect(origin);
+        assertThat(dialler.hello().hasChallenge()).isTrue();
+        Message lines = dialler.lines("dialler", origin, b.origin);
+        SignedMessage signed =
+            flaw.equals("another key")
+                ? Stranger.sign(origin, other, lines)
+                : forge(Stranger.sign(origin, key, lines));
+        Keys.Builder document = Keys.newBuilder();
+        if (flaw.equals("a damaged document")) {
+          document = endorse(key, other).getKeysBuilder();
+          document
+              .getEndorsementsBuilder(0)
+              .setPublicKey(ByteString.copyFrom(b.site.key.verifyingKey().encoded()));
+        }
+        Proof.Builder proof =
+            Proof.newBuilder()
+                .setSignature(ByteString.copyFrom(signed.signature()))
+                .setKeys(document.setOrigin(origin));
+        Frame answer = dialler.send(Frame.newBuilder().setProof(proof)).next();
+        answers.add(answer.getGoodbye().getReason().replace(origin, "it"));
+      }
+    }
+    assertThat(answers).singleElement().asString().startsWith("it is not proven");
   }
 
   @Test
@@ -297,7 +333,9 @@ class AdmissionTest extends Mesh {
       last = m.next();
     }
     assertThat(last.getGoodbye().getReason()).contains("cut off");
-    assertThat(connect(M).hello().getGoodbye().getReason()).contains("cut off");
+    assertThat(connect(M).shake(key).getGoodbye().getReason()).contains("cut off");
+    assertThat(connect(M).shake(SigningKey.generate(Algorithm.ED25519)).getGoodbye().getReason())
+.doesNotContain("cut off");
     a.send("room", "still served", b);
     b.assertReads("room", "honest", "still served");
   }

@@ -1,5 +1,6 @@
 package org.splicesig.gateway.federation;
 
+import org.splicesig.gateway.internal.store.Internals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
 import static org.splicesig.gateway.federation.Node.letter;
@@ -288,26 +289,42 @@ class FaultTest extends Mesh {
   }
 
   @Test
-  void aFullInboxStopsItsLinkAndLosesNothing() throws Exception {
+  void whatIsSetAsideHoldsNothingUpAndBothSidesCountWhatIsDropped() throws Exception {
     Node a = node("a");
-    Node b = node("b", "federation.inbox_bytes = 100_000");
+    Node b = node("b", "federation.inbox_bytes = 500_000");
     Node c = node("c").start();
     link(a, b);
     a.trust(c);
-    // B does not trust C yet, so what A forwards cannot be settled, and stays charged to A.
-    List<String> sent = IntStream.range(0, 12).mapToObj(i -> i + "x".repeat(500_000)).toList();
+    // B does not trust C yet. Half of its inbox holds two of these.
+    List<String> sent = IntStream.range(0, 12).mapToObj(i -> i + "x".repeat(100_000)).toList();
     for (String text : sent) {
       ok(
           a.site.post(
               "/v1/forward",
               "{\"to\":[\"b.example\"],\"messages\":[" + c.send("room", text) + "]}"));
     }
-    eventually(() -> b.count(a.origin, "/backlog/set_aside") > 0);
-    assertThat(b.count(a.origin, "/backlog/inbox_bytes")).isLessThan(2_000_000);
-    assertThat(a.count(b.origin, "/backlog/outbox_messages")).isGreaterThan(8);
+    a.send("hall", "behind them", b);
+    b.assertReads("hall", "behind them");
+
+    eventually(() -> b.count(a.origin, "/rejections/here/messages") == 10);
+    assertThat(b.peer(a.origin).at("/rejections/here/reason").asText()).contains("not trusted");
+    assertThat(b.count(a.origin, "/backlog/set_aside")).isEqualTo(2);
+    a.send("hall", "one more", b);
+    eventually(() -> a.count(b.origin, "/rejections/there/messages") == 10);
 
     b.trust(c);
-    assertThat(texts(b.read("room", 12)).equals(sent)).isTrue();
+    assertThat(texts(b.read("room", 2)).equals(sent.subList(10, 12))).isTrue();
+  }
+
+  @Test
+  void aLinkThatIsNotBeingReadIsNotShownAsUp() throws Exception {
+    Node a = node("a");
+    Node b = node("b", "federation.min_free_bytes = 9_000_000_000_000_000");
+    link(a, b);
+    a.send("room", "x", b);
+    eventually(
+        () -> b.peer(a.origin).at("/link/incoming/error").asText().contains("min_free_bytes"));
+    assertThat(b.peer(a.origin).at("/link/incoming/up").asBoolean()).isFalse();
   }
 
   @Test
@@ -354,5 +371,34 @@ class FaultTest extends Mesh {
     a.drain(b);
     b.assertReads("room", "new");
     a.site.assertValid(Node.signed(b.read("room", 1).get(0)));
+  }
+
+  @Test
+  void expiredTextAndNamesLeaveTheFilesOfRunningGateways() throws Exception {
+    var hours = new AtomicLong();
+    Node a = node("a", "federation.retain_days = 1").start(shifted(hours));
+    Node b = node("b", "federation.retain_days = 1").start(shifted(hours));
+    link(a, b);
+    ok(a.post(letter("secret-name", "secret-text", b).put("id", "1")));
+    a.send("secret-name", "secret-text".repeat(80_000), b);
+    String overtaken = b.page("secret-name", "&limit=1&wait=40").get("next").asText();
+    assertThat(b.read("secret-name", 2)).hasSize(2);
+    a.drain(b);
+    assertThat(Internals.text(b.site.directory.store())).contains("secret-name", "secret-text");
+
+    hours.set(25);
+    for (Node node : List.of(a, b)) {
+      eventually(
+          () -> {
+            String files = Internals.text(node.site.directory.store());
+            return !files.contains("secret-") && files.length() < 500_000;
+          });
+      assertThat(node.site.get("/v1/conversations").json().get("conversations")).isEmpty();
+    }
+    String resumed = "/v1/messages?conversation=secret-name&after=" + overtaken;
+    b.site.get(resumed).assertProblem(410, "retention");
+    a.send("secret-name", "again", b);
+    b.assertReads("secret-name", "again");
+    b.site.get(resumed).assertProblem(410, "retention");
   }
 }

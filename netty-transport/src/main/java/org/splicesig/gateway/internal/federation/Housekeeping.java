@@ -1,5 +1,8 @@
 package org.splicesig.gateway.internal.federation;
 
+import org.splicesig.gateway.internal.store.Scrubber;
+import org.splicesig.gateway.internal.store.Inbox;
+import java.util.ArrayList;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.HashMap;
@@ -23,11 +26,13 @@ public final class Housekeeping {
   private final Services services;
   private final Publisher publisher;
   private final Map<String, Mark> marks = new HashMap<>();
+  private final Scrubber scrubber;
   private long retainedAt;
 
   public Housekeeping(Services services, Publisher publisher) {
     this.services = services;
     this.publisher = publisher;
+    scrubber = services.database.newScrubber();
     retainedAt = services.nanos.getAsLong() - RETENTION_NANOS;
   }
 
@@ -39,7 +44,7 @@ public final class Housekeeping {
       if (now - retainedAt >= RETENTION_NANOS) {
         retainedAt = now;
         services.database.probe();
-        more = services.database.write(tables -> tables.retention.step(services.settings));
+        more = retain();
         retainedAt -= more ? RETENTION_NANOS : 0;
       }
       if (services.database.failure().isEmpty()) {
@@ -48,6 +53,10 @@ public final class Housekeeping {
         marks.keySet().retainAll(peers);
         for (String peer : peers) {
           more |= verify(peer, now);
+          if (publisher.dropExcess(peer)) {
+            scrubber.noteDrop();
+            more = true;
+          }
         }
       }
       return more;
@@ -55,6 +64,17 @@ public final class Housekeeping {
       LOG.debug("housekeeping will be tried again: {}", e.getMessage());
       return false;
     }
+  }
+
+  /** Drops what has expired and, once it has caught up, scrubs that from the files. */
+  private boolean retain() {
+    List<Inbox.Dropped> unread = new ArrayList<>();
+    if (services.database.write(tables -> tables.retention.step(services.settings, unread::add))) {
+      unread.forEach(dropped -> services.state(dropped.peer()).drop(dropped));
+      scrubber.noteDrop();
+      return true;
+    }
+    return services.settings.retain().isPresent() && scrubber.step();
   }
 
   private boolean verify(String peer, long now) {

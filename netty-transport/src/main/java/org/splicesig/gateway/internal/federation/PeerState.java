@@ -1,5 +1,8 @@
 package org.splicesig.gateway.internal.federation;
 
+import org.splicesig.gateway.internal.protocol.Inlet;
+import org.splicesig.gateway.internal.store.Inbox;
+import java.util.Optional;
 import com.google.common.math.LongMath;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -10,6 +13,9 @@ import org.splicesig.gateway.internal.protocol.Conduct;
 /** What has happened with one peer since the gateway started. Safe for any thread. */
 public final class PeerState {
   private static final Logger LOG = LoggerFactory.getLogger(PeerState.class);
+
+  private static final String UNTRUSTED = "dropped unread: its origin or its key is not trusted";
+  private static final String REVOKED = "dropped unread: its key is revoked";
 
   /** A count of messages, and the cause of the last. */
   public record Tally(long count, String reason) {}
@@ -24,6 +30,12 @@ public final class PeerState {
   private volatile LinkState incoming = new LinkState(false, "");
   private volatile Tally rejected = new Tally(0, "");
   private volatile Tally refused = new Tally(0, "");
+  private volatile Optional<String> pause = Optional.empty();
+  private long dropped;
+
+  /** Of the dropped messages, those that the peer is to hear of in the next acknowledgement. */
+  private long untold;
+
   private final AtomicLong gaps = new AtomicLong();
 
   PeerState(String origin, LongSupplier nanos) {
@@ -39,8 +51,22 @@ public final class PeerState {
     outgoing = change("to", outgoing, next);
   }
 
+  /** A link that is open but is not being read carries nothing, and so is not up. */
   public LinkState incoming() {
-    return incoming;
+    LinkState link = incoming;
+    return link.up ? pause.map(why -> new LinkState(false, why)).orElse(link) : link;
+  }
+
+  /** Notes why the incoming link is not being read, or that it is. */
+  void pause(Optional<String> why) {
+    pause = why;
+  }
+
+  /** Notes why a handshake in the peer's name failed. Anybody can cause that, so it is not logged. */
+  synchronized void unproven(String cause) {
+    if (!incoming.up) {
+      incoming = new LinkState(false, cause);
+    }
   }
 
   public synchronized void incoming(LinkState next) {
@@ -66,6 +92,28 @@ public final class PeerState {
     rejected = new Tally(rejected.count + messages, reason);
   }
 
+  /** Counts messages that were acknowledged and set aside, and will never be read. */
+  synchronized void drop(Inbox.Dropped gone) {
+    boolean untrusted = gone.why() == Inbox.State.UNKNOWN_KEY;
+    String reason = untrusted ? UNTRUSTED : REVOKED;
+    rejected = new Tally(rejected.count + gone.messages(), reason);
+    // A sender signs again what it can of a revoked key's, so those are no news to it.
+    untold += untrusted ? gone.messages() : 0;
+    long before = dropped;
+    dropped += gone.messages();
+    // At each power of two, so that no peer can flood the log.
+    if (Long.highestOneBit(dropped) > before) {
+      LOG.warn("{} messages from {} have been lost; the last was {}", dropped, origin, reason);
+    }
+  }
+
+  /** Returns the drops that the peer has not been told of, and counts them as told. */
+  synchronized Inlet.Refusals takeUntold() {
+    Inlet.Refusals news = untold == 0 ? Inlet.Refusals.NONE : new Inlet.Refusals(untold, UNTRUSTED);
+    untold = 0;
+    return news;
+  }
+
   /** Rejects what no honest gateway would have sent. */
   void strike(long messages, String reason) {
     reject(messages, reason);
@@ -75,7 +123,7 @@ public final class PeerState {
   }
 
   boolean hasBeenCutOff() {
-    return conduct.hasRecord();
+    return conduct.hasRecord(nanos.getAsLong());
   }
 
   public boolean isCutOff() {

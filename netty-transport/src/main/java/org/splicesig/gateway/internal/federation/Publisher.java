@@ -30,6 +30,9 @@ import org.splicesig.gateway.internal.store.Piece;
 public final class Publisher {
   private static final int ROUND_CHECKS = 64;
 
+  /** How often in a row a piece is examined while its key gives no answer. */
+  private static final int TRIES = 3;
+
   /** What a round came to; one that has not worked has found nothing to do. */
   record Round(boolean worked, int published, long bytes) {
     static final Round NONE = new Round(false, 0, 0);
@@ -83,6 +86,30 @@ public final class Publisher {
   /** Returns whether a peer's next round will only bring back pieces that were set aside. */
   boolean isReleasing(String peer) {
     return releases.isDue(peer);
+  }
+
+  /**
+   * Keeps what is set aside for want of a key to half of a peer's inbox, so that the rest always has
+   * room. Returns whether it dropped any. It takes a turn, so that no key becomes known meanwhile.
+   */
+  boolean dropExcess(String peer) {
+    long limit = services.settings.inboxBytes() / 2;
+    if (!services.database.read(tables -> tables.inbox.hasExcess(peer, limit))) {
+      return false;
+    }
+    turn.lock();
+    try {
+      // An origin that has been removed has no link to hold up.
+      if (follow().peer(peer).isEmpty() || releases.isDue(peer)) {
+        return false;
+      }
+      List<Inbox.Dropped> dropped = new ArrayList<>();
+      services.database.change(tables -> tables.inbox.dropExcess(peer, limit, dropped::add));
+      dropped.forEach(services.state(peer)::drop);
+      return !dropped.isEmpty();
+    } finally {
+      turn.unlock();
+    }
   }
 
   /** Settles the first of the pieces that {@code page} reads, which are a peer's oldest. */
@@ -139,18 +166,30 @@ public final class Publisher {
         return new Judged(waiting.id(), null, null);
       }
       verdict = examiner.examine(peer, waiting, bundle, readerWaits);
+      for (int tries = 1; tries < TRIES && isUndecided(verdict); tries++) {
+        verdict = examiner.examine(peer, waiting, bundle, readerWaits);
+      }
     } catch (MalformedException e) {
       verdict = new Verdict.Malformed(e.reason());
     }
     if (verdict instanceof Verdict.Valid valid) {
       return new Judged(waiting.id(), Cutter.ofWellFormed(valid.evidence()), null);
-    } else if (verdict instanceof Verdict.UnknownKey) {
+    } else if (verdict instanceof Verdict.UnknownKey unknown) {
+      if (unknown.undecided()) {
+        // Its key is trusted, so no change of keys will bring it back. Left waiting, it would hold
+        // up all that follows it.
+        releases.retryLater(peer, unknown.keyId());
+      }
       return new Judged(waiting.id(), null, Inbox.State.UNKNOWN_KEY);
     } else if (verdict instanceof Verdict.Revoked) {
       return new Judged(waiting.id(), null, Inbox.State.REVOKED);
     }
     state.strike(piece.count(), verdict.name() + ": " + verdict.reason());
     return new Judged(waiting.id(), null, null);
+  }
+
+  private static boolean isUndecided(Verdict verdict) {
+    return verdict instanceof Verdict.UnknownKey unknown && unknown.undecided();
   }
 
   private int publish(List<Judged> judged, boolean announce) {

@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.federation;
 
+import static java.util.Objects.requireNonNull;
+import java.time.Duration;
 import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,11 +14,18 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 
 /**
- * Brings back the pieces that were set aside for want of a key, once that key is known. For one
+ * Brings back the pieces that were set aside for want of a key, once that key is known or
+ * may work again. For one
  * thread at a time, but any may ask {@link #isDue}.
  */
 final class Releases {
+  private static final long RETRY_NANOS = Duration.ofMinutes(1).toNanos();
+
+  /** Trusted keys that gave no answer, and when the first of them did so. */
+  private record Retry(long since, Set<KeyId> keys) {}
+
   private final Services services;
+  private final Map<String, Retry> retries = new ConcurrentHashMap<>();
 
   /** For each peer, the keys that have become known and may still have pieces set aside. */
   private final Map<String, Deque<KeyId>> due = new ConcurrentHashMap<>();
@@ -42,12 +51,29 @@ final class Releases {
     }
   }
 
+  /** Has a peer's pieces under a key brought back within a minute. */
+  void retryLater(String peer, KeyId key) {
+    retries
+        .computeIfAbsent(peer, unused -> new Retry(services.nanos.getAsLong(), new HashSet<>()))
+        .keys()
+        .add(key);
+  }
+
   boolean isDue(String peer) {
-    return due.containsKey(peer);
+    return due.containsKey(peer) || isRetryDue(peer);
+  }
+
+  private boolean isRetryDue(String peer) {
+    Retry retry = retries.get(peer);
+    return retry != null && services.nanos.getAsLong() - retry.since() >= RETRY_NANOS;
   }
 
   /** Brings back one transaction's worth of a peer's pieces, and returns whether any were due. */
   boolean step(String peer) {
+    if (isRetryDue(peer)) {
+      Set<KeyId> failed = requireNonNull(retries.remove(peer)).keys();
+      due.computeIfAbsent(peer, unused -> new ArrayDeque<>()).addAll(failed);
+    }
     Deque<KeyId> keys = due.get(peer);
     if (keys == null) {
       return false;

@@ -41,19 +41,30 @@ public final class StoredInlet implements Inlet {
 
   /** Returns the door for one link; {@code onOpen} hears of the peer once it is proven. */
   public static Door door(Services services, Consumer<String> onOpen) {
-    return origin -> {
-      if (services.host.roster().peer(origin).isEmpty()) {
-        throw new LinkException(origin + " is not a peer of " + services.host.roster().origin());
+    return new Door() {
+      @Override
+      public Inlet admit(String origin) throws LinkException {
+        if (services.host.roster().peer(origin).isEmpty()) {
+          throw new LinkException(origin + " is not a peer of " + services.host.roster().origin());
+        }
+        if (services.state(origin).isCutOff()) {
+          throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
+        }
+        return new StoredInlet(services, origin, () -> onOpen.accept(origin));
       }
-      if (services.state(origin).isCutOff()) {
-        throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
+
+      @Override
+      public void unproven(String origin, String cause) {
+        if (services.host.roster().peer(origin).isPresent()) {
+          services.state(origin).unproven(cause);
+        }
       }
-      return new StoredInlet(services, origin, () -> onOpen.accept(origin));
     };
   }
 
   @Override
   public ByteString open() {
+    state.pause(Optional.empty());
     onOpen.run();
     // To name an id is to acknowledge it. A write makes sure that a failed one has been synced.
     return services.database.write(tables -> tables.inbox.lastId(peer));
@@ -61,16 +72,21 @@ public final class StoredInlet implements Inlet {
 
   @Override
   public boolean hasRoom() {
-    return services.diskTrouble().isEmpty()
+    Optional<String> trouble = services.diskTrouble();
+    if (trouble.isEmpty()
         && services.database.read(tables -> tables.inbox.bytes(peer))
-            < services.settings.inboxBytes();
+            >= services.settings.inboxBytes()) {
+      trouble = Optional.of("its inbox is full");
+    }
+    state.pause(trouble.map(why -> "it is not being read: " + why));
+    return trouble.isEmpty();
   }
 
   @Override
   public Refusals store(List<Frame.Batch> batches) {
     Roster roster = services.host.roster();
     List<Arrival> arrivals = new ArrayList<>();
-    Refusals refusals = Refusals.NONE;
+    Refusals refusals = state.takeUntold();
     int pieces = 0;
     for (Iterator<Frame.Batch> rest = batches.iterator(); rest.hasNext(); ) {
       Frame.Batch batch = rest.next();

@@ -14,32 +14,36 @@ public final class Conduct {
 
   private static final long FIRST = Duration.ofSeconds(5).toNanos();
   private static final long LONGEST = Duration.ofHours(1).toNanos();
-  private static final long FORGIVEN_AFTER = 2 * LONGEST;
+
+  /** How long strikes add up from the first, and how long a penalty counts once it has ended. */
+  private static final long MEMORY = Duration.ofHours(1).toNanos();
 
   private int strikes;
-  private long lastStrike;
+  private long firstStrike;
   private long cutAt;
   private long penalty;
 
   /** Counts one invalid bundle, and returns whether that has cut the peer off. */
   public synchronized boolean strike(long now) {
-    if (now - lastStrike > FORGIVEN_AFTER) {
-      strikes = 0;
-      penalty = 0;
+    if (isCutOff(now)) {
+      return false;
     }
-    lastStrike = now;
-    if (isCutOff(now) || ++strikes < STRIKES) {
+    if (strikes == 0 || now - firstStrike > MEMORY) {
+      strikes = 0;
+      firstStrike = now;
+    }
+    if (++strikes < STRIKES) {
       return false;
     }
     strikes = 0;
+    penalty = hasRecord(now) ? Math.min(2 * penalty, LONGEST) : FIRST;
     cutAt = now;
-    penalty = Longs.constrainToRange(2 * penalty, FIRST, LONGEST);
     return true;
   }
 
   /** Returns whether it has been cut off, and not yet forgiven. */
-  public synchronized boolean hasRecord() {
-    return penalty > 0;
+  public synchronized boolean hasRecord(long now) {
+    return penalty > 0 && now - cutAt <= penalty + MEMORY;
   }
 
   public synchronized boolean isCutOff(long now) {

@@ -43,7 +43,7 @@ record Handshake(String dialler, String dialled, ByteString diallerNonce, ByteSt
     return new Frame.Proof(signature, own.document(own.origin()), lastId, trusted);
   }
 
-  /** Returns the key with which the other side, in {@code role}, has proved its origin. */
+  /** Returns the key with which the other side, in {@code role}, has proved its origin. It may be retired. */
   KeyId check(Role role, Credentials own, Frame.Proof proof) throws LinkException {
     String origin = role == Role.DIALLER ? dialler : dialled;
     if (!proof.keys().origin().equals(origin)) {
@@ -59,7 +59,6 @@ record Handshake(String dialler, String dialled, ByteString diallerNonce, ByteSt
     if (!(verdict instanceof Verdict.Valid valid)) {
       throw new LinkException(origin + " is not proven: " + verdict.reason());
     }
-    own.requireCurrent(origin, valid.keyId());
     return valid.keyId();
   }
 }

@@ -9,6 +9,9 @@ public interface Inlet {
   interface Door {
     /** Throws unless {@code origin} is a peer that may have a link now. */
     Inlet admit(String origin) throws LinkException;
+
+    /** Keeps for the operator why a dialler that gave this origin was not believed. */
+    void unproven(String origin, String cause);
   }
 
   /** The messages that were not kept, and why the last was not. */

@@ -55,7 +55,7 @@ public final class ReceivingEnd implements End {
     if (frame instanceof Frame.Hello hello && handshake == null) {
       challenge(hello);
     } else if (frame instanceof Frame.Proof proof && handshake != null && !isOpen()) {
-      peerKey = handshake.check(Handshake.Role.DIALLER, credentials, proof);
+      peerKey = check(handshake, proof);
       List<KeyId> trusted = credentials.verifying(handshake.dialler());
       judgedBy.put(handshake.dialler(), trusted);
       List<KeyId> newest =
@@ -88,9 +88,23 @@ public final class ReceivingEnd implements End {
     if (!hello.dialled().equals(credentials.origin())) {
       throw new LinkException("this is " + credentials.origin() + ", not " + hello.dialled());
     }
-    door.admit(hello.dialler());
     handshake = new Handshake(hello.dialler(), hello.dialled(), hello.nonce(), credentials.nonce());
     line.send(new Frame.Challenge(handshake.dialledNonce()));
+  }
+
+  /** Whoever proves nothing gets one answer, since the cause would tell it who is a peer. */
+  private KeyId check(Handshake signed, Frame.Proof proof) throws LinkException {
+    KeyId key;
+    try {
+      key = signed.check(Handshake.Role.DIALLER, credentials, proof);
+    } catch (LinkException e) {
+      door.unproven(signed.dialler(), String.valueOf(e.getMessage()));
+      throw new LinkException(
+          "%s is not proven: it is not a peer of %s, or no trusted key signed its proof"
+              .formatted(signed.dialler(), signed.dialled()));
+    }
+    credentials.requireCurrent(signed.dialler(), key);
+    return key;
   }
 
   /** Asks each time, since a peer can be removed or cut off while its link is open. */

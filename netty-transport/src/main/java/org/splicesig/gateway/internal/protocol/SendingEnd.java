@@ -56,7 +56,9 @@ public final class SendingEnd implements End {
       told.put(credentials.origin(), proof.keys());
       line.send(proof);
     } else if (frame instanceof Frame.Proof proof && handshake != null && !isOpen()) {
-      peerKey = handshake.check(Handshake.Role.DIALLED, credentials, proof);
+      KeyId key = handshake.check(Handshake.Role.DIALLED, credentials, proof);
+      credentials.requireCurrent(peer, key);
+      peerKey = key;
       resume(proof);
     } else if (frame instanceof Frame.Ack ack && isOpen()) {
       take(ack);

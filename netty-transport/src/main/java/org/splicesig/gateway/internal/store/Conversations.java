@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -15,6 +17,7 @@ import org.splicesig.Cutter;
 /** What readers see: valid messages, once each, in runs that share a signature. */
 public final class Conversations {
   public static final int PAGE_BYTES = 4 << 20;
+  private static final int PAGE_NAMES = 1000;
 
   /** Messages with consecutive positions, up to {@code last}. */
   public record Run(Cursor last, Piece piece, ByteString rootSignature) {}
@@ -98,20 +101,47 @@ public final class Conversations {
         positions.advance(1));
   }
 
-  /** Forgets a name that only messages which were never published have used. */
+  /**
+   * Forgets the name of a conversation that holds nothing. If retention emptied it, its row stays
+   * under a hash of the name, so that a reader whose cursor was overtaken is still told so.
+   */
   void forgetIfEmpty(String conversation) throws SQLException {
-    sql.update(
-        """
-        DELETE FROM conversation WHERE name = ?1 AND expired = 0
-          AND NOT EXISTS (SELECT 1 FROM run WHERE conversation = ?1)
-          AND NOT EXISTS (SELECT 1 FROM piece WHERE conversation = ?1)
-        """,
-        Sql.name(conversation));
+    long expired =
+        sql.number(
+            """
+            DELETE FROM conversation WHERE name = ?1
+              AND NOT EXISTS (SELECT 1 FROM run WHERE conversation = ?1)
+              AND NOT EXISTS (SELECT 1 FROM piece WHERE conversation = ?1) RETURNING expired
+            """,
+            Sql.name(conversation));
+    if (expired > 0) {
+      sql.update("REPLACE INTO conversation VALUES (?, 0, ?)", hashed(conversation), expired);
+    }
+  }
+
+  /** Forgets every name that holds nothing. It reads all the names. */
+  void forgetAllEmpty() throws SQLException {
+    List<News> page = news("", 0, PAGE_NAMES);
+    while (!page.isEmpty()) {
+      for (News name : page) {
+        forgetIfEmpty(name.conversation());
+      }
+      page = news("", page.get(page.size() - 1).position(), PAGE_NAMES);
+    }
+  }
+
+  /** It sorts after every name, so no list of conversations has it. */
+  private static ByteString hashed(String conversation) {
+    byte[] hash = Hashing.sha256().hashString(conversation, UTF_8).asBytes();
+    return pastAll("").concat(ByteString.copyFrom(hash, 0, 16));
   }
 
   /** Returns the position of the newest message that retention has taken, or 0. */
   public long expired(String conversation) throws SQLException {
-    return sql.number("SELECT expired FROM conversation WHERE name = ?", Sql.name(conversation));
+    return sql.number(
+        "SELECT max(expired) FROM conversation WHERE name IN (?, ?)",
+        Sql.name(conversation),
+        hashed(conversation));
   }
 
   /** Counts the messages after a position, and stops once there are {@code enough}. */
@@ -182,7 +212,8 @@ public final class Conversations {
   /** Returns the position that the news of the latest {@code count} under a prefix follows. */
   public long beforeLastNews(String prefix, int count) throws SQLException {
     return sql.number(
-        "SELECT news FROM conversation WHERE +name >= ? AND +name < ? ORDER BY news DESC LIMIT 1 OFFSET ?",
+        "SELECT news FROM conversation WHERE news > 0 AND +name >= ? AND +name < ?"
+ + " ORDER BY news DESC LIMIT 1 OFFSET ?",
         Sql.name(prefix),
         pastAll(prefix),
         count);

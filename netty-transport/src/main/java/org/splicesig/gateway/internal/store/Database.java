@@ -26,11 +26,12 @@ import org.sqlite.SQLiteOpenMode;
  */
 public final class Database implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  static final int BUSY_MILLIS = 10_000;
   private static final String SIZE =
       "SELECT (page_count - freelist_count) * page_size, freelist_count * page_size"
           + " FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
 
-  /** The file's bytes. It never shrinks, and the {@code spare} ones are filled before it grows. */
+  /** The file's bytes. The {@code spare} ones are filled before it grows. */
   public record Size(long used, long spare) {}
 
   /** A transaction that gives a result. */
@@ -161,7 +162,7 @@ public final class Database implements Closeable {
     var config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
     config.setGetGeneratedKeys(false);
-    config.setBusyTimeout(10_000);
+    config.setBusyTimeout(BUSY_MILLIS);
     config.setCacheSize(writes ? -16_384 : -4096);
     config.setTransactionMode(
         writes ? SQLiteConfig.TransactionMode.IMMEDIATE : SQLiteConfig.TransactionMode.DEFERRED);
@@ -179,13 +180,14 @@ public final class Database implements Closeable {
         """
         PRAGMA journal_mode = WAL;
         PRAGMA fullfsync = ON;
+        PRAGMA secure_delete = ON;
         PRAGMA temp_store = MEMORY;
         PRAGMA wal_autocheckpoint = 4096;
         PRAGMA journal_size_limit = 33554432;
         """);
   }
 
-  private StoreException failed(SQLException cause) {
+  StoreException failed(SQLException cause) {
     String message = file + ": " + cause.getMessage();
     if (failure == null) {
       LOG.error("the store has failed: {}", message);
@@ -220,6 +222,29 @@ public final class Database implements Closeable {
           change.run(tables);
           return true;
         });
+  }
+
+  /** Runs statements that SQLite allows in no transaction. Writes wait meanwhile. */
+  <T> T betweenTransactions(Work<T> work) throws SQLException {
+    writer.lock.lock();
+    try {
+      // This write opens the connection, if a failure has closed it.
+      return work.run(write(tables -> tables));
+    } catch (SQLException e) {
+      writer.discard();
+      throw e;
+    } finally {
+      writer.lock.unlock();
+    }
+  }
+
+  long freeBytes() {
+    return file.toFile().getUsableSpace();
+  }
+
+  /** Makes a scrubber of this store's files. */
+  public Scrubber newScrubber() {
+    return new Scrubber(this, clock);
   }
 
   /** Returns the size of the store at the last synced write. */

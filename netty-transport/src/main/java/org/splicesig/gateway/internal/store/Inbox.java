@@ -1,5 +1,6 @@
 package org.splicesig.gateway.internal.store;
 
+import java.util.function.Consumer;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
@@ -63,6 +64,9 @@ public final class Inbox {
 
   /** All that a peer's inbox holds, and how many of those messages are set aside. */
   public record Backlog(long messages, long bytes, long setAside) {}
+
+  /** Messages that were set aside, and have been dropped unread. */
+  public record Dropped(String peer, State why, long messages) {}
 
   private final Sql sql;
   private final InstantSource clock;
@@ -315,12 +319,39 @@ public final class Inbox {
     return names;
   }
 
+  /**
+   * Drops some of a peer's oldest pieces that lack a key, if its inbox has more than {@code limit}
+   * bytes and nothing else in it that could go instead. Returns whether it dropped any.
+   */
+  public boolean dropExcess(String peer, long limit, Consumer<Dropped> onDrop) throws SQLException {
+    return hasExcess(peer, limit) && drop(peer, State.UNKNOWN_KEY, Long.MAX_VALUE, limit, onDrop);
+  }
+
+  /** Returns whether {@link #dropExcess} would drop any. */
+  public boolean hasExcess(String peer, long limit) throws SQLException {
+    return bytes(peer) > limit
+        && newest(peer) == 0
+        && sql.number("SELECT 1 FROM piece WHERE peer = ? AND state > 0 AND state > 1 LIMIT 1", peer)
+            == 0;
+  }
+
   /** Drops some of a peer's pieces that were set aside before a time, and returns whether any. */
-  boolean drop(String peer, State why, long before) throws SQLException {
+  boolean drop(String peer, State why, long before, Consumer<Dropped> onDrop) throws SQLException {
+    return drop(peer, why, before, 0, onDrop);
+  }
+
+  private boolean drop(String peer, State why, long before, long keptBytes, Consumer<Dropped> onDrop)
+      throws SQLException {
     List<Long> ids = sql.list(row -> row.getLong(1), OLDER, peer, why.number, before);
-    for (long id : ids) {
-      remove(id);
+    if (ids.isEmpty()) {
+      return false;
     }
-    return !ids.isEmpty();
+    Backlog was = backlog(peer);
+    long floor = Math.max(keptBytes, was.bytes() - Retention.STEP_BYTES);
+    for (int i = 0; i < ids.size() && bytes(peer) > floor; i++) {
+      remove(ids.get(i));
+    }
+    onDrop.accept(new Dropped(peer, why, was.messages() - backlog(peer).messages()));
+    return true;
   }
 }

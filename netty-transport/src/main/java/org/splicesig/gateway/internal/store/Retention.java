@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.store;
 
+import java.util.function.Consumer;
+import java.util.List;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -24,16 +26,22 @@ public final class Retention {
   private final InstantSource clock;
   private final Outbox outbox;
   private final Inbox inbox;
+  private final Conversations conversations;
 
-  Retention(Sql sql, InstantSource clock, Outbox outbox, Inbox inbox) {
+  Retention(Sql sql, InstantSource clock, Outbox outbox, Inbox inbox, Conversations conversations) {
+    this.conversations = conversations;
     this.sql = sql;
     this.clock = clock;
     this.outbox = outbox;
     this.inbox = inbox;
   }
 
-  /** Does a part of what is due, and returns whether it did any. */
-  public boolean step(FederationSettings settings) throws SQLException {
+  /**
+   * Does a part of what is due, and returns whether it did any.
+   *
+   * @param onDrop hears of messages that were set aside, and so were never read
+   */
+  public boolean step(FederationSettings settings, Consumer<Inbox.Dropped> onDrop) throws SQLException {
     long now = clock.millis();
     long bodies = settings.retain().map(retain -> now - retain.toMillis()).orElse(Long.MIN_VALUE);
     boolean did = false;
@@ -49,10 +57,10 @@ public final class Retention {
           inbox.drop(
               peer,
               Inbox.State.REVOKED,
-              tight ? Long.MAX_VALUE : Math.max(bodies, now - GRACE.toMillis()));
+              tight ? Long.MAX_VALUE : Math.max(bodies, now - GRACE.toMillis()), onDrop);
       boolean full = !did && inbox.bytes(peer) >= settings.inboxBytes();
       did |= inbox.releaseSuperseded(peer, full ? Long.MAX_VALUE : now - SUPERSEDED.toMillis());
-      did |= settings.retain().isPresent() && inbox.drop(peer, Inbox.State.UNKNOWN_KEY, bodies);
+      did |= settings.retain().isPresent() && inbox.drop(peer, Inbox.State.UNKNOWN_KEY, bodies, onDrop);
     }
     if (settings.retain().isPresent()) {
       did |= dropRuns(bodies);
@@ -65,15 +73,20 @@ public final class Retention {
   private boolean dropRuns(long before) throws SQLException {
     long through =
         dueThrough("SELECT position, at, length(piece) FROM run ORDER BY position", before);
-    sql.update(
+    List<String> shortened = sql.list(
+        row -> Sql.blob(row, 1).toStringUtf8(),
         """
         UPDATE conversation SET expired = gone.last
         FROM (SELECT conversation, max(position) AS last FROM run NOT INDEXED
               WHERE position <= ? GROUP BY conversation) AS gone
-        WHERE name = gone.conversation
+        WHERE name = gone.conversation RETURNING name
         """,
         through);
-    return sql.update("DELETE FROM run WHERE position <= ?", through) > 0;
+    int runs = sql.update("DELETE FROM run WHERE position <= ?", through);
+    for (String conversation : shortened) {
+      conversations.forgetIfEmpty(conversation);
+    }
+    return runs > 0;
   }
 
   private boolean dropReceipts(long before) throws SQLException {

@@ -39,6 +39,9 @@ final class Schema {
           "a later release wrote it: it has version %s, and this release reads up to %s"
               .formatted(version, scripts.size()));
     }
+    if (blank) {
+      sql.script("PRAGMA auto_vacuum = INCREMENTAL"); // It must come before the first table.
+    }
     for (int next = (int) version; next < scripts.size(); next++) {
       sql.connection.setAutoCommit(false);
       sql.script(scripts.get(next));

@@ -21,6 +21,6 @@ public final class Tables {
     receipts = new Receipts(sql, clock, positions, roots);
     outbox = new Outbox(sql, clock, random);
     inbox = new Inbox(sql, clock, conversations);
-    retention = new Retention(sql, clock, outbox, inbox);
+    retention = new Retention(sql, clock, outbox, inbox, conversations);
   }
 }

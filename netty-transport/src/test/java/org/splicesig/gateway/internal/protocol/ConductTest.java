@@ -31,4 +31,22 @@ class ConductTest {
     now += Duration.ofHours(3).toNanos();
     assertThat(offend()).isEqualTo(5);
   }
+
+  @Test
+  void aTrickleOfStrikesNeitherCutsOffNorKeepsAPenaltyAlive() {
+    assertThat(IntStream.range(0, 3).map(i -> offend())).containsExactly(5, 10, 20);
+    for (int i = 0; i < 100; i++) {
+      now += Duration.ofMinutes(30).toNanos();
+      assertThat(conduct.strike(now)).isFalse();
+    }
+    now += Duration.ofMinutes(61).toNanos();
+    assertThat(offend()).isEqualTo(5);
+  }
+
+  @Test
+  void aRecordEndsWithNoFurtherStrike() {
+    offend();
+    assertThat(conduct.hasRecord(now)).isTrue();
+    assertThat(conduct.hasRecord(now + Duration.ofMinutes(61).toNanos())).isFalse();
+  }
 }

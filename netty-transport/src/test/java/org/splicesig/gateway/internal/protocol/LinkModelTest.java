@@ -108,7 +108,7 @@ class LinkModelTest {
 
   private record ReceiverDisk(ImmutableList<Integer> stored, ByteString lastId) {}
 
-  private static final class World implements Outlet, Inlet {
+  private static final class World implements Outlet, Inlet, Inlet.Door {
     final Random random;
     final boolean restoresSender;
     final boolean restoresReceiver;
@@ -138,7 +138,7 @@ class LinkModelTest {
       out = new Pipe();
       back = new Pipe();
       sending = new SendingEnd(new Keys("a", random), "b", this, out);
-      receiving = new ReceivingEnd(new Keys("b", random), origin -> this, back);
+      receiving = new ReceivingEnd(new Keys("b", random), this, back);
     }
 
     void write(Runnable change) {
@@ -187,6 +187,16 @@ class LinkModelTest {
     @Override
     public void refused(long messages, String reason) {
       throw new AssertionError(reason);
+    }
+
+    @Override
+    public Inlet admit(String origin) {
+      return this;
+    }
+
+    @Override
+    public void unproven(String origin, String cause) {
+      throw new AssertionError(cause);
     }
 
     @Override

@@ -137,7 +137,7 @@ class DatabaseTest {
         now = now.plus(Duration.ofDays(days));
         database.change(
             tables -> {
-              tables.retention.step(settings);
+              tables.retention.step(settings, dropped -> {});
               tables.outbox.acknowledge("b", 1);
             });
         kept.add(rows(database, "outbox"));
@@ -195,7 +195,7 @@ class DatabaseTest {
                     return 0;
                   }
                 });
-            assertThat(tables.retention.step(settings)).isFalse();
+            assertThat(tables.retention.step(settings, dropped -> {})).isFalse();
             assertThat(tables.inbox.backlog("a").setAside()).isEqualTo(3000);
             assertThat(tables.inbox.release("a", new KeyId(7))).isEmpty();
             assertThat(tables.inbox.newest("a")).isEqualTo(4000);
@@ -226,7 +226,7 @@ class DatabaseTest {
       assertThat(List.of(rows(database, "run"), rows(database, "root"))).containsExactly(100L, 1L);
 
       now = now.plus(Duration.ofDays(2));
-      database.change(tables -> tables.retention.step(settings));
+      database.change(tables -> tables.retention.step(settings, dropped -> {}));
       assertThat(rows(database, "run")).isZero();
       assertThat(
               database
@@ -236,7 +236,7 @@ class DatabaseTest {
           .isEqualTo(bundle.cut(7));
 
       now = now.plus(Duration.ofDays(30));
-      database.change(tables -> tables.retention.step(settings));
+      database.change(tables -> tables.retention.step(settings, dropped -> {}));
       assertThat(List.of(rows(database, "receipt"), rows(database, "root"))).containsOnly(0L);
     }
   }

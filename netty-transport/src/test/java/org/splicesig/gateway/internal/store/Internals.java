@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.nio.file.Files;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -25,6 +27,13 @@ public final class Internals {
     try (Sql sql = connect(file)) {
       return sql.list(row -> row.getString(1), query);
     }
+  }
+
+  /** Returns every byte of a store and its log, a character for each. */
+  public static String text(Path file) throws IOException {
+    Path log = file.resolveSibling(file.getFileName() + "-wal");
+    return Files.readString(file, ISO_8859_1)
+        + (Files.exists(log) ? Files.readString(log, ISO_8859_1) : "");
   }
 
   /** Migrates it as the next release might. */
