@@ -27,7 +27,7 @@ import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.directory.Peer;
 import org.splicesig.gateway.internal.directory.Peers;
 import org.splicesig.gateway.internal.store.Database;
-import org.splicesig.internal.value.Cutter;
+import org.splicesig.Cutter;
 
 /** A trusted key that throws gives a verdict of {@code unknown-key} that is undecided. */
 class PublisherTest {
