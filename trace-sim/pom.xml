@@ -11,7 +11,7 @@
   <description>Workloads, replay and reports.</description>
 
   <properties>
-    <!-- It exports its one package to the command alone. -->
+    <!-- It exports its packages to the command alone. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 

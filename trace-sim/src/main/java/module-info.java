@@ -16,6 +16,8 @@ module org.splicesig.sim {
 
   exports org.splicesig.sim to
       org.splicesig.cli;
+  exports org.splicesig.sim.commands to
+      org.splicesig.cli;
 
   opens org.splicesig.sim.internal.cost to
       com.fasterxml.jackson.databind;

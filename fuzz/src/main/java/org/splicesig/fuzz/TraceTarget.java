@@ -22,6 +22,9 @@ final class TraceTarget implements Target {
   private static final List<List<String>> COLUMNS =
       List.of(List.of(), List.of("time_s=when", "user=who"), List.of("a", "b", "c", "d"));
 
+  /** Dates can lie further apart than counts can, and then have no clean copy. */
+  private static final long MAX_SPAN_MICROS = 900 * 365 * 86_400_000_000L;
+
   private static final String PLAIN =
       "time_ms,user,conversation,bytes\n0,ann,r1,5\n1500,bob,r1,1200\n900,ann,r2,0\n";
 
@@ -40,6 +43,9 @@ final class TraceTarget implements Target {
             0),
         Input.seed("time\tuser\tconversation\tbytes\n20160301T093000\ta\tr\t1 200\n", 0),
         Input.seed("when,who,conversation,bytes\n1.5,a,r,\"1,200\"\n-2e3,b,r,7.0\n", 1),
+        Input.seed("ts,user,text\n1767225600.000100,,hi\n1767225600.000200,a,ho\n", 0),
+        Input.seed("Date,Time,Author\n1/2/26,9:30 PM EST,a\n13/2/26,9:31:05 AM GMT+1,b\n", 0),
+        Input.seed("date,from\n20260101000000,a\n\"2026-01-01 00:00:02 Europe/Paris\",b\n", 0),
         Input.seed("d;c;b;a\n1;r;u;12,5\nd;c;b;a\n2;r;v;1'000\n", 2));
   }
 
@@ -57,6 +63,9 @@ final class TraceTarget implements Target {
     }
     Rows rows = trace.rows();
     requireEqual(0L, rows.micros(0), "time starts at the first row");
+    if (trace.durationMicros() > MAX_SPAN_MICROS) {
+      return true;
+    }
     var clean = new StringBuilder("time_ms,user,conversation,bytes\n");
     for (int row = 0; row < rows.size(); row++) {
       require(row == 0 || rows.micros(row - 1) <= rows.micros(row), "rows are in order of time");
@@ -87,6 +96,6 @@ final class TraceTarget implements Target {
   }
 
   private static Trace read(byte[] bytes, List<String> columns) throws IOException {
-    return TraceReader.read(new TraceFile(MemoryFiles.holding(bytes), columns), done -> {});
+    return TraceReader.read(new TraceFile(MemoryFiles.holding(bytes), columns, null, null), done -> {});
   }
 }

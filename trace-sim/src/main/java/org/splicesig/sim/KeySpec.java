@@ -1,7 +1,8 @@
 package org.splicesig.sim;
 
 import org.jspecify.annotations.Nullable;
-import org.splicesig.sim.internal.cost.RealKeys;
+import org.splicesig.Algorithm;
+import org.splicesig.schemes.ResearchKeys;
 
 /**
  * The key that every server signs with.
@@ -39,7 +40,8 @@ public record KeySpec(
   }
 
   public KeySpec {
-    algorithm = RealKeys.name(algorithm);
+    String given = algorithm;
+    algorithm = ResearchKeys.lookUp(given).orElseGet(() -> Algorithm.parse(given).toString());
     Ranges.checkIfSet("sign-ms", signMillis, 0, 600_000);
     Ranges.checkIfSet("verify-ms", verifyMillis, 0, 600_000);
     Ranges.checkIfSet("max-roots", maxRoots, 0.001, 1e9);

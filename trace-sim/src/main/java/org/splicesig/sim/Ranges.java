@@ -5,12 +5,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of options, whose messages name the option as the command line does. */
-final class Ranges {
+public final class Ranges {
   private static final double DAY_MS = Duration.ofDays(1).toMillis();
 
   private Ranges() {}
 
-  static void check(String name, double value, double least, double most) {
+  /** Throws {@link IllegalArgumentException} unless the value is within the two bounds. */
+  public static void check(String name, double value, double least, double most) {
     if (!(value >= least && value <= most)) {
       throw new IllegalArgumentException(
           "--%s is %s; it must be from %s to %s"

@@ -1,5 +1,8 @@
 package org.splicesig.sim;
 
+import org.splicesig.sim.internal.run.Comparison;
+import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.splice.SigningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -19,10 +22,15 @@ public final class Fixtures {
   private Fixtures() {}
 
   public static Trace read(byte[] file, String... columns) throws IOException {
+    return read(file, List.of(columns), null, null);
+  }
+
+  public static Trace read(byte[] file, List<String> columns, String timeFormat, Double tickMillis)
+      throws IOException {
     Path path = Files.createTempFile("trace", ".csv");
     try {
       Files.write(path, file);
-      return TraceReader.read(new TraceFile(path, List.of(columns)), done -> {});
+      return TraceReader.read(new TraceFile(path, columns, timeFormat, tickMillis), done -> {});
     } finally {
       Files.delete(path);
     }
@@ -44,6 +52,27 @@ public final class Fixtures {
   public static Costs costs(long sign, long check, long message) {
     var each = new Costs.ByMode(message, message, message);
     return new Costs("fixed", "ed25519", 64, sign, check, check, 0, each, each);
+  }
+
+  /** Plays Merkle signatures on the virtual clock, with a key that takes 30 ms. */
+  public static Comparison play(Trace trace, Scenario scenario, Double quota) throws IOException {
+    return Comparison.play(
+        Experiment.of(trace, scenario),
+        List.of(SigningMode.MERKLE),
+        new KeySpec("ed25519", KeySpec.CostSource.MACHINE, null, null, quota, KeySpec.Roots.DIGEST),
+        costs(30 * MS, 0, 0),
+        Timebase.VIRTUAL,
+        false,
+        (task, done) -> {});
+  }
+
+  /** Of eight users, the one that seed 1 deals to the observed server is silent for a second. */
+  public static Trace withALateObservedUser() throws IOException {
+    StringBuilder csv = new StringBuilder(HEADER + "0,first,r,1\n");
+    for (int user = 1; user < 8; user++) {
+      csv.append("%d,user%<d,r,1\n".formatted(5000 + user));
+    }
+    return read(csv.toString());
   }
 
   public static KeySpec key(KeySpec.Roots roots) {

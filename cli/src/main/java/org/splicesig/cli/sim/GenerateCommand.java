@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
 import org.splicesig.cli.Text;
-import org.splicesig.sim.Simulator;
+import org.splicesig.sim.commands.Simulator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
-import org.splicesig.sim.Simulator;
+import org.splicesig.sim.commands.Simulator;
 
 /** Runs one of the simulator's jobs under a progress bar. */
 final class Simulation {

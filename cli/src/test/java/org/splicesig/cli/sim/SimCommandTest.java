@@ -128,6 +128,18 @@ class SimCommandTest {
   }
 
   @Test
+  void theTimeFormatAndTheTickCanBeGiven() throws IOException {
+    Files.writeString(
+        directory.resolve("t.csv"), "date,user\n1/2/26 0:00,a\n1/2/26 0:00,b\n2/2/26 0:01,a\n");
+    String replay = "replay @t.csv --mode merkle --servers 1 --time-format dmy" + PAPER_DSA;
+
+    sim("stats @t.csv").failedWith("'date'", "--time-format dmy or mdy");
+    assertThat(json(replay).at("/trace/duration_ms").asLong()).isEqualTo(86_460_000);
+    assertThat(sim(replay).succeeded().out()).contains("ticks every 60 s");
+    assertThat(json(replay + " --tick-ms 0").get("spread").asBoolean()).isFalse();
+  }
+
+  @Test
   void planRecommendsAModeOrNone() throws IOException {
     String plan = "plan @wave.csv.gz --mode simple --price 0.5 --sign-ms 10" + PAPER_DSA;
     JsonNode roomy = json(plan);
@@ -148,6 +160,7 @@ class SimCommandTest {
           """
           stats @absent.csv                              | no such file
           stats @wave.csv.gz --columns user=author       | lacks 'author'
+          stats @wave.csv.gz --time-format epoch         | choose s, ms, us
           stats @wave.csv.gz --json @wave.csv.gz         | would be overwritten
           replay @wave.csv.gz --html @absent/r.html      | no such directory
           replay @wave.csv.gz --copies 0                 | --copies is 0; it must be from 1

@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.cost;
 
+import java.nio.file.StandardCopyOption;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -61,7 +62,10 @@ public final class CostStore {
     Costs costs = meter.measure(done -> progress.accept(0.5 + done / 2));
     try {
       Files.createDirectories(directory);
-      Files.writeString(file, json.writerWithDefaultPrettyPrinter().writeValueAsString(costs));
+      // Moved into place, so that another run never reads half of it and measures again.
+      Path draft = Files.createTempFile(directory, "costs", ".tmp");
+      Files.writeString(draft, json.writerWithDefaultPrettyPrinter().writeValueAsString(costs));
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       return costs;
     } catch (IOException e) {
       return new Costs(

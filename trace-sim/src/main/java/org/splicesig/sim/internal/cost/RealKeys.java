@@ -9,11 +9,6 @@ import org.splicesig.schemes.ResearchKeys;
 public final class RealKeys {
   private RealKeys() {}
 
-  /** Returns the name's one spelling, or throws {@link IllegalArgumentException}. */
-  public static String name(String algorithm) {
-    return ResearchKeys.lookUp(algorithm).orElseGet(() -> Algorithm.parse(algorithm).toString());
-  }
-
   /** Returns a name that differs when {@link #generate(String)} would use another provider. */
   static String withProvider(String algorithm) {
     return ResearchKeys.lookUp(algorithm).isPresent()

@@ -42,7 +42,7 @@ public final class TraceTraffic implements Traffic {
             : Math.min(copies.spanMicros(), (long) Math.ceil(seconds * 1e9 / nanosPerMicro));
     checkArgument(
         untilMicros * nanosPerMicro <= MAX_YEARS * Duration.ofDays(365).toNanos(),
-        "the replay would span more than 100 years; are the times in milliseconds?");
+        "the replay would span more than 100 years; give the times' unit with --time-format");
   }
 
   private long nanos(long micros) {

@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.plan;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -32,13 +33,19 @@ public final class Planner {
   private final double verifyingPeak;
 
   public Planner(Comparison asRecorded, @Nullable Double maxRoots, Budget budget) {
+    for (Run run : asRecorded.runs()) {
+      checkArgument(
+          run.untested().isEmpty(),
+          "the observed server %s, so there is no load to plan for; %s",
+          run.untested().orElse(""),
+          Run.HOW_TO_ADD_LOAD);
+    }
     this.asRecorded = asRecorded;
     this.maxRoots = maxRoots;
     this.budget = budget;
     Traffic traffic = asRecorded.experiment().traffic();
-    // One message alone needs a rate of 1, which a queue that is never used is also held to.
-    signingPeak = Math.max(1, PeakRate.of(traffic::outgoing));
-    verifyingPeak = Math.max(1, PeakRate.of(traffic::incoming));
+    signingPeak = PeakRate.of(traffic::outgoing);
+    verifyingPeak = PeakRate.of(traffic::incoming);
   }
 
   static boolean hasRoom(double headroom) {

@@ -45,6 +45,10 @@ final class Figures {
     return about(seconds / unit.seconds) + " " + unit.label;
   }
 
+  static String tick(double millis) {
+    return millis < 1000 ? about(millis) + " ms" : span(millis / 1000);
+  }
+
   static String bytes(double bytes) {
     List<String> units = List.of("B", "kB", "MB", "GB", "TB");
     int unit = (int) Math.max(0, Math.min(units.size() - 1, Math.log10(bytes) / 3));

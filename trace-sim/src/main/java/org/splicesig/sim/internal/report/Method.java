@@ -19,7 +19,18 @@ final class Method {
   }
 
   static List<String> describe(Comparison comparison, TraceStats stats) {
-    return List.of(StatsReport.summary(stats), model(comparison), clock(comparison));
+    return List.of(StatsReport.summary(stats), stats.reading(), model(comparison), clock(comparison));
+  }
+
+  /** Returns a finding, and after it a warning if it rests on times that were estimated. */
+  static List<String> withSpreading(String finding, Comparison comparison) {
+    if (!comparison.experiment().spread()) {
+      return List.of(finding);
+    }
+    return List.of(
+        finding,
+        "The trace's clock ticks every %s, so each tick's messages were spread over it at random. If its times are exact, give --tick-ms 0."
+            .formatted(Figures.tick(comparison.experiment().trace().tickMicros() / 1e3)));
   }
 
   private static String model(Comparison comparison) {
@@ -68,6 +79,7 @@ final class Method {
     Federation federation = scenario.federation();
     ObjectNode json = Json.object();
     json.set("trace", Json.tree(stats));
+    json.put("spread", comparison.experiment().spread());
     json.put("clock", word(comparison.clock()));
     json.put("roots", comparison.realRoots() ? "real" : "digest");
     json.set("costs_ns", Json.tree(comparison.costs()));

@@ -33,10 +33,10 @@ public final class PlanReport {
     json.set("runs", ReplayReport.json(asRecorded.runs()));
     return new Page(
         "Plan for " + StatsReport.name(stats),
-        List.of(
+        Method.withSpreading(
             advice.mode() == null
                 ? "This key will not do: " + advice.reason() + "."
-                : "This key holds the load. Use " + advice.mode() + ": " + advice.reason() + "."),
+                : "This key holds the load. Use " + advice.mode() + ": " + advice.reason() + ".", asRecorded),
         List.of(
             curves("Verifying", plan, ModePlan.Point::verifying),
             ServicePlots.backlog("Verifying as recorded", verifying),

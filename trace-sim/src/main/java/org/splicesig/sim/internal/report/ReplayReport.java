@@ -30,7 +30,7 @@ public final class ReplayReport {
     json.set("runs", json(runs));
     return new Page(
         "Replay of " + StatsReport.name(stats),
-        List.of(runs.stream().map(ReplayReport::finding).collect(joining(" "))),
+        Method.withSpreading(findings(runs), comparison),
         List.of(
             ServicePlots.latencyAgainstLoad("Verifying", verifying),
             ServicePlots.backlog("Verifying", verifying),
@@ -43,13 +43,20 @@ public final class ReplayReport {
         json);
   }
 
+  private static String findings(List<Run> runs) {
+    return runs.stream().map(ReplayReport::finding).collect(joining(" "))
+        + (runs.stream().anyMatch(run -> run.untested().isPresent())
+            ? " A queue with no work has not been tested; " + Run.HOW_TO_ADD_LOAD + "."
+            : "");
+  }
+
   private static String finding(Run run) {
     String mode = run.mode().toString();
     return mode.substring(0, 1).toUpperCase(Locale.ROOT)
         + mode.substring(1)
         + run.overloadBeganS()
             .map(began -> " is overloaded after " + Figures.span(began) + ".")
-            .orElse(" keeps up.");
+            .orElse(" " + run.untested().orElse("keeps up") + ".");
   }
 
   /** A run leads with its verifier's figures, and has all of both queues' below them. */
@@ -65,6 +72,7 @@ public final class ReplayReport {
               .put("verified", verifying.verified())
               .put("forced", verifying.forced())
               .put("root_checks", verifying.rootChecks())
+              .put("keeps_up", run.keepsUp())
               .put("overloaded", run.overloadBeganS().isPresent())
               .put("overload_began_s", run.overloadBeganS().orElse(null));
       json.set("latency_ms", Json.tree(verifying.service().latencyMs()));
@@ -126,6 +134,9 @@ public final class ReplayReport {
 
   private static String began(Service service) {
     Double seconds = service.overloadBeganS();
+    if (service.backlog().stream().allMatch(slice -> slice.perSecond() == 0) && seconds == null) {
+      return Figures.NONE;
+    }
     return seconds == null ? "never" : "at " + Figures.span(seconds);
   }
 }

@@ -42,8 +42,13 @@ public final class StatsReport {
             new Table("Shares", 1, List.of("", "this trace", "Wave"), rows, List.of()),
             busiest(stats)),
         List.of(
+            stats.reading(),
             "A gap is between one user's messages in one conversation. Wave's figures are those"
-                + " that Crosby and Wallach publish."),
+                + " that Crosby and Wallach publish."
+                + (stats.tickMs() == 0
+                    ? ""
+                    : " Gaps are only as exact as the trace's clock, which ticks every %s."
+                        .formatted(Figures.tick(stats.tickMs())))),
         stats);
   }
 

@@ -7,6 +7,20 @@ import org.splicesig.splice.SigningMode;
 
 /** One mode's replay. */
 public record Run(SigningMode mode, Signing signing, Verifying verifying) {
+  public static final String HOW_TO_ADD_LOAD = "try more --seconds, fewer --servers or less --loss";
+
+  /** Returns why the run cannot show that a mode keeps up, if a queue had nothing to do. */
+  public Optional<String> untested() {
+    if (signing.messages() == 0) {
+      return Optional.of("signed nothing");
+    }
+    return verifying.verified() == 0 ? Optional.of("verified nothing") : Optional.empty();
+  }
+
+  public boolean keepsUp() {
+    return untested().isEmpty() && overloadBeganS().isEmpty();
+  }
+
   /** Returns when the first of the two queues was overloaded, in seconds. */
   public Optional<Double> overloadBeganS() {
     return Stream.of(signing.service(), verifying.service())

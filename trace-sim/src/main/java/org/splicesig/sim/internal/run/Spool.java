@@ -58,8 +58,7 @@ final class Spool implements Closeable {
 
   /** Reads the events back. Each message is hashed again, as one from a network would be. */
   Iterator<Event> read() throws IOException {
-    InputStream bytes = new BufferedInputStream(Channels.newInputStream(file.position(0)), 1 << 16);
-    DataInputStream in = new DataInputStream(bytes);
+    DataInputStream in = Scratch.reader(file);
     return LongStream.range(0, count).mapToObj(unused -> readEvent(in)).iterator();
   }
 

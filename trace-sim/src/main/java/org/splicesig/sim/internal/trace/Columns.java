@@ -40,7 +40,7 @@ final class Columns {
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "--columns has '%s='; choose from time, time_ms, time_s, user, conversation, bytes"
+                    "--columns has '%s='; choose from time, time_s, time_ms, time_us, time_ns, user, conversation, bytes, text"
                         .formatted(name)));
   }
 
@@ -63,7 +63,7 @@ final class Columns {
   /** Returns what a header must have and {@code cells} lack, as the user would call it. */
   List<String> missingFrom(List<String> cells) {
     Map<String, String> wanted = new LinkedHashMap<>();
-    List.of("time", "user", "conversation").forEach(role -> wanted.put(role, role));
+    List.of("time", "user").forEach(role -> wanted.put(role, role));
     named.forEach((column, header) -> wanted.put(column.role, "'" + header + "'"));
     cells.forEach(cell -> meaning(cell).ifPresent(column -> wanted.remove(column.role)));
     return List.copyOf(wanted.values());

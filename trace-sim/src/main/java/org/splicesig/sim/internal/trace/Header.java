@@ -1,7 +1,8 @@
 package org.splicesig.sim.internal.trace;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.stream.Collectors;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,17 +17,9 @@ import org.apache.commons.csv.CSVRecord;
  * The row that names the columns.
  *
  * @param line its number in the file, from 1
- * @param bytes the place of that column, or -1 if there is none
+ * @param roles the place of the column that is read in each role, of those that the file has
  */
-record Header(
-    int line,
-    char delimiter,
-    List<String> cells,
-    Column timeColumn,
-    int time,
-    int user,
-    int conversation,
-    int bytes) {
+record Header(int line, char delimiter, List<String> cells, Map<Column, Integer> roles) {
   private static final int MAX_LINES_ABOVE = 100;
 
   static CSVFormat format(char delimiter) {
@@ -77,26 +70,47 @@ record Header(
   }
 
   private static Header of(int line, char delimiter, List<String> cells, Columns columns) {
-    Map<String, Integer> places = new HashMap<>();
-    for (int i = 0; i < cells.size(); i++) {
-      Column column = columns.meaning(cells.get(i)).orElse(null);
-      Integer earlier = column == null ? null : places.put(column.role, i);
-      if (column != null && earlier != null) {
+    record HeaderMatch(Column column, int place, int rank) {}
+    List<HeaderMatch> candidates = new ArrayList<>();
+    for (int place = 0; place < cells.size(); place++) {
+      Column column = columns.meaning(cells.get(place)).orElse(null);
+      if (column != null) {
+        candidates.add(new HeaderMatch(column, place, column.rank(cells.get(place))));
+      }
+    }
+    candidates.sort(Comparator.comparingInt(HeaderMatch::rank));
+
+    Map<String, HeaderMatch> chosen = new HashMap<>();
+    for (HeaderMatch each : candidates) {
+      HeaderMatch best = chosen.putIfAbsent(each.column().role, each);
+      // Two columns of text are no reason to refuse a file, which needs neither.
+      if (best != null && best.rank() == each.rank() && each.column() != Column.TEXT) {
         throw new IllegalArgumentException(
             "line %d: both %s and %s could be the %s; choose with --columns"
                 .formatted(
-                    line, Cells.quote(cells.get(earlier)), Cells.quote(cells.get(i)), column.role));
+                    line,
+                    Cells.quote(cells.get(best.place())),
+                    Cells.quote(cells.get(each.place())),
+                    each.column().role));
       }
     }
-    int time = requireNonNull(places.get("time"));
     return new Header(
         line,
         delimiter,
         cells,
-        columns.meaning(cells.get(time)).orElseThrow(),
-        time,
-        requireNonNull(places.get("user")),
-        requireNonNull(places.get("conversation")),
-        places.getOrDefault("bytes", -1));
+        chosen.values().stream().collect(Collectors.toMap(HeaderMatch::column, HeaderMatch::place)));
+  }
+
+  /** Returns -1 if the file has no such column. */
+  int place(Column column) {
+    return roles.getOrDefault(column, -1);
+  }
+
+  Column timeColumn() {
+    return roles.keySet().stream().filter(each -> each.role.equals("time")).findAny().orElseThrow();
+  }
+
+  int time() {
+    return place(timeColumn());
   }
 }

@@ -1,9 +1,10 @@
 package org.splicesig.sim.internal.trace;
 
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
@@ -17,23 +18,19 @@ final class Names {
   private final String what;
   private final Object2IntMap<String> numbers = new Object2IntOpenHashMap<>();
   private final List<String> names = new ArrayList<>();
-  private final LongArrayList firstSeen = new LongArrayList();
 
   Names(String what) {
     this.what = what;
   }
 
   /** Returns a provisional number. */
-  int see(String name, long micros) {
+  int see(String name) {
     int number = numbers.getOrDefault(name, -1);
     if (number < 0) {
       number = names.size();
       checkArgument(number < MAX, "more than %s %s", MAX, what);
       numbers.put(name, number);
       names.add(name);
-      firstSeen.add(micros);
-    } else if (micros < firstSeen.getLong(number)) {
-      firstSeen.set(number, micros);
     }
     return number;
   }
@@ -41,13 +38,22 @@ final class Names {
   /**
    * Returns the final number for each provisional one. They go by the time of the first message, so
    * the order of the rows in the file changes no result.
+   *
+   * @param name gives the provisional number in a row
    */
-  int[] renumbering() {
+  int[] renumbering(Rows rows, IntUnaryOperator name) {
+    long[] firstSeen = new long[names.size()];
+    Arrays.fill(firstSeen, Long.MAX_VALUE);
+    for (int row = 0; row < rows.size(); row++) {
+      int number = name.applyAsInt(row);
+      firstSeen[number] = Math.min(firstSeen[number], rows.micros(row));
+    }
+
     int[] order = IntStream.range(0, names.size()).toArray();
     IntArrays.quickSort(
         order,
         (a, b) -> {
-          int byTime = Long.compare(firstSeen.getLong(a), firstSeen.getLong(b));
+          int byTime = Long.compare(firstSeen[a], firstSeen[b]);
           return byTime != 0 ? byTime : names.get(a).compareTo(names.get(b));
         });
     int[] numbering = new int[order.length];

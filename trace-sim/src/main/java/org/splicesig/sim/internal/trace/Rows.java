@@ -59,14 +59,24 @@ public final class Rows {
     return low;
   }
 
-  /** Counts time from {@code start}, gives the names their final numbers, and sorts. */
-  void normalize(long start, int[] users, int[] conversations) {
+  void setMicros(int row, long micros) {
+    file.putLong(row * WIDTH, micros);
+  }
+
+  void renumber(int[] users, int[] conversations) {
     for (int row = 0; row < size(); row++) {
-      file.putLong(row * WIDTH, micros(row) - start);
       file.putInt(row * WIDTH + USER, users[user(row)]);
       file.putInt(row * WIDTH + CONVERSATION, conversations[conversation(row)]);
     }
+  }
+
+  /** Sorts the rows in place, and counts time from the first. */
+  Rows sorted() {
     it.unimi.dsi.fastutil.Arrays.quickSort(0, size(), this::compare, this::swap);
+    for (int row = size() - 1; row >= 0; row--) {
+      setMicros(row, micros(row) - micros(0));
+    }
+    return this;
   }
 
   private int compare(int a, int b) {

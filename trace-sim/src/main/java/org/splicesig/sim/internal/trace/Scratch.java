@@ -1,5 +1,7 @@
 package org.splicesig.sim.internal.trace;
 
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,6 +20,12 @@ public final class Scratch {
         StandardOpenOption.READ,
         StandardOpenOption.WRITE,
         StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  /** Reads the file from its start. */
+  public static DataInputStream reader(FileChannel file) throws IOException {
+    return new DataInputStream(
+        new BufferedInputStream(Channels.newInputStream(file.position(0)), 1 << 16));
   }
 
   public static DataOutputStream writer(FileChannel file) {

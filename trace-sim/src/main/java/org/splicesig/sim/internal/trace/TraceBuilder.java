@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.trace;
 
+import java.util.function.ToLongFunction;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -12,8 +13,6 @@ public final class TraceBuilder implements Closeable {
   private final Rows.Appender rows;
   private final Names users = new Names("users");
   private final Names conversations = new Names("conversations");
-  private long start = Long.MAX_VALUE;
-  private long end = Long.MIN_VALUE;
 
   public TraceBuilder() throws IOException {
     rows = new Rows.Appender();
@@ -21,34 +20,33 @@ public final class TraceBuilder implements Closeable {
 
   public void add(long micros, String user, String conversation, int bytes) throws IOException {
     checkArgument(rows.size() < Rows.MAX, "more than %s rows", Rows.MAX);
-    rows.add(micros, users.see(user, micros), conversations.see(conversation, micros), bytes);
-    start = Math.min(start, micros);
-    end = Math.max(end, micros);
+    rows.add(micros, users.see(user), conversations.see(conversation), bytes);
   }
 
-  boolean isEmpty() {
-    return rows.size() == 0;
+  /** Returns the rows in the order that they were added. */
+  Rows added() throws IOException {
+    return rows.finish();
   }
 
-  long startMicros() {
-    return start;
-  }
-
-  long endMicros() {
-    return end;
-  }
-
+  /** Returns a trace whose times are exact. */
   public Trace build(String name) throws IOException {
-    int[] userNumbers = users.renumbering();
-    int[] conversationNumbers = conversations.renumbering();
-    Rows sorted = rows.finish();
-    sorted.normalize(start, userNumbers, conversationNumbers);
+    return build(name, "", added(), sorted -> 0);
+  }
+
+  Trace build(String name, String reading, Rows added, ToLongFunction<Rows> tickMicros) {
+    int[] userNumbers = users.renumbering(added, added::user);
+    int[] conversationNumbers = conversations.renumbering(added, added::conversation);
+    added.renumber(userNumbers, conversationNumbers);
+    Rows sorted = added.sorted();
+
     LongSet pairs = new LongOpenHashSet();
     for (int row = 0; row < sorted.size(); row++) {
       pairs.add(Relation.pair(sorted.conversation(row), sorted.user(row)));
     }
     return new Trace(
         name,
+        reading,
+        tickMicros.applyAsLong(sorted),
         sorted,
         conversations.inOrder(conversationNumbers),
         new Relation(conversationNumbers.length, pairs.toLongArray()),

@@ -18,6 +18,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.function.DoubleConsumer;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVException;
@@ -35,18 +36,33 @@ public final class TraceReader {
 
   private static final CharMatcher SPACE = CharMatcher.whitespace();
 
+  private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d?:\\d\\d.*");
+
+  /** The name of the conversation of rows that give none. */
+  private static final String UNNAMED = "(no name)";
+
   private final Header header;
   private final Cells cells;
+  private final TimeColumn times;
   private final TraceBuilder trace;
+  private final int timePlace;
 
-  private TraceReader(Header header, TraceBuilder trace) {
+  /** The place of a column of dates, which goes with times of day; -1 if there is none. */
+  private final int datePlace;
+
+  private TraceReader(Header header, TimeColumn times, TraceBuilder trace) {
     this.header = header;
+    this.times = times;
     this.trace = trace;
-    cells = new Cells(header);
+    cells = new Cells(header.delimiter());
+    timePlace = header.time();
+    datePlace = header.cells().stream().map(Column::fold).toList().indexOf("date");
   }
 
   public static Trace read(TraceFile file, DoubleConsumer progress) throws IOException {
     Columns columns = new Columns(file.columns());
+    String option = file.timeFormat();
+    TimeFormat given = option == null ? null : TimeFormat.named(option);
     // A pipe has no size, and gives NaN.
     double size = Files.isRegularFile(file.path()) ? (double) Files.size(file.path()) : Double.NaN;
     try (var bytes = new CountingInputStream(Files.newInputStream(file.path()));
@@ -54,12 +70,15 @@ public final class TraceReader {
       try {
         RowLimit limit = new RowLimit(text(bytes));
         BufferedReader in = new BufferedReader(limit);
-        new TraceReader(Header.find(in, columns), trace)
-            .readRows(in, limit, () -> progress.accept(bytes.getCount() / size));
+        Header header = Header.find(in, columns);
+        try (TimeColumn times = new TimeColumn(header, given)) {
+          TraceReader reader = new TraceReader(header, times, trace);
+          reader.readRows(in, limit, () -> progress.accept(bytes.getCount() / size));
+          return reader.finish(file);
+        }
       } catch (IOException | IllegalArgumentException e) {
         throw new TraceException(file.path() + ": " + cause(e));
       }
-      return trace.build(String.valueOf(file.path().getFileName()));
     }
   }
 
@@ -110,22 +129,35 @@ public final class TraceReader {
       throw e.getCause() instanceof CSVException
           ? new TraceException("line " + line + ": a quote is not closed, or text follows it")
           : e.getCause();
-    }
-    checkArgument(!trace.isEmpty(), "no messages follow the header on line %s", header.line());
-    if (header.timeColumn() == Column.TIME && cells.timesAreNumbers()) {
-      // The header names no unit, and these ranges are recent dates in two common ones.
-      refuseTimesWithin(1e9, 1e10, "seconds since 1970");
-      refuseTimesWithin(30_000, 60_000, "a spreadsheet's days");
-    }
+    }  }
+
+  private Trace finish(TraceFile file) throws IOException {
+    Rows rows = trace.added();
+    checkArgument(rows.size() > 0, "no messages follow the header on line %s", header.line());
+    String reading = describe(times.settle(rows));
+    Double tickMillis = file.tickMillis();
+    return trace.build(
+        String.valueOf(file.path().getFileName()),
+        reading,
+        rows,
+        tickMillis == null ? ClockTick::find : sorted -> Math.round(tickMillis * 1000));
   }
 
-  private void refuseTimesWithin(double least, double most, String unit) {
-    checkArgument(
-        trace.startMicros() < least * 1000 || trace.endMicros() >= most * 1000,
-        "line %s: times from %s could be %s; give the unit with --columns time_ms=NAME or time_s=NAME, or use ISO 8601",
-        header.line(),
-        trace.startMicros() / 1000,
-        unit);
+  private String describe(TimeFormat format) {
+    return "Times: %s, read as %s. Users: %s. Conversations: %s. Sizes: %s."
+        .formatted(
+            source(header.timeColumn(), ""),
+            format.description(),
+            source(Column.USER, ""),
+            source(Column.CONVERSATION, "no column, so all are one"),
+            header.place(Column.TEXT) >= 0
+                ? "the length of " + source(Column.TEXT, "")
+                : source(Column.BYTES, "no column, so " + DEFAULT_BYTES + " bytes each"));
+  }
+
+  private String source(Column column, String otherwise) {
+    int place = header.place(column);
+    return place < 0 ? otherwise : Cells.quote(header.cells().get(place));
   }
 
   /** Spellings that look the same are one name. Letter case counts, as it does in ids. */
@@ -146,11 +178,33 @@ public final class TraceReader {
         "it has %s cells and the header %s; a name that holds the separator needs quotes",
         filled,
         header.cells().size());
+    int room = header.place(Column.CONVERSATION);
+    String conversation = room < 0 ? "" : name(cell(row, room));
     trace.add(
-        cells.micros(cell(row, header.time())),
-        name(cell(row, header.user())),
-        name(cell(row, header.conversation())),
-        header.bytes() < 0 ? DEFAULT_BYTES : cells.bytes(cell(row, header.bytes())));
+        times.add(time(row)),
+        // Rows with no user, such as a bot's, count as one user's.
+        name(cell(row, header.place(Column.USER))),
+        conversation.isEmpty() ? UNNAMED : conversation,
+        bytes(row));
+  }
+
+  private String time(CSVRecord row) {
+    String time = filledCell(row, timePlace);
+    if (datePlace >= 0 && datePlace != timePlace && TIME_OF_DAY.matcher(time).matches()) {
+      time = filledCell(row, datePlace) + " " + time;
+    }
+    return SPACE.collapseFrom(time, ' ');
+  }
+
+  private int bytes(CSVRecord row) {
+    int text = header.place(Column.TEXT);
+    if (text >= 0) {
+      int length = text < row.size() ? row.get(text).getBytes(UTF_8).length : 0;
+      checkArgument(length <= Cells.MAX_BYTES, "its text is above the limit of 16 MiB");
+      return length;
+    }
+    int size = header.place(Column.BYTES);
+    return size < 0 ? DEFAULT_BYTES : cells.bytes(filledCell(row, size));
   }
 
   /** Files that were joined end to end have the header again. */
@@ -159,7 +213,12 @@ public final class TraceReader {
   }
 
   private String cell(CSVRecord row, int place) {
-    String cell = place < row.size() ? SPACE.trimFrom(row.get(place)) : "";
+    checkArgument(place < row.size(), "it ends before '%s'", header.cells().get(place));
+    return SPACE.trimFrom(row.get(place));
+  }
+
+  private String filledCell(CSVRecord row, int place) {
+    String cell = cell(row, place);
     checkArgument(!cell.isEmpty(), "it has nothing under '%s'", header.cells().get(place));
     return cell;
   }

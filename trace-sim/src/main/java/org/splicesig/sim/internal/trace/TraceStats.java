@@ -14,13 +14,18 @@ import java.util.stream.IntStream;
 /**
  * What the paper publishes of its trace, for any trace. Shares are from 0 to 1.
  *
- * @param peakPerSecond the most messages within any one second
+ * @param reading how its file was understood
+ * @param tickMs the step of its clock, or 0 if that is too fine to matter
+ * @param peakPerSecond the most messages within any one second; with a longer tick, the mean over
+ *     the busiest
  * @param conversationSizes the shares of conversations with one, two and more users
  * @param gaps for a number of seconds, the share of gaps that are at most that long, between one
  *     user's messages in one conversation; all 0 if there are no gaps
  */
 public record TraceStats(
     String name,
+    String reading,
+    double tickMs,
     boolean synthetic,
     int messages,
     int users,
@@ -53,13 +58,15 @@ public record TraceStats(
     }
     return new TraceStats(
         trace.name(),
+        trace.reading(),
+        trace.tickMicros() / 1e3,
         trace.isSynthetic(),
         rows.size(),
         trace.users(),
         members.keys(),
         trace.durationMicros() / 1000,
         trace.meanBytes(),
-        peak(rows),
+        (int) Math.ceil(peak(rows) / Math.max(1, trace.tickMicros() / 1e6)),
         sizes,
         share(rows.size(), row -> members.count(rows.conversation(row)) == 1),
         share(trace.users(), user -> trace.memberships().count(user) == 1),

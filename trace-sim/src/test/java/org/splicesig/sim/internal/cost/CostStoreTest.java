@@ -25,8 +25,10 @@ class CostStoreTest {
     assertThat(first.rootSignatureBytes()).isEqualTo(64);
     assertThat(costs(directory)).isEqualTo(first);
 
-    Files.writeString(directory.toFile().listFiles()[0].toPath(), "{}");
-    assertThat(costs(directory)).isNotEqualTo(first).isEqualTo(costs(directory));
+    assertThat(directory.toFile().list()).hasSize(1);
+    Path file = Files.writeString(directory.toFile().listFiles()[0].toPath(), "{}");
+    assertThat(costs(directory)).isEqualTo(costs(directory));
+    assertThat(file).content().contains("signRoot");
   }
 
   @Test

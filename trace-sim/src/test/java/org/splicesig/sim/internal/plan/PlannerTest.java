@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.plan;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -95,6 +96,15 @@ class PlannerTest {
         new Planner(asRecorded, 5.0, new Budget(null, 100.0)).plan((task, done) -> {}).advice();
     assertThat(hurried.mode()).isNull();
     assertThat(hurried.reason()).contains("latency target");
+  }
+
+  @Test
+  void aServerThatSignedNothingHasNoPlan() throws IOException {
+    Scenario brief = Fixtures.scenario(new Load(1, 1, false, 1.0), Federation.PAPER);
+    Comparison asRecorded = Fixtures.play(Fixtures.withALateObservedUser(), brief, null);
+
+    assertThatThrownBy(() -> new Planner(asRecorded, null, new Budget(null, null)))
+        .hasMessageContaining("signed nothing");
   }
 
   @ParameterizedTest

@@ -25,7 +25,6 @@ final class Chromium {
   static Document render(String html, Path directory) throws IOException, InterruptedException {
     Path page = Files.writeString(directory.resolve("page.html"), html);
     Path dom = directory.resolve("dom.html");
-    Path log = directory.resolve("chromium.log");
     List<String> command =
         Lists.newArrayList(
             find(),
@@ -36,6 +35,7 @@ final class Chromium {
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-sync",
+            "--disable-dev-shm-usage",
             "--enable-logging=stderr",
             "--user-data-dir=" + directory.resolve("profile"),
             "--dump-dom",
@@ -43,16 +43,24 @@ final class Chromium {
     if (System.getProperty("user.name").equals("root")) {
       command.add(1, "--no-sandbox");
     }
-    Process browser =
-        new ProcessBuilder(command)
-            .redirectOutput(dom.toFile())
-            .redirectError(log.toFile())
-            .start();
+    ProcessBuilder launch = new ProcessBuilder(command).redirectOutput(dom.toFile());
+    // Crash reports and caches go under these, whatever the profile, and every run would share them.
+    for (String folder : List.of("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")) {
+      launch.environment().put(folder, directory.toString());
+    }
+
+    // Chromium's helper processes outlive it, and may write in the directory while JUnit deletes
+    // it. They all hold its standard error, so cat ends only when the last of them has.
+    Path log = directory.resolve("chromium.log");
+    launch.command().addAll(0, List.of("sh", "-c", "exec 3>&1; \"$@\" 2>&1 >&3 | cat >&2", "sh"));
+    Process browser = launch.redirectError(log.toFile()).start();
     try {
-      assertThat(browser.waitFor(2, TimeUnit.MINUTES)).as("Chromium has ended").isTrue();
+      browser.waitFor();
     } finally {
+      browser.descendants().forEach(ProcessHandle::destroyForcibly);
       browser.destroyForcibly();
     }
+
     // A script's error and a load that the page's policy blocks both go to the console.
     assertThat(Files.readString(log, ISO_8859_1)).doesNotContain(":CONSOLE");
     return Jsoup.parse(dom);

@@ -1,5 +1,8 @@
 package org.splicesig.sim.internal.report;
 
+import org.splicesig.sim.Network;
+import org.splicesig.sim.Scenario;
+import org.splicesig.sim.Tuning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -70,6 +73,22 @@ class ReplayReportTest {
     assertThat(report.text())
         .contains("\\u{1b}[2J\\u{202e}$1\\", "Merkle is overloaded after", "Spliced keeps up.")
         .doesNotContain("\u001b", "\u202e");
+  }
+
+  @Test
+  void aRunWithAnIdleQueueDoesNotKeepUp() throws IOException {
+    Trace trace = Fixtures.withALateObservedUser();
+    Scenario brief = Fixtures.scenario(new Load(1, 1, false, 1.0), Federation.PAPER);
+    Scenario lossy =
+        new Scenario(Load.AS_RECORDED, Federation.PAPER, new Network(1, 0, 0, 0), Tuning.PAPER, 1);
+
+    Report unsigned = ReplayReport.of(Fixtures.play(trace, brief, null));
+    Report unverified = ReplayReport.of(Fixtures.play(trace, lossy, null));
+
+    assertThat(unsigned.text()).contains("Merkle signed nothing.").doesNotContain("keeps up");
+    assertThat(unverified.text()).contains("Merkle verified nothing.").doesNotContain("keeps up");
+    assertThat(unsigned.json()).contains("\"keeps_up\" : false");
+    assertThat(report.json()).contains("\"keeps_up\" : true");
   }
 
   @Test

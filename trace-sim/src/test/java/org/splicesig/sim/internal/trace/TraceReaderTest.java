@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.trace;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -120,6 +121,36 @@ class TraceReaderTest {
     assertThat(trace.meanBytes()).isEqualTo(TraceReader.DEFAULT_BYTES);
   }
 
+  @Test
+  void takesAChatExportOfOneRoom() throws IOException {
+    Trace trace =
+        Fixtures.read(
+            """
+            AuthorID,Author,Date,Content,Attachments
+            1,ann,2026-01-01T00:00:00.0000000+03:00,héllo,
+            2,ann,2026-01-01T00:01:00.0000000+03:00,,cat.png
+            """);
+
+    assertThat(rows(trace)).containsExactly("0 0 (no name) 6", "60000000 1 (no name) 0");
+    assertThat(trace.reading()).contains("'AuthorID'", "all are one", "the length of 'Content'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"channel,user,ts", "room_id,sender,created_at", "chat,from,date"})
+  void rowsWithNoUserAreOneUsers(String header) throws IOException {
+    Trace trace = Fixtures.read(header + "\nr,ann,1767225600\nr,,1767225601\n,\" \",1767225602\n");
+
+    assertThat(rows(trace))
+        .containsExactly("0 0 r 256", "1000000 1 r 256", "2000000 1 (no name) 256");
+  }
+
+  @Test
+  void joinsADateToATimeOfDay() throws IOException {
+    Trace trace = Fixtures.read("Date,Time,User\n2026-01-01,23:59:30,a\n2026-01-02,0:00:30,a\n");
+
+    assertThat(trace.durationMicros()).isEqualTo(60_000_000);
+  }
+
   static Stream<Arguments> faults() {
     return Stream.of(
         Arguments.of("", "the file is empty"),
@@ -130,26 +161,23 @@ class TraceReaderTest {
         Arguments.of("time,time_ms,user,conversation\n", "line 1: both 'time' and 'time_ms'"),
         Arguments.of("Title\n\n" + CLEAN + "\nTotal,,,2040\n", "line 9: the time 'Total'"),
         Arguments.of(CLEAN + "1,\"a\nb\",c,1\n01/02/2024,a,b,1\n", "line 8: the time '01/02/2024'"),
-        Arguments.of(CLEAN + "1,,red,1\n", "line 6: it has nothing under 'user'"),
+        Arguments.of(CLEAN + ",ann,red,1\n", "line 6: it has nothing under 'time_ms'"),
+        Arguments.of(CLEAN + "1,ann\n", "line 6: it ends before 'conversation'"),
+        Arguments.of("ts,sender,author\n", "both 'sender' and 'author' could be the user"),
         Arguments.of(CLEAN + "1,Smith, Ann,red,1\n", "line 6: it has 5 cells"),
         Arguments.of(CLEAN + "1,\"ann,red,1\n2,bob,red,1\n", "line 6: a quote is not closed"),
         Arguments.of(CLEAN + "1,ann,red,-1\n", "line 6: the size '-1'"),
         Arguments.of(CLEAN + "1,ann,red,99999999\n", "limit of 16 MiB"),
         Arguments.of(CLEAN + "1.45682E+12,ann,red,1\n", "rounded by a spreadsheet"),
-        Arguments.of(CLEAN + "1456824600000000000,ann,red,1\n", "too large"),
-        Arguments.of(CLEAN + "2016-03-01T09:30Z,ann,red,1\n", "but the first was a number"),
+        Arguments.of(CLEAN + "2016-03-01T09:30Z,ann,red,1\n", "cannot be read with milliseconds"),
         Arguments.of(
             CLEAN.replace(',', ';') + "1.500;ann;red;1\n", "line 6: the time '1.500' could have"),
         Arguments.of(
             withTimes("time", "2016-03-01T09:30Z", "2016-03-01T09:31", ""),
-            "line 3: the time '2016-03-01T09:31' is a date with no zone"),
+            "line 3: the time '2016-03-01T09:31' has no zone, but the first had a known zone"),
         Arguments.of(
             withTimes("time", "2016-02-30T09:30Z", "", ""),
-            "line 2: the time '2016-02-30T09:30Z' is not a date"),
-        Arguments.of(
-            withTimes("time", "1456824600", "1456824601", "1456824661"),
-            "could be seconds since 1970"),
-        Arguments.of(withTimes("time", "42430.39", "42430.4", "42444.75"), "a spreadsheet's days"));
+            "line 2: the time '2016-02-30T09:30Z' under 'time' is not a date"));
   }
 
   @ParameterizedTest

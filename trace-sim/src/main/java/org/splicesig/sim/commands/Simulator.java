@@ -1,5 +1,14 @@
-package org.splicesig.sim;
+package org.splicesig.sim.commands;
 
+import org.splicesig.sim.Budget;
+import org.splicesig.sim.KeySpec;
+import org.splicesig.sim.Network;
+import org.splicesig.sim.ProgressListener;
+import org.splicesig.sim.Ranges;
+import org.splicesig.sim.Report;
+import org.splicesig.sim.Scenario;
+import org.splicesig.sim.Timebase;
+import org.splicesig.sim.TraceFile;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.io.IOException;
