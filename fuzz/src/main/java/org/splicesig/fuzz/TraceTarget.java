@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.splicesig.sim.TraceException;
 import org.splicesig.sim.TraceFile;
-import org.splicesig.sim.internal.trace.Rows;
 import org.splicesig.sim.internal.trace.Trace;
 import org.splicesig.sim.internal.trace.TraceReader;
+import org.splicesig.sim.internal.trace.TraceRows;
 import org.splicesig.sim.internal.trace.TraceStats;
 
 /** A trace as people save one, and the statistics that are taken from it. */
@@ -61,7 +61,7 @@ final class TraceTarget implements Target {
           "a refusal names its cause");
       return false;
     }
-    Rows rows = trace.rows();
+    TraceRows rows = trace.rows();
     requireEqual(0L, rows.micros(0), "time starts at the first row");
     if (trace.durationMicros() > MAX_SPAN_MICROS) {
       return true;
@@ -96,6 +96,7 @@ final class TraceTarget implements Target {
   }
 
   private static Trace read(byte[] bytes, List<String> columns) throws IOException {
-    return TraceReader.read(new TraceFile(MemoryFiles.holding(bytes), columns, null, null), done -> {});
+    return TraceReader.read(
+        new TraceFile(MemoryFiles.holding(bytes), columns, null, null), done -> {});
   }
 }

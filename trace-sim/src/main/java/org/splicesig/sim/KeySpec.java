@@ -18,7 +18,7 @@ public record KeySpec(
     @Nullable Double signMillis,
     @Nullable Double verifyMillis,
     @Nullable Double maxRoots,
-    Roots roots) {
+    RootSource roots) {
   /** Where the virtual clock's costs come from. */
   public enum CostSource {
     /** Measured on this machine once, and kept, so that runs repeat. */
@@ -30,7 +30,7 @@ public record KeySpec(
   }
 
   /** What makes and checks root signatures on the virtual clock. Times do not depend on it. */
-  public enum Roots {
+  public enum RootSource {
     /** The real key where that takes a few seconds at most. */
     AUTO,
     /** The real key. */

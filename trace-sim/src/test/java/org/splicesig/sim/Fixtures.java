@@ -1,8 +1,5 @@
 package org.splicesig.sim;
 
-import org.splicesig.sim.internal.run.Comparison;
-import org.splicesig.sim.internal.run.Experiment;
-import org.splicesig.splice.SigningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -10,9 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.splicesig.sim.internal.cost.Costs;
+import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.run.ModeComparison;
 import org.splicesig.sim.internal.synthetic.SyntheticWave;
 import org.splicesig.sim.internal.trace.Trace;
 import org.splicesig.sim.internal.trace.TraceReader;
+import org.splicesig.splice.SigningMode;
 
 /** Traces, scenarios and costs that tests share. Costs are fixed, so no test times anything. */
 public final class Fixtures {
@@ -44,7 +44,7 @@ public final class Fixtures {
     return new SyntheticWave(users, minutes, seed).toTrace(done -> {});
   }
 
-  public static Scenario scenario(Load load, Federation federation) {
+  public static Scenario scenario(Playback load, FederationModel federation) {
     return new Scenario(load, federation, Network.PERFECT, Tuning.PAPER, 1);
   }
 
@@ -55,11 +55,13 @@ public final class Fixtures {
   }
 
   /** Plays Merkle signatures on the virtual clock, with a key that takes 30 ms. */
-  public static Comparison play(Trace trace, Scenario scenario, Double quota) throws IOException {
-    return Comparison.play(
+  public static ModeComparison play(Trace trace, Scenario scenario, Double quota)
+      throws IOException {
+    return ModeComparison.play(
         Experiment.of(trace, scenario),
         List.of(SigningMode.MERKLE),
-        new KeySpec("ed25519", KeySpec.CostSource.MACHINE, null, null, quota, KeySpec.Roots.DIGEST),
+        new KeySpec(
+            "ed25519", KeySpec.CostSource.MACHINE, null, null, quota, KeySpec.RootSource.DIGEST),
         costs(30 * MS, 0, 0),
         Timebase.VIRTUAL,
         false,
@@ -75,7 +77,7 @@ public final class Fixtures {
     return read(csv.toString());
   }
 
-  public static KeySpec key(KeySpec.Roots roots) {
+  public static KeySpec key(KeySpec.RootSource roots) {
     return new KeySpec("ed25519", KeySpec.CostSource.MACHINE, null, null, null, roots);
   }
 }

@@ -41,7 +41,7 @@ final class FloodCommand extends SimSubcommand {
       description = "Fixes the random choices. Default: ${DEFAULT-VALUE}.")
   long seed = 1;
 
-  @Mixin Outputs outputs = new Outputs();
+  @Mixin ReportOptions outputs = new ReportOptions();
 
   @Override
   int run(Session session) throws IOException {

@@ -40,7 +40,7 @@ final class GenerateCommand extends SimSubcommand {
 
   @Override
   int run(Session session) throws IOException {
-    long messages = Simulation.run(session, sim -> sim.generate(users, minutes, seed, out));
+    long messages = SimulatorJobs.run(session, sim -> sim.generate(users, minutes, seed, out));
     session.tell("wrote " + Text.count(messages, "synthetic message") + " to " + out);
     return ExitStatus.OK;
   }

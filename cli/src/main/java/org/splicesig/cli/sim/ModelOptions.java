@@ -3,9 +3,9 @@ package org.splicesig.cli.sim;
 import static java.util.Objects.requireNonNullElse;
 
 import org.jspecify.annotations.Nullable;
-import org.splicesig.sim.Federation;
-import org.splicesig.sim.Load;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Network;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Tuning;
 import picocli.CommandLine.Option;
@@ -40,19 +40,19 @@ final class ModelOptions {
       names = "--signers",
       paramLabel = "N",
       description = "Peers that sign what it receives. Default: ${DEFAULT-VALUE}.")
-  int signers = Federation.PAPER.signers();
+  int signers = FederationModel.PAPER.signers();
 
   @Option(
       names = "--fan-out",
       paramLabel = "TO",
       description = "members of a conversation (default), or everything to it, forced at once.")
-  Federation.@Nullable FanOut fanOut;
+  FederationModel.@Nullable FanOut fanOut;
 
   @Option(
       names = "--online",
       paramLabel = "SECONDS",
       description = "How long users are online around their messages. Default: 60.")
-  double online = Federation.PAPER.onlineSeconds();
+  double online = FederationModel.PAPER.onlineSeconds();
 
   @Option(names = "--no-login-force", description = "Logging in does not force the backlog.")
   boolean noLoginForce;
@@ -67,13 +67,13 @@ final class ModelOptions {
       names = "--other-traffic",
       paramLabel = "N",
       description = "Messages for other servers in each peer's batch. Default: ${DEFAULT-VALUE}.")
-  int otherTraffic = Federation.PAPER.otherTraffic();
+  int otherTraffic = FederationModel.PAPER.otherTraffic();
 
   @Option(
       names = "--hint",
       paramLabel = "HINT",
       description = "Splice by destination (default), conversation or previous.")
-  Federation.Hint hint = Federation.PAPER.hint();
+  FederationModel.Hint hint = FederationModel.PAPER.hint();
 
   @Option(
       names = "--loss",
@@ -123,10 +123,11 @@ final class ModelOptions {
   Scenario scenario(int defaultServers) {
     int homes = requireNonNullElse(servers, defaultServers);
     // With one server, fan-out to members would leave nothing to verify.
-    Federation.FanOut usual = homes == 1 ? Federation.FanOut.EVERYTHING : Federation.FanOut.MEMBERS;
+    FederationModel.FanOut usual =
+        homes == 1 ? FederationModel.FanOut.EVERYTHING : FederationModel.FanOut.MEMBERS;
     return new Scenario(
-        new Load(copies, speed, fold, seconds),
-        new Federation(
+        new Playback(copies, speed, fold, seconds),
+        new FederationModel(
             homes,
             signers,
             requireNonNullElse(fanOut, usual),

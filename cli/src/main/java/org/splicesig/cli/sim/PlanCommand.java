@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
     description = "Say whether a key will hold a trace's load, and in which mode.")
 final class PlanCommand extends SimSubcommand {
   @Mixin TraceOptions trace = new TraceOptions();
-  @Mixin KeyOptions key = new KeyOptions();
+  @Mixin SimKeyOptions key = new SimKeyOptions();
 
   @Option(
       names = "--price",
@@ -30,7 +30,7 @@ final class PlanCommand extends SimSubcommand {
   @Nullable Double p99;
 
   @Mixin ModelOptions model = new ModelOptions();
-  @Mixin Outputs outputs = new Outputs();
+  @Mixin ReportOptions outputs = new ReportOptions();
 
   @Override
   int run(Session session) throws IOException {

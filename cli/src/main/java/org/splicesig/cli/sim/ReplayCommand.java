@@ -2,7 +2,7 @@ package org.splicesig.cli.sim;
 
 import java.io.IOException;
 import org.splicesig.cli.Session;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Timebase;
 import picocli.CommandLine.Command;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
     description = "Play a trace through one server's signer and verifier, in each mode.")
 final class ReplayCommand extends SimSubcommand {
   @Mixin TraceOptions trace = new TraceOptions();
-  @Mixin KeyOptions key = new KeyOptions();
+  @Mixin SimKeyOptions key = new SimKeyOptions();
 
   @Option(names = "--clock", paramLabel = "CLOCK", description = "virtual (default) or real.")
   Timebase clock = Timebase.VIRTUAL;
@@ -24,11 +24,11 @@ final class ReplayCommand extends SimSubcommand {
   boolean stop;
 
   @Mixin ModelOptions model = new ModelOptions();
-  @Mixin Outputs outputs = new Outputs();
+  @Mixin ReportOptions outputs = new ReportOptions();
 
   @Override
   int run(Session session) throws IOException {
-    Scenario scenario = model.scenario(Federation.PAPER.servers());
+    Scenario scenario = model.scenario(FederationModel.PAPER.servers());
     return outputs.publish(
         session,
         trace.path,

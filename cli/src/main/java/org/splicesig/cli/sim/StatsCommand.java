@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "stats", description = "Describe a trace, beside the figures published for Wave.")
 final class StatsCommand extends SimSubcommand {
   @Mixin TraceOptions trace = new TraceOptions();
-  @Mixin Outputs outputs = new Outputs();
+  @Mixin ReportOptions outputs = new ReportOptions();
 
   @Override
   int run(Session session) throws IOException {

@@ -1,9 +1,9 @@
 package org.splicesig.cli.sim;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.sim.TraceFile;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,14 +1,5 @@
 package org.splicesig.sim.commands;
 
-import org.splicesig.sim.Budget;
-import org.splicesig.sim.KeySpec;
-import org.splicesig.sim.Network;
-import org.splicesig.sim.ProgressListener;
-import org.splicesig.sim.Ranges;
-import org.splicesig.sim.Report;
-import org.splicesig.sim.Scenario;
-import org.splicesig.sim.Timebase;
-import org.splicesig.sim.TraceFile;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.io.IOException;
@@ -17,21 +8,30 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.splicesig.schemes.internal.progressive.measure.Specimen;
+import org.splicesig.sim.Budget;
+import org.splicesig.sim.KeySpec;
+import org.splicesig.sim.Network;
+import org.splicesig.sim.ProgressListener;
+import org.splicesig.sim.Ranges;
+import org.splicesig.sim.Scenario;
+import org.splicesig.sim.SimReport;
+import org.splicesig.sim.Timebase;
+import org.splicesig.sim.TraceFile;
 import org.splicesig.sim.internal.cost.CostStore;
 import org.splicesig.sim.internal.cost.Costs;
-import org.splicesig.sim.internal.flood.Defence;
+import org.splicesig.sim.internal.flood.CheckCosts;
 import org.splicesig.sim.internal.flood.Flood;
-import org.splicesig.sim.internal.paper.Rerun;
+import org.splicesig.sim.internal.paper.PaperResults;
 import org.splicesig.sim.internal.plan.Planner;
 import org.splicesig.sim.internal.report.FloodReport;
 import org.splicesig.sim.internal.report.PaperReport;
 import org.splicesig.sim.internal.report.PlanReport;
 import org.splicesig.sim.internal.report.ReplayReport;
 import org.splicesig.sim.internal.report.StatsReport;
-import org.splicesig.sim.internal.run.Comparison;
 import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.run.ModeComparison;
 import org.splicesig.sim.internal.synthetic.SyntheticWave;
-import org.splicesig.sim.internal.synthetic.Wave;
+import org.splicesig.sim.internal.synthetic.WaveStatistics;
 import org.splicesig.sim.internal.trace.Trace;
 import org.splicesig.sim.internal.trace.TraceReader;
 import org.splicesig.sim.internal.trace.TraceStats;
@@ -40,7 +40,7 @@ import org.splicesig.splice.SigningMode;
 /** The simulator's commands. Each works on the calling thread and at most one more. */
 public final class Simulator {
   /** The users of the paper's busiest hour, which a synthetic trace has unless told otherwise. */
-  public static final int WAVE_USERS = Wave.USERS;
+  public static final int WAVE_USERS = WaveStatistics.USERS;
 
   private static final double MAX_SYNTHETIC_ROWS = 90e6;
   private static final Duration EACH_MEASUREMENT = Duration.ofMillis(100);
@@ -70,7 +70,7 @@ public final class Simulator {
   }
 
   /** Describes a trace. */
-  public Report stats(TraceFile file) throws IOException {
+  public SimReport stats(TraceFile file) throws IOException {
     return StatsReport.of(TraceStats.of(read(file)));
   }
 
@@ -79,7 +79,7 @@ public final class Simulator {
    *
    * @param stopAtOverload whether a queue is given no more once it is seen to be overloaded
    */
-  public Report replay(
+  public SimReport replay(
       TraceFile file,
       List<SigningMode> modes,
       KeySpec key,
@@ -91,7 +91,7 @@ public final class Simulator {
     if (clock == Timebase.REAL) {
       checkArgument(
           key.costs() != KeySpec.CostSource.PAPER, "the paper's costs need the virtual clock");
-      checkArgument(key.roots() != KeySpec.Roots.DIGEST, "the real clock needs real roots");
+      checkArgument(key.roots() != KeySpec.RootSource.DIGEST, "the real clock needs real roots");
       checkArgument(
           experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(),
           "on the real clock this would take more than a day; use --speed, --fold or --seconds");
@@ -100,18 +100,18 @@ public final class Simulator {
   }
 
   /** Finds how much load each mode holds with a key, and recommends one. */
-  public Report plan(
+  public SimReport plan(
       TraceFile file, List<SigningMode> modes, KeySpec key, Scenario scenario, Budget budget)
       throws IOException {
-    Comparison asRecorded =
+    ModeComparison asRecorded =
         compare(Experiment.of(read(file), scenario), modes, key, Timebase.VIRTUAL, false);
     return PlanReport.of(new Planner(asRecorded, key.maxRoots(), budget).plan(progress));
   }
 
   /** Reruns the paper's experiments, playing {@code minutes} of the hour in its Table 7. */
-  public Report paper(double minutes, long seed) throws IOException {
+  public SimReport paper(double minutes, long seed) throws IOException {
     Ranges.check("minutes", minutes, 0.1, 60);
-    return PaperReport.of(Rerun.run(minutes, seed, progress));
+    return PaperReport.of(PaperResults.run(minutes, seed, progress));
   }
 
   /**
@@ -122,13 +122,13 @@ public final class Simulator {
    * @param forgeries the mean number that arrive ahead of each genuine message
    * @param each how long to spend on measuring each cost
    */
-  public Report flood(List<String> schemes, double forgeries, Duration each, long seed) {
+  public SimReport flood(List<String> schemes, double forgeries, Duration each, long seed) {
     Flood flood = new Flood(new Network(0, 0, 0, forgeries), seed);
     List<Flood.Result> results = new ArrayList<>();
     for (String scheme : Specimen.select(schemes)) {
       progress.report("measuring " + scheme, 0);
-      List<Defence> defences =
-          Defence.measure(scheme, each, done -> progress.report("measuring " + scheme, done));
+      List<CheckCosts> defences =
+          CheckCosts.measure(scheme, each, done -> progress.report("measuring " + scheme, done));
       results.add(
           flood.play(scheme, defences, done -> progress.report("flooding " + scheme, done)));
     }
@@ -139,12 +139,12 @@ public final class Simulator {
     return TraceReader.read(file, done -> progress.report("reading", done));
   }
 
-  private Comparison compare(
+  private ModeComparison compare(
       Experiment experiment, List<SigningMode> modes, KeySpec key, Timebase clock, boolean stop)
       throws IOException {
     checkArgument(!modes.isEmpty(), "there is no mode to play");
     Costs base = costs.costs(key, done -> progress.report("measuring " + key.algorithm(), done));
-    return Comparison.play(
+    return ModeComparison.play(
         experiment, modes.stream().distinct().toList(), key, base, clock, stop, progress);
   }
 }

@@ -109,7 +109,7 @@ public final class CostMeter {
     for (int i = 1; i < size; i++) {
       signer.submit(EMPTY, HINT);
     }
-    Queues.drain(signer);
+    ManualQueues.drain(signer);
     return first.toCompletableFuture().join();
   }
 
@@ -129,10 +129,10 @@ public final class CostMeter {
     TrustedKeys keys = TrustedKeys.of(ORIGIN, free.verifyingKey());
     Runnable verifyAll =
         () -> {
-          try (VerifyQueue.Manual verifier = Queues.verifier(mode, keys).manual()) {
+          try (VerifyQueue.Manual verifier = ManualQueues.verifier(mode, keys).manual()) {
             for (SignedMessage message : messages) {
               verifier.force(verifier.submit(message));
-              Queues.drain(verifier);
+              ManualQueues.drain(verifier);
             }
           }
         };

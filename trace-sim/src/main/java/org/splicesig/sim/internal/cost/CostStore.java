@@ -1,11 +1,11 @@
 package org.splicesig.sim.internal.cost;
 
-import java.nio.file.StandardCopyOption;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;

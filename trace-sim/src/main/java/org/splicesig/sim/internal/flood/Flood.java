@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.sim.Federation;
-import org.splicesig.sim.Load;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Network;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Tuning;
 import org.splicesig.sim.internal.model.SteadyTraffic;
 import org.splicesig.sim.internal.run.Latency;
 import org.splicesig.sim.internal.run.Replay;
-import org.splicesig.sim.internal.run.Setup;
-import org.splicesig.sim.internal.run.Verifying;
+import org.splicesig.sim.internal.run.ServerSetup;
+import org.splicesig.sim.internal.run.VerifyingResult;
 import org.splicesig.splice.SigningMode;
 
 /**
@@ -30,9 +30,16 @@ public record Flood(Network network, long seed) {
 
   private static final int LEAST_GENUINE = 100;
   private static final int MESSAGE_BYTES = 256;
-  private static final Federation ONE_SIGNER =
-      new Federation(
-          1, 1, Federation.FanOut.EVERYTHING, 0, false, 0.0, 0, Federation.Hint.DESTINATION);
+  private static final FederationModel ONE_SIGNER =
+      new FederationModel(
+          1,
+          1,
+          FederationModel.FanOut.EVERYTHING,
+          0,
+          false,
+          0.0,
+          0,
+          FederationModel.Hint.DESTINATION);
 
   /**
    * One rate of arrivals.
@@ -40,35 +47,35 @@ public record Flood(Network network, long seed) {
    * @param load the share of a core that it needs
    * @param latencyMs of the genuine messages; null from a load of 1, where it grows without end
    */
-  public record Point(double rootsPerSecond, double load, @Nullable Latency latencyMs) {}
+  public record FloodPoint(double rootsPerSecond, double load, @Nullable Latency latencyMs) {}
 
   /** One defence at every rate. {@code capacity} is the roots a second that fill its core. */
-  public record Curve(Defence defence, double capacity, List<Point> points) {}
+  public record FloodCurve(CheckCosts defence, double capacity, List<FloodPoint> points) {}
 
   /** One scheme, with a curve for each defence. */
-  public record Result(String scheme, List<Curve> curves) {}
+  public record Result(String scheme, List<FloodCurve> curves) {}
 
   /** Plays every defence at the same rates: 50% and 90% of the first's and the last's capacity. */
-  public Result play(String scheme, List<Defence> defences, DoubleConsumer progress) {
+  public Result play(String scheme, List<CheckCosts> defences, DoubleConsumer progress) {
     double[] rates =
         DoubleStream.of(capacity(defences.get(0)), capacity(defences.get(defences.size() - 1)))
             .flatMap(capacity -> DoubleStream.of(0.5 * capacity, 0.9 * capacity))
             .sorted()
             .toArray();
-    List<Curve> curves = new ArrayList<>();
-    for (Defence defence : defences) {
-      List<Point> points = new ArrayList<>();
+    List<FloodCurve> curves = new ArrayList<>();
+    for (CheckCosts defence : defences) {
+      List<FloodPoint> points = new ArrayList<>();
       for (double rate : rates) {
         progress.accept((curves.size() + (double) points.size() / rates.length) / defences.size());
         double load = rate / capacity(defence);
-        points.add(new Point(rate, load, load < 1 ? latency(defence, rate) : null));
+        points.add(new FloodPoint(rate, load, load < 1 ? latency(defence, rate) : null));
       }
-      curves.add(new Curve(defence, capacity(defence), points));
+      curves.add(new FloodCurve(defence, capacity(defence), points));
     }
     return new Result(scheme, curves);
   }
 
-  private double capacity(Defence defence) {
+  private double capacity(CheckCosts defence) {
     return defence.capacity(network.forgeries());
   }
 
@@ -77,13 +84,14 @@ public record Flood(Network network, long seed) {
     return Math.max(LEAST_GENUINE, ROOTS / (1 + network.forgeries()));
   }
 
-  private Latency latency(Defence defence, double rootsPerSecond) {
-    Scenario scenario = new Scenario(Load.AS_RECORDED, ONE_SIGNER, network, Tuning.LIBRARY, seed);
+  private Latency latency(CheckCosts defence, double rootsPerSecond) {
+    Scenario scenario =
+        new Scenario(Playback.AS_RECORDED, ONE_SIGNER, network, Tuning.LIBRARY, seed);
     double genuine = rootsPerSecond / (1 + network.forgeries());
     long nanos = Math.round(1e9 * messages() / genuine);
-    Verifying run =
+    VerifyingResult run =
         new Replay(
-                Setup.virtual(SigningMode.SIMPLE, scenario, defence.costs(), null, false),
+                ServerSetup.virtual(SigningMode.SIMPLE, scenario, defence.costs(), null, false),
                 new SteadyTraffic(genuine, nanos, false, MESSAGE_BYTES, 1, scenario))
             .verify(done -> {});
     checkState(run.wrongVerdicts() == 0, "the verifier gave a wrong verdict");

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import org.splicesig.sim.Load;
-import org.splicesig.sim.internal.trace.Rows;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.internal.trace.Trace;
+import org.splicesig.sim.internal.trace.TraceRows;
 
 /**
  * Plays a trace many times over without storing it again. Each copy but the first starts at a
@@ -26,7 +26,7 @@ final class Copies {
    *
    * @param cast numbers the copy and the hour, each of which has users and conversations of its own
    */
-  record Row(long micros, int copy, int cast, int user, int conversation, int bytes) {}
+  record PlayedRow(long micros, int copy, int cast, int user, int conversation, int bytes) {}
 
   /** Says whether a copy's row is of interest. */
   interface Filter {
@@ -34,13 +34,13 @@ final class Copies {
   }
 
   /** A range of rows, moved in time. */
-  private record Lane(int from, int to, long shift, int copy, int cast) {}
+  private record ShiftedRows(int from, int to, long shift, int copy, int cast) {}
 
-  private final Rows rows;
+  private final TraceRows rows;
   private final long span;
-  private final List<Lane> lanes = new ArrayList<>();
+  private final List<ShiftedRows> lanes = new ArrayList<>();
 
-  Copies(Trace trace, Load load, SplittableRandom random) {
+  Copies(Trace trace, Playback load, SplittableRandom random) {
     rows = trace.rows();
     long whole = trace.durationMicros() + 1000;
     span = load.fold() ? Math.min(HOUR, whole) : whole;
@@ -53,8 +53,8 @@ final class Copies {
         long start = rows.micros(from) / span * span;
         int cut = rows.firstAt(start + offset);
         int to = rows.firstAt(start + span);
-        lanes.add(new Lane(cut, to, -start - offset, copy, cast));
-        lanes.add(new Lane(from, cut, span - start - offset, copy, cast));
+        lanes.add(new ShiftedRows(cut, to, -start - offset, copy, cast));
+        lanes.add(new ShiftedRows(from, cut, span - start - offset, copy, cast));
         from = to;
       }
     }
@@ -65,10 +65,11 @@ final class Copies {
   }
 
   /** Returns the rows before {@code untilMicros} that the filter keeps, in order of time. */
-  Iterator<Row> rows(long untilMicros, Filter filter) {
-    PriorityQueue<Cursor> cursors = new PriorityQueue<>((a, b) -> Long.compare(a.micros, b.micros));
-    for (Lane lane : lanes) {
-      Cursor cursor = new Cursor(lane, untilMicros, filter);
+  Iterator<PlayedRow> rows(long untilMicros, Filter filter) {
+    PriorityQueue<RowCursor> cursors =
+        new PriorityQueue<>((a, b) -> Long.compare(a.micros, b.micros));
+    for (ShiftedRows lane : lanes) {
+      RowCursor cursor = new RowCursor(lane, untilMicros, filter);
       if (cursor.advance()) {
         cursors.add(cursor);
       }
@@ -80,9 +81,9 @@ final class Copies {
       }
 
       @Override
-      public Row next() {
-        Cursor first = cursors.remove();
-        Row row = first.row();
+      public PlayedRow next() {
+        RowCursor first = cursors.remove();
+        PlayedRow row = first.row();
         if (first.advance()) {
           cursors.add(first);
         }
@@ -91,14 +92,14 @@ final class Copies {
     };
   }
 
-  private final class Cursor {
-    private final Lane lane;
+  private final class RowCursor {
+    private final ShiftedRows lane;
     private final long until;
     private final Filter filter;
     private int at;
     private long micros;
 
-    Cursor(Lane lane, long until, Filter filter) {
+    RowCursor(ShiftedRows lane, long until, Filter filter) {
       this.lane = lane;
       this.until = until;
       this.filter = filter;
@@ -118,8 +119,8 @@ final class Copies {
       return false;
     }
 
-    Row row() {
-      return new Row(
+    PlayedRow row() {
+      return new PlayedRow(
           micros, lane.copy(), lane.cast(), rows.user(at), rows.conversation(at), rows.bytes(at));
     }
   }

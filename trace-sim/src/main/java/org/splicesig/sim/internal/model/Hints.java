@@ -3,7 +3,7 @@ package org.splicesig.sim.internal.model;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
 import org.splicesig.SpliceHint;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 
 /** Splice hints for a message that has one destination. */
 final class Hints {
@@ -11,7 +11,7 @@ final class Hints {
 
   private Hints() {}
 
-  static List<SpliceHint> of(Federation.Hint kind, long room) {
+  static List<SpliceHint> of(FederationModel.Hint kind, long room) {
     return switch (kind) {
       case CONVERSATION -> List.of(SpliceHint.of(HashCommon.mix(room)));
       case DESTINATION -> ONE_SERVER;

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Scenario;
 
 /**
@@ -20,7 +20,7 @@ public record SteadyTraffic(
     implements Traffic {
   @Override
   public Iterator<Post> outgoing() {
-    Federation federation = scenario.federation();
+    FederationModel federation = scenario.federation();
     SplittableRandom random = new SplittableRandom(scenario.seed());
     long rooms = federation.signers() * (long) Math.ceil(perSecond / federation.signers());
     return new AbstractIterator<>() {
@@ -49,7 +49,7 @@ public record SteadyTraffic(
   }
 
   @Override
-  public Iterator<Event.Attendance> attendance() {
+  public Iterator<VerifierEvent.Attendance> attendance() {
     return Collections.emptyIterator();
   }
 }

@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.splicesig.SpliceHint;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.internal.trace.Relation;
 import org.splicesig.sim.internal.trace.Trace;
@@ -20,8 +20,8 @@ public final class TraceTraffic implements Traffic {
   private static final double MAX_YEARS = 100;
 
   private final Trace trace;
-  private final Federation federation;
-  private final Homes homes;
+  private final FederationModel federation;
+  private final UserPlacement homes;
   private final Copies copies;
   private final double nanosPerMicro;
   private final long untilMicros;
@@ -32,7 +32,7 @@ public final class TraceTraffic implements Traffic {
     federation = scenario.federation();
     SplittableRandom random = new SplittableRandom(scenario.seed());
     signerSalt = random.nextLong();
-    homes = new Homes(trace, federation.servers(), random);
+    homes = new UserPlacement(trace, federation.servers(), random);
     copies = new Copies(trace, scenario.load(), random);
     nanosPerMicro = 1000 / scenario.load().speed();
     Double seconds = scenario.load().seconds();
@@ -50,7 +50,7 @@ public final class TraceTraffic implements Traffic {
   }
 
   private boolean sendsEverything() {
-    return federation.fanOut() == Federation.FanOut.EVERYTHING;
+    return federation.fanOut() == FederationModel.FanOut.EVERYTHING;
   }
 
   @Override
@@ -60,7 +60,7 @@ public final class TraceTraffic implements Traffic {
 
   @Override
   public Iterator<Post> outgoing() {
-    boolean toMembers = federation.hint() == Federation.Hint.DESTINATION && !sendsEverything();
+    boolean toMembers = federation.hint() == FederationModel.Hint.DESTINATION && !sendsEverything();
     return Iterators.transform(
         localRows(untilMicros),
         row ->
@@ -83,27 +83,28 @@ public final class TraceTraffic implements Traffic {
   }
 
   @Override
-  public Iterator<Event.Attendance> attendance() {
+  public Iterator<VerifierEvent.Attendance> attendance() {
     if (sendsEverything()) {
       return Collections.emptyIterator();
     }
     long window = Math.round(federation.onlineSeconds() * 1e6);
-    Presence presence =
-        new Presence(localRows(untilMicros + window), window, trace.memberships(), homes);
+    OnlineUsers presence =
+        new OnlineUsers(localRows(untilMicros + window), window, trace.memberships(), homes);
     return Iterators.transform(
         Iterators.filter(presence, change -> change.time() < untilMicros),
-        change -> new Event.Attendance(nanos(change.time()), change.room(), change.online()));
+        change ->
+            new VerifierEvent.Attendance(nanos(change.time()), change.room(), change.online()));
   }
 
-  private Iterator<Copies.Row> localRows(long until) {
+  private Iterator<Copies.PlayedRow> localRows(long until) {
     return copies.rows(until, (copy, user, conversation) -> homes.isLocal(copy, user));
   }
 
-  private static long room(Copies.Row row) {
+  private static long room(Copies.PlayedRow row) {
     return Relation.pair(row.cast(), row.conversation());
   }
 
-  private Post post(Copies.Row row, List<SpliceHint> hints) {
+  private Post post(Copies.PlayedRow row, List<SpliceHint> hints) {
     long chance = HashCommon.murmurHash3(Relation.pair(row.cast(), row.user()) + signerSalt);
     int signer = Math.floorMod(chance, federation.signers());
     return new Post(nanos(row.micros()), signer, room(row), row.bytes(), sendsEverything(), hints);

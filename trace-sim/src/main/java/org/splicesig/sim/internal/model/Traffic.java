@@ -12,5 +12,5 @@ public interface Traffic {
   /** Returns what its peers sign and send to it. */
   Iterator<Post> incoming();
 
-  Iterator<Event.Attendance> attendance();
+  Iterator<VerifierEvent.Attendance> attendance();
 }

@@ -15,7 +15,7 @@ import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.sim.internal.cost.DigestKey;
-import org.splicesig.sim.internal.cost.Queues;
+import org.splicesig.sim.internal.cost.ManualQueues;
 import org.splicesig.sim.internal.cost.Stopwatch;
 import org.splicesig.splice.SigningMode;
 
@@ -36,7 +36,7 @@ public final class ProofCosts {
    * @param paperUs for either, at the two sizes where the paper's text gives it
    * @param paperBytes the log n or 2 log n hashes that its text gives
    */
-  public record Row(
+  public record ProofRow(
       String mode,
       int leaves,
       double generateUs,
@@ -48,8 +48,8 @@ public final class ProofCosts {
   private ProofCosts() {}
 
   /** Spends at least {@code each} on each time. */
-  public static List<Row> measure(Duration each, DoubleConsumer progress) {
-    List<Row> rows = new ArrayList<>();
+  public static List<ProofRow> measure(Duration each, DoubleConsumer progress) {
+    List<ProofRow> rows = new ArrayList<>();
     for (SigningMode mode : List.of(SigningMode.MERKLE, SigningMode.SPLICED)) {
       for (int leaves : LEAVES) {
         progress.accept(rows.size() / (2.0 * LEAVES.size()));
@@ -59,7 +59,7 @@ public final class ProofCosts {
     return rows;
   }
 
-  private static Row measure(SigningMode mode, int leaves, Duration each) {
+  private static ProofRow measure(SigningMode mode, int leaves, Duration each) {
     boolean merkle = mode == SigningMode.MERKLE;
     int batch = merkle ? leaves : Math.min(SPLICED_BATCH, leaves / 2);
     try (SignQueue.Manual signer =
@@ -74,7 +74,7 @@ public final class ProofCosts {
 
       List<SignedMessage> tree = sign(signer, messages);
       boolean published = leaves == (merkle ? 256 : 100_000);
-      return new Row(
+      return new ProofRow(
           mode.toString(),
           leaves,
           Stopwatch.time(each, () -> sign(signer, messages)) / leaves / 1e3,
@@ -88,7 +88,7 @@ public final class ProofCosts {
 
   private static List<SignedMessage> sign(SignQueue.Manual signer, List<Outgoing> messages) {
     CompletionStage<SignedBatch> signed = signer.submitAll(messages);
-    Queues.drain(signer);
+    ManualQueues.drain(signer);
     return signed.toCompletableFuture().join().split();
   }
 

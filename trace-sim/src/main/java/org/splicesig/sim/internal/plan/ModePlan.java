@@ -22,8 +22,8 @@ public record ModePlan(
     String bottleneck,
     double signingOverloadPerSecond,
     double verifyingOverloadPerSecond,
-    @JsonProperty("at_80_percent") @Nullable Point at80,
-    List<Point> curve,
+    @JsonProperty("at_80_percent") @Nullable LoadPoint at80,
+    List<LoadPoint> curve,
     boolean overloaded,
     double p99Ms,
     boolean holds,
@@ -32,5 +32,5 @@ public record ModePlan(
     double rootSignaturesPerDay,
     @Nullable Double costPerDay) {
   /** Both queues at {@code load} times the trace's own. */
-  public record Point(double load, Probe signing, Probe verifying) {}
+  public record LoadPoint(double load, Probe signing, Probe verifying) {}
 }

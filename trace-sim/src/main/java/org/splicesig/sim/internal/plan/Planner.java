@@ -1,6 +1,7 @@
 package org.splicesig.sim.internal.plan;
 
 import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -9,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.sim.Budget;
 import org.splicesig.sim.ProgressListener;
 import org.splicesig.sim.internal.model.Traffic;
-import org.splicesig.sim.internal.run.Both;
-import org.splicesig.sim.internal.run.Comparison;
 import org.splicesig.sim.internal.run.Experiment;
-import org.splicesig.sim.internal.run.Run;
-import org.splicesig.sim.internal.run.Setup;
-import org.splicesig.sim.internal.run.Signing;
-import org.splicesig.sim.internal.run.Verifying;
+import org.splicesig.sim.internal.run.ModeComparison;
+import org.splicesig.sim.internal.run.ModeResult;
+import org.splicesig.sim.internal.run.ParallelResults;
+import org.splicesig.sim.internal.run.ServerSetup;
+import org.splicesig.sim.internal.run.SigningResult;
+import org.splicesig.sim.internal.run.VerifyingResult;
 
 /**
  * Replays a trace as it is, and then searches for the steady load that overloads each queue.
@@ -26,19 +27,19 @@ public final class Planner {
   private static final List<Double> CURVE = List.of(0.01, 0.1, 0.5, SAFE_SHARE, 0.95);
   private static final double DAY_NANOS = TimeUnit.DAYS.toNanos(1);
 
-  private final Comparison asRecorded;
+  private final ModeComparison asRecorded;
   private final @Nullable Double maxRoots;
   private final Budget budget;
   private final double signingPeak;
   private final double verifyingPeak;
 
-  public Planner(Comparison asRecorded, @Nullable Double maxRoots, Budget budget) {
-    for (Run run : asRecorded.runs()) {
+  public Planner(ModeComparison asRecorded, @Nullable Double maxRoots, Budget budget) {
+    for (ModeResult run : asRecorded.runs()) {
       checkArgument(
           run.untested().isEmpty(),
           "the observed server %s, so there is no load to plan for; %s",
           run.untested().orElse(""),
-          Run.HOW_TO_ADD_LOAD);
+          ModeResult.HOW_TO_ADD_LOAD);
     }
     this.asRecorded = asRecorded;
     this.maxRoots = maxRoots;
@@ -52,40 +53,42 @@ public final class Planner {
     return headroom * SAFE_SHARE >= 1;
   }
 
-  public Plan plan(ProgressListener progress) {
+  public CapacityPlan plan(ProgressListener progress) {
     List<ModePlan> modes = new ArrayList<>();
-    for (Run run : asRecorded.runs()) {
+    for (ModeResult run : asRecorded.runs()) {
       modes.add(plan(run, done -> progress.report("searching " + run.mode(), done)));
     }
-    return new Plan(asRecorded, signingPeak, verifyingPeak, modes, Advice.from(modes));
+    return new CapacityPlan(asRecorded, signingPeak, verifyingPeak, modes, Advice.from(modes));
   }
 
-  private ModePlan plan(Run run, DoubleConsumer progress) {
+  private ModePlan plan(ModeResult run, DoubleConsumer progress) {
     progress.accept(0);
     Experiment experiment = asRecorded.experiment();
-    Setup setup =
-        Setup.virtual(run.mode(), experiment.scenario(), asRecorded.costs(), maxRoots, true);
+    ServerSetup setup =
+        ServerSetup.virtual(run.mode(), experiment.scenario(), asRecorded.costs(), maxRoots, true);
     int bytes = (int) Math.round(experiment.trace().meanBytes());
-    Verifying verified = run.verifying();
+    VerifyingResult verified = run.verifying();
     // With nothing forced, a lazy verifier has no limit that a probe could see.
     double wanted = Math.max(0.1, (double) verified.forced() / Math.max(1, verified.messages()));
-    Prober signer = new Prober(setup, Side.SIGNING, bytes, wanted);
-    Prober verifier = new Prober(setup, Side.VERIFYING, bytes, wanted);
+    Prober signer = new Prober(setup, QueueSide.SIGNING, bytes, wanted);
+    Prober verifier = new Prober(setup, QueueSide.VERIFYING, bytes, wanted);
 
-    Both<Probe, Probe> limits = Both.run(signer::overloadPoint, verifier::overloadPoint);
+    ParallelResults<Probe, Probe> limits =
+        ParallelResults.run(signer::overloadPoint, verifier::overloadPoint);
     double toSign = limits.first().perSecond() / signingPeak;
     double toVerify = limits.second().perSecond() / verifyingPeak;
     double headroom = Math.min(toSign, toVerify);
-    List<ModePlan.Point> curve = new ArrayList<>();
+    List<ModePlan.LoadPoint> curve = new ArrayList<>();
     for (double share : headroom > 0 ? CURVE : List.<Double>of()) {
       progress.accept(0.5 + 0.5 * curve.size() / CURVE.size());
       double load = share * headroom;
       var both =
-          Both.run(() -> signer.at(load * signingPeak), () -> verifier.at(load * verifyingPeak));
-      curve.add(new ModePlan.Point(load, both.first(), both.second()));
+          ParallelResults.run(
+              () -> signer.at(load * signingPeak), () -> verifier.at(load * verifyingPeak));
+      curve.add(new ModePlan.LoadPoint(load, both.first(), both.second()));
     }
 
-    Signing signed = run.signing();
+    SigningResult signed = run.signing();
     double days = experiment.traffic().durationNanos() / DAY_NANOS;
     double p99 = signed.service().latencyMs().p99() + verified.service().latencyMs().p99();
     boolean overloaded = run.overloadBeganS().isPresent();
@@ -113,7 +116,7 @@ public final class Planner {
   /** Names what takes the most time at the overload point. */
   private static String bottleneck(Prober prober, Probe limit) {
     boolean roots = prober.rootNanos() > limit.batch() * prober.messageNanos();
-    if (prober.side() == Side.VERIFYING) {
+    if (prober.side() == QueueSide.VERIFYING) {
       return roots ? "root checks" : "verifier's hashing";
     }
     if (!roots) {

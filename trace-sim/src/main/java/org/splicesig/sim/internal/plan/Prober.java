@@ -4,11 +4,11 @@ import java.util.List;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.sim.internal.model.SteadyTraffic;
 import org.splicesig.sim.internal.run.Latency;
+import org.splicesig.sim.internal.run.QueueTimings;
 import org.splicesig.sim.internal.run.Replay;
-import org.splicesig.sim.internal.run.Service;
-import org.splicesig.sim.internal.run.Setup;
-import org.splicesig.sim.internal.run.Signing;
-import org.splicesig.sim.internal.run.Verifying;
+import org.splicesig.sim.internal.run.ServerSetup;
+import org.splicesig.sim.internal.run.SigningResult;
+import org.splicesig.sim.internal.run.VerifyingResult;
 import org.splicesig.splice.SigningMode;
 
 /**
@@ -20,7 +20,7 @@ import org.splicesig.splice.SigningMode;
  * @param bytes the size of each message
  * @param wanted the share of messages that are forced on arrival
  */
-public record Prober(Setup setup, Side side, int bytes, double wanted) {
+public record Prober(ServerSetup setup, QueueSide side, int bytes, double wanted) {
   private static final double MINUTE = 60;
   private static final double PRECISION = 1.02;
   private static final double SLOWEST = 1e-4;
@@ -60,13 +60,13 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
   /** Returns the nanoseconds that one message costs, beside its share of a root operation. */
   public long messageNanos() {
     Costs costs = setup.costs();
-    return side == Side.SIGNING
+    return side == QueueSide.SIGNING
         ? costs.toSign(setup.mode(), bytes)
         : costs.toVerify(setup.mode(), bytes);
   }
 
   public long rootNanos() {
-    return side == Side.SIGNING ? setup.keyTurnNanos() : setup.costs().checkRoot();
+    return side == QueueSide.SIGNING ? setup.keyTurnNanos() : setup.costs().checkRoot();
   }
 
   /** Where the search starts. A poor guess costs a few probes. */
@@ -74,7 +74,7 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
     boolean batches =
         setup.mode() == SigningMode.SPLICED
             || (setup.mode() == SigningMode.MERKLE
-                && (side == Side.SIGNING || setup.scenario().tuning().rootCache()));
+                && (side == QueueSide.SIGNING || setup.scenario().tuning().rootCache()));
     return 1e9 / (messageNanos() + (double) rootNanos() / (batches ? FULL_BATCH : 1));
   }
 
@@ -83,23 +83,24 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
         new SteadyTraffic(
             rate, Math.round(seconds(rate, even) * 1e9), even, bytes, wanted, setup.scenario());
     Replay replay = new Replay(setup, traffic);
-    if (side == Side.SIGNING) {
-      Signing signing = replay.sign(done -> {});
+    if (side == QueueSide.SIGNING) {
+      SigningResult signing = replay.sign(done -> {});
       return probe(rate, even, signing.batchSize().mean(), signing.service());
     }
-    Verifying verifying = replay.verify(done -> {});
+    VerifyingResult verifying = replay.verify(done -> {});
     double batch = (double) verifying.messages() / Math.max(1, verifying.rootChecks());
     return probe(rate, even, batch, verifying.service());
   }
 
   /** Long enough for many batches, so that their coming and going is not taken for growth. */
   private double seconds(double rate, boolean searching) {
-    double most = (side == Side.SIGNING ? 4 : 1) * (searching ? 4 : 2) * FULL_BATCH;
-    double turn = side == Side.SIGNING ? setup.keyTurnNanos() / 1e9 : setup.batchMillis() / 1e3;
+    double most = (side == QueueSide.SIGNING ? 4 : 1) * (searching ? 4 : 2) * FULL_BATCH;
+    double turn =
+        side == QueueSide.SIGNING ? setup.keyTurnNanos() / 1e9 : setup.batchMillis() / 1e3;
     return Math.max(Math.min(MINUTE, most / rate), Math.max(FEWEST_MESSAGES / rate, 12 * turn));
   }
 
-  private static Probe probe(double rate, boolean even, double batch, Service service) {
+  private static Probe probe(double rate, boolean even, double batch, QueueTimings service) {
     boolean overloaded = service.overloaded() || (even && growth(service.backlog()) > 1 / MINUTE);
     return new Probe(rate, overloaded, batch, service.latencyMs());
   }
@@ -108,14 +109,14 @@ public record Prober(Setup setup, Side side, int bytes, double wanted) {
    * Returns the seconds that waits grow by in a second, from the second quarter to the third. In
    * the first the queue is filling, and the last is spared the work of any further arrivals.
    */
-  private static double growth(List<Service.Slice> slices) {
+  private static double growth(List<QueueTimings.TimeSlice> slices) {
     int quarter = slices.size() / 4;
     double before = meanWait(slices.subList(quarter, 2 * quarter));
     double after = meanWait(slices.subList(2 * quarter, 3 * quarter));
     return (after - before) / 1e3 / slices.get(quarter - 1).timeS();
   }
 
-  private static double meanWait(List<Service.Slice> slices) {
-    return slices.stream().mapToDouble(Service.Slice::meanWaitMs).average().orElseThrow();
+  private static double meanWait(List<QueueTimings.TimeSlice> slices) {
+    return slices.stream().mapToDouble(QueueTimings.TimeSlice::meanWaitMs).average().orElseThrow();
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.sim.Report;
+import org.splicesig.sim.SimReport;
 import org.splicesig.sim.internal.flood.Flood;
 import org.splicesig.sim.internal.run.Latency;
 
@@ -13,67 +13,72 @@ import org.splicesig.sim.internal.run.Latency;
 public final class FloodReport {
   private FloodReport() {}
 
-  public static Report of(Flood flood, List<Flood.Result> results) {
+  public static SimReport of(Flood flood, List<Flood.Result> results) {
     double forgeries = flood.network().forgeries();
-    ObjectNode json = Json.object().put("forgeries", forgeries).put("seed", flood.seed());
-    json.set("schemes", Json.tree(results));
-    return new Page(
-        "A flood in which " + Figures.percent(forgeries / (1 + forgeries)) + " of roots are forged",
+    ObjectNode json = ReportJson.object().put("forgeries", forgeries).put("seed", flood.seed());
+    json.set("schemes", ReportJson.tree(results));
+    return new ReportContents(
+        "A flood in which "
+            + NumberText.percent(forgeries / (1 + forgeries))
+            + " of roots are forged",
         results.stream().map(FloodReport::finding).toList(),
         results.stream().map(FloodReport::plot).toList(),
         results.stream().map(FloodReport::table).toList(),
         List.of(
             "Model: one core runs the library's eager verifier. Genuine messages come at random, about %s a run, each with a root of its own and %s forged copies just ahead of it. Latency is theirs, from arrival to verdict. Seed: %s."
-                .formatted(Figures.about(flood.messages()), Figures.about(forgeries), flood.seed()),
+                .formatted(
+                    NumberText.about(flood.messages()), NumberText.about(forgeries), flood.seed()),
             "Clock: virtual. A hash stands in for each root signature, and each check is charged what a real key took on this machine just now; a rejection, on the forgery that takes longest. 'Every step' is the progressive check without early rejection. The network takes no time."),
         json);
   }
 
   private static String finding(Flood.Result result) {
-    List<Flood.Curve> curves = result.curves();
+    List<Flood.FloodCurve> curves = result.curves();
     return "%s fills a core at %s roots a second, against %s with the plain check."
         .formatted(
             result.scheme(),
-            Figures.about(curves.get(curves.size() - 1).capacity()),
-            Figures.about(curves.get(0).capacity()));
+            NumberText.about(curves.get(curves.size() - 1).capacity()),
+            NumberText.about(curves.get(0).capacity()));
   }
 
-  private static Table table(Flood.Result result) {
+  private static ReportTable table(Flood.Result result) {
     var table =
-        new Table.Across<Flood.Curve>(result.curves(), curve -> curve.defence().check())
-            .row("root signature, bytes", curve -> Figures.count(curve.defence().signatureBytes()))
-            .row("accepting, µs", curve -> Figures.about(curve.defence().acceptUs()))
-            .row("rejecting, µs", curve -> Figures.about(curve.defence().rejectUs()))
-            .row("the queue's own work, µs", curve -> Figures.about(curve.defence().queueUs()))
-            .row("roots a second that fill it", curve -> Figures.about(curve.capacity()));
-    List<Flood.Point> rates = result.curves().get(0).points();
+        new ReportTable.Across<Flood.FloodCurve>(result.curves(), curve -> curve.defence().check())
+            .row(
+                "root signature, bytes",
+                curve -> NumberText.count(curve.defence().signatureBytes()))
+            .row("accepting, µs", curve -> NumberText.about(curve.defence().acceptUs()))
+            .row("rejecting, µs", curve -> NumberText.about(curve.defence().rejectUs()))
+            .row("the queue's own work, µs", curve -> NumberText.about(curve.defence().queueUs()))
+            .row("roots a second that fill it", curve -> NumberText.about(curve.capacity()));
+    List<Flood.FloodPoint> rates = result.curves().get(0).points();
     for (int i = 0; i < rates.size(); i++) {
       int index = i;
       table.row(
-          "ms at " + Figures.about(rates.get(i).rootsPerSecond()) + " a second",
+          "ms at " + NumberText.about(rates.get(i).rootsPerSecond()) + " a second",
           curve -> latency(curve.points().get(index)));
     }
     return table.titled(result.scheme(), "Latencies are mean / p50 / p99.");
   }
 
-  private static String latency(Flood.Point point) {
+  private static String latency(Flood.FloodPoint point) {
     Latency latency = point.latencyMs();
-    return latency == null ? "overloaded" : Figures.latency(latency);
+    return latency == null ? "overloaded" : NumberText.latency(latency);
   }
 
   private static Plot plot(Flood.Result result) {
     List<Plot.Series> series = new ArrayList<>();
-    List<Plot.Mark> marks = new ArrayList<>();
-    for (Flood.Curve curve : result.curves()) {
+    List<Plot.Marker> marks = new ArrayList<>();
+    for (Flood.FloodCurve curve : result.curves()) {
       String check = curve.defence().check();
-      marks.add(new Plot.Mark(check + " is full", series.size(), true, curve.capacity()));
+      marks.add(new Plot.Marker(check + " is full", series.size(), true, curve.capacity()));
       series.add(
           Plot.Series.of(
               check,
               series.size(),
               Plot.Style.LINE,
               curve.points().stream().filter(point -> point.latencyMs() != null),
-              Flood.Point::rootsPerSecond,
+              Flood.FloodPoint::rootsPerSecond,
               point -> requireNonNull(point.latencyMs()).mean()));
     }
     return new Plot(

@@ -21,7 +21,7 @@ import org.jsoup.nodes.Element;
 final class HtmlWriter {
   private HtmlWriter() {}
 
-  static String write(Page page) {
+  static String write(ReportContents page) {
     List<String> scripts =
         List.of(resource("echarts/echarts.common.min.js"), resource("report.js"));
     Document html = Jsoup.parse("<!doctype html><html lang=en>");
@@ -59,10 +59,10 @@ final class HtmlWriter {
         .appendElement("div")
         .attr("role", "img")
         .attr("aria-label", plot.title())
-        .attr("data-plot", Json.tree(plot).toString());
+        .attr("data-plot", ReportJson.tree(plot).toString());
   }
 
-  private static void table(Element section, Table table) {
+  private static void table(Element section, ReportTable table) {
     section.appendElement("h2").text(table.title());
     Element element = section.appendElement("table");
     row(element.appendElement("thead"), "th", table.headers(), table.labels());

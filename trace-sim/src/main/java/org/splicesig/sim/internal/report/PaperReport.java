@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.sim.Report;
+import org.splicesig.sim.SimReport;
+import org.splicesig.sim.internal.paper.PaperResults;
 import org.splicesig.sim.internal.paper.PeakRates;
 import org.splicesig.sim.internal.paper.ProofCosts;
-import org.splicesig.sim.internal.paper.Rerun;
 import org.splicesig.sim.internal.paper.WaveVerification;
 
 /** Lays out a rerun of the paper, with its figures beside ours. */
@@ -17,8 +17,8 @@ public final class PaperReport {
 
   private PaperReport() {}
 
-  public static Report of(Rerun rerun) {
-    return new Page(
+  public static SimReport of(PaperResults rerun) {
+    return new ReportContents(
         "Crosby and Wallach's experiments, rerun on a synthetic trace",
         List.of(claims(rerun.table7())),
         PaperPlots.of(rerun),
@@ -30,42 +30,43 @@ public final class PaperReport {
         List.of(
             PaperNotes.METHOD,
             "Table 7 played %s minutes of the hour; its counts are scaled to 60."
-                .formatted(Figures.about(rerun.minutes()))),
+                .formatted(NumberText.about(rerun.minutes()))),
         rerun);
   }
 
   /** Says what became of the paper's two main claims, whichever way they went. */
-  private static String claims(List<WaveVerification.Row> rows) {
+  private static String claims(List<WaveVerification.WaveRow> rows) {
     return "With DSA, Merkle signatures at 8x %s, and spliced signatures at 32x %s."
         .formatted(outcome(rows, "merkle", 8), outcome(rows, "spliced", 32));
   }
 
-  private static String outcome(List<WaveVerification.Row> rows, String mode, int copies) {
-    WaveVerification.Row row =
+  private static String outcome(List<WaveVerification.WaveRow> rows, String mode, int copies) {
+    WaveVerification.WaveRow row =
         rows.stream()
             .filter(r -> r.key().startsWith("dsa") && r.mode().equals(mode) && r.copies() == copies)
             .findFirst()
             .orElseThrow();
-    WaveVerification.Figures ours = row.ours();
+    WaveVerification.WaveFigures ours = row.ours();
     return ours == null
-        ? "are overloaded after " + Figures.span(requireNonNull(row.service().overloadBeganS()))
+        ? "are overloaded after " + NumberText.span(requireNonNull(row.service().overloadBeganS()))
         : "hold, with %s million root checks for %s million forced messages"
-            .formatted(Figures.about(ours.rootChecks() / 1e6), Figures.about(ours.forced() / 1e6));
+            .formatted(
+                NumberText.about(ours.rootChecks() / 1e6), NumberText.about(ours.forced() / 1e6));
   }
 
   private static String beside(@Nullable Double paper, @Nullable Double ours) {
     return paper == null || ours == null
-        ? Figures.aboutOrNone(paper) + " | " + Figures.aboutOrNone(ours)
-        : (paper >= 1000 ? Figures.count(Math.round(paper)) : Figures.about(paper))
+        ? NumberText.aboutOrNone(paper) + " | " + NumberText.aboutOrNone(ours)
+        : (paper >= 1000 ? NumberText.count(Math.round(paper)) : NumberText.about(paper))
             + " | "
-            + Figures.about(ours)
+            + NumberText.about(ours)
             + " ("
-            + Figures.ratio(ours, paper)
+            + NumberText.ratio(ours, paper)
             + ")";
   }
 
-  private static Table peakRates(String title, List<PeakRates.Row> rows, String note) {
-    return new Table(
+  private static ReportTable peakRates(String title, List<PeakRates.RateRow> rows, String note) {
+    return new ReportTable(
         title + "; paper | ours (ratio)",
         2,
         List.of("key", "mode", "messages a second", "mean latency, ms", "messages a root"),
@@ -82,8 +83,8 @@ public final class PaperReport {
         List.of(note));
   }
 
-  private static Table table7(List<WaveVerification.Row> rows) {
-    return new Table(
+  private static ReportTable table7(List<WaveVerification.WaveRow> rows) {
+    return new ReportTable(
         "Table 7: verifying an hour, in millions; paper | ours (ratio)",
         2,
         List.of("key", "mode, load", "mean latency, ms", "messages", "forced", "root checks"),
@@ -98,35 +99,35 @@ public final class PaperReport {
                             + "x"
                             + (row.hint().equals("conversation") ? " *" : ""),
                         latency(row),
-                        millions(row, WaveVerification.Figures::messages),
-                        millions(row, WaveVerification.Figures::forced),
-                        millions(row, WaveVerification.Figures::rootChecks)))
+                        millions(row, WaveVerification.WaveFigures::messages),
+                        millions(row, WaveVerification.WaveFigures::forced),
+                        millions(row, WaveVerification.WaveFigures::rootChecks)))
             .toList(),
         PaperNotes.TABLE_7);
   }
 
-  private static String latency(WaveVerification.Row row) {
-    WaveVerification.Figures paper = row.paper();
-    WaveVerification.Figures ours = row.ours();
+  private static String latency(WaveVerification.WaveRow row) {
+    WaveVerification.WaveFigures paper = row.paper();
+    WaveVerification.WaveFigures ours = row.ours();
     if (paper != null && ours != null) {
       return beside(paper.latencyMs(), ours.latencyMs());
     }
-    return (paper == null ? OVERLOADED : Figures.about(paper.latencyMs()))
+    return (paper == null ? OVERLOADED : NumberText.about(paper.latencyMs()))
         + " | "
-        + (ours == null ? OVERLOADED : Figures.about(ours.latencyMs()));
+        + (ours == null ? OVERLOADED : NumberText.about(ours.latencyMs()));
   }
 
   private static String millions(
-      WaveVerification.Row row, ToDoubleFunction<WaveVerification.Figures> count) {
-    WaveVerification.Figures paper = row.paper();
-    WaveVerification.Figures ours = row.ours();
+      WaveVerification.WaveRow row, ToDoubleFunction<WaveVerification.WaveFigures> count) {
+    WaveVerification.WaveFigures paper = row.paper();
+    WaveVerification.WaveFigures ours = row.ours();
     return beside(
         paper == null ? null : count.applyAsDouble(paper) / 1e6,
         ours == null ? null : count.applyAsDouble(ours) / 1e6);
   }
 
-  private static Table proofs(List<ProofCosts.Row> rows) {
-    return new Table(
+  private static ReportTable proofs(List<ProofCosts.ProofRow> rows) {
+    return new ReportTable(
         "Figures 9 and 10: one proof, on this machine; paper | ours (ratio)",
         1,
         List.of("mode", "leaves", "generate, µs", "verify, µs", "bytes"),
@@ -135,7 +136,7 @@ public final class PaperReport {
                 row ->
                     List.of(
                         row.mode(),
-                        Figures.count(row.leaves()),
+                        NumberText.count(row.leaves()),
                         beside(row.paperUs(), row.generateUs()),
                         beside(row.paperUs(), row.verifyUs()),
                         beside(row.paperBytes(), row.bytes())))

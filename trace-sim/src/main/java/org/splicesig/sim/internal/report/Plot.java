@@ -5,7 +5,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** What to draw. {@code report.js} turns it into a chart. */
-record Plot(String title, Axis x, Axis y, List<Series> series, List<Mark> marks) {
+record Plot(String title, Axis x, Axis y, List<Series> series, List<Marker> marks) {
   enum Scale {
     LINEAR,
     LOG,
@@ -31,10 +31,10 @@ record Plot(String title, Axis x, Axis y, List<Series> series, List<Mark> marks)
     }
   }
 
-  record Point(double x, double y) {}
+  record PlotPoint(double x, double y) {}
 
   /** Series with one {@code colour} belong together; it is a place in the page's palette. */
-  record Series(String name, int colour, Style style, List<Point> points) {
+  record Series(String name, int colour, Style style, List<PlotPoint> points) {
     static <T> Series of(
         String name,
         int colour,
@@ -46,12 +46,12 @@ record Plot(String title, Axis x, Axis y, List<Series> series, List<Mark> marks)
           name,
           colour,
           style,
-          items.map(item -> new Point(x.applyAsDouble(item), y.applyAsDouble(item))).toList());
+          items.map(item -> new PlotPoint(x.applyAsDouble(item), y.applyAsDouble(item))).toList());
     }
   }
 
   /** A line across the plot, at a value of x if it is upright and else of y. */
-  record Mark(String label, int colour, boolean upright, double at) {
+  record Marker(String label, int colour, boolean upright, double at) {
     /** The colour of a mark that belongs to no series. */
     static final int NEUTRAL = -1;
   }

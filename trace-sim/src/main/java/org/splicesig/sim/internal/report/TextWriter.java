@@ -19,7 +19,7 @@ final class TextWriter {
 
   private TextWriter() {}
 
-  static String write(Page page) {
+  static String write(ReportContents page) {
     TextWriter writer = new TextWriter();
     writer.paragraphs(List.of(page.title()));
     writer.paragraphs(page.lead());
@@ -51,7 +51,7 @@ final class TextWriter {
     out.append(paragraphs.isEmpty() ? "" : "\n");
   }
 
-  private void table(Table table) {
+  private void table(ReportTable table) {
     List<List<String>> lines =
         Stream.concat(Stream.of(table.headers()), table.rows().stream())
             .map(

@@ -6,10 +6,10 @@ import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 
 /** A public key whose every check takes at least a set time on a clock, by its outcome. */
-record ChargedKey(VerifyingKey key, Clock clock, long passNanos, long failNanos)
+record ChargedKey(VerifyingKey key, ReplayClock clock, long passNanos, long failNanos)
     implements VerifyingKey {
   /** Returns a private key whose every signature does. */
-  static SigningKey signing(SigningKey key, Clock clock, long nanos) {
+  static SigningKey signing(SigningKey key, ReplayClock clock, long nanos) {
     return SigningKey.of(
         checkpoint -> {
           long start = clock.now();

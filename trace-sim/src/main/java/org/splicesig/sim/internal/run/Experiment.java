@@ -1,11 +1,11 @@
 package org.splicesig.sim.internal.run;
 
 import java.io.IOException;
-import org.splicesig.sim.internal.trace.ClockTick;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.internal.model.TraceTraffic;
 import org.splicesig.sim.internal.model.Traffic;
+import org.splicesig.sim.internal.trace.ClockTick;
 import org.splicesig.sim.internal.trace.Trace;
 
 /**
@@ -28,7 +28,7 @@ public record Experiment(
     if (traffic.incoming().hasNext()) {
       return new Experiment(trace, scenario, traffic, spread, false);
     }
-    Scenario wider = scenario.with(scenario.federation().with(Federation.FanOut.EVERYTHING));
+    Scenario wider = scenario.with(scenario.federation().with(FederationModel.FanOut.EVERYTHING));
     return new Experiment(trace, wider, new TraceTraffic(played, wider), spread, true);
   }
 }

@@ -9,76 +9,79 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.internal.cost.Costs;
-import org.splicesig.sim.internal.model.Event;
-import org.splicesig.sim.internal.model.Link;
-import org.splicesig.sim.internal.model.Peers;
+import org.splicesig.sim.internal.model.LossyNetwork;
+import org.splicesig.sim.internal.model.PeerSigners;
 import org.splicesig.sim.internal.model.Post;
 import org.splicesig.sim.internal.model.Traffic;
 import org.splicesig.sim.internal.model.Upcoming;
+import org.splicesig.sim.internal.model.VerifierEvent;
 import org.splicesig.splice.SigningMode;
 
 /** Plays some traffic through one setup. The signer and the verifier share nothing. */
-public record Replay(Setup setup, Traffic traffic) {
+public record Replay(ServerSetup setup, Traffic traffic) {
   private static final int STEPS_OF_PROGRESS = 1000;
 
   /** Plays both halves on the virtual clock. */
-  public Run onVirtualClock(DoubleConsumer progress) {
-    var both = Both.run(() -> sign(done -> {}), () -> verify(progress));
-    return new Run(setup.mode(), both.first(), both.second());
+  public ModeResult onVirtualClock(DoubleConsumer progress) {
+    var both = ParallelResults.run(() -> sign(done -> {}), () -> verify(progress));
+    return new ModeResult(setup.mode(), both.first(), both.second());
   }
 
   /** Plays the signer alone, on the virtual clock. */
-  public Signing sign(DoubleConsumer progress) {
-    return new Sender(setup, new VirtualClock(), traffic.durationNanos())
+  public SigningResult sign(DoubleConsumer progress) {
+    return new ObservedSigner(setup, new VirtualClock(), traffic.durationNanos())
         .play(traffic.outgoing(), share(progress));
   }
 
   /** Plays the verifier alone, on the virtual clock. */
-  public Verifying verify(DoubleConsumer progress) {
-    Link link = link();
-    return new Receiver(setup, new VirtualClock(), traffic.durationNanos())
+  public VerifyingResult verify(DoubleConsumer progress) {
+    LossyNetwork link = link();
+    return new ObservedVerifier(setup, new VirtualClock(), traffic.durationNanos())
         .play(events(link), link::lost, share(progress));
   }
 
   /** Has the peers sign everything, and then plays both halves in real time. */
-  public Run onRealClock(DoubleConsumer preparing, DoubleConsumer playing) throws IOException {
-    try (Spool spool = new Spool()) {
-      Link link = link();
+  public ModeResult onRealClock(DoubleConsumer preparing, DoubleConsumer playing)
+      throws IOException {
+    try (EventFile spool = new EventFile()) {
+      LossyNetwork link = link();
       spool.write(events(link), share(preparing));
-      Iterator<Event> events = spool.read();
+      Iterator<VerifierEvent> events = spool.read();
       Iterator<Post> posts = traffic.outgoing();
-      Sender sender = new Sender(setup, new RealClock(), traffic.durationNanos());
-      Receiver receiver = new Receiver(setup, new RealClock(), traffic.durationNanos());
+      ObservedSigner sender = new ObservedSigner(setup, new RealClock(), traffic.durationNanos());
+      ObservedVerifier receiver =
+          new ObservedVerifier(setup, new RealClock(), traffic.durationNanos());
       var both =
-          Both.run(
+          ParallelResults.run(
               () -> sender.play(posts, time -> {}),
               () -> receiver.play(events, link::lost, share(playing)));
-      return new Run(setup.mode(), both.first(), both.second());
+      return new ModeResult(setup.mode(), both.first(), both.second());
     }
   }
 
-  private Link link() {
+  private LossyNetwork link() {
     Scenario scenario = setup.scenario();
     SplittableRandom random = new SplittableRandom(scenario.seed());
-    Clock stopped = new VirtualClock();
-    Peers peers =
-        new Peers(
+    ReplayClock stopped = new VirtualClock();
+    PeerSigners peers =
+        new PeerSigners(
             traffic.incoming(),
             origin -> setup.signer(origin, setup.peersKey(), stopped),
             Costs.nanos(setup.batchMillis()),
             // A simple signature has no batch for other traffic to share.
             setup.mode() == SigningMode.SIMPLE ? 0 : scenario.federation().otherTraffic(),
             random.split());
-    return new Link(peers, scenario.network(), random.split());
+    return new LossyNetwork(peers, scenario.network(), random.split());
   }
 
-  private Iterator<Event> events(Link link) {
-    Upcoming<Event> arrivals = new Upcoming<>(link, Event::time);
-    Upcoming<Event> attendance = new Upcoming<>(traffic.attendance(), Event::time);
+  private Iterator<VerifierEvent> events(LossyNetwork link) {
+    Upcoming<VerifierEvent> arrivals = new Upcoming<>(link, VerifierEvent::time);
+    Upcoming<VerifierEvent> attendance = new Upcoming<>(traffic.attendance(), VerifierEvent::time);
     return new AbstractIterator<>() {
       @Override
-      protected @Nullable Event computeNext() {
-        Upcoming<Event> first = attendance.time() <= arrivals.time() ? attendance : arrivals;
+      protected @Nullable VerifierEvent computeNext() {
+        Upcoming<VerifierEvent> first =
+            attendance.time() <= arrivals.time() ? attendance : arrivals;
         return first.time() == Upcoming.NEVER ? endOfData() : first.take();
       }
     };

@@ -1,7 +1,7 @@
 package org.splicesig.sim.internal.run;
 
 /** Moves only when it is told to. */
-public final class VirtualClock implements Clock {
+public final class VirtualClock implements ReplayClock {
   private long now = BEFORE_START;
 
   @Override

@@ -23,7 +23,7 @@ final class Gaps {
   long next(SplittableRandom random) {
     double chance = random.nextDouble();
     int band = 0;
-    while (band < Wave.GAPS.size() && chance >= Wave.GAPS.get(band)) {
+    while (band < WaveStatistics.GAPS.size() && chance >= WaveStatistics.GAPS.get(band)) {
       band++;
     }
     double low = band == 0 ? SHORTEST : edges[band - 1];

@@ -45,7 +45,7 @@ public final class SyntheticWave {
 
   /** Takes the rows. */
   @FunctionalInterface
-  public interface Sink {
+  public interface RowWriter {
     void row(long millis, String user, String conversation, int bytes) throws IOException;
   }
 
@@ -76,9 +76,9 @@ public final class SyntheticWave {
     millis = minutes * 60_000L;
     random = new Random(HashCommon.murmurHash3(seed));
     gaps = new Gaps(millis);
-    List<int[]> cast = Cast.of(users, random);
+    List<int[]> cast = ConversationMembers.of(users, random);
     double messages = messages(users, minutes);
-    double alone = messages * Wave.MESSAGES_IN_ONE_USER_CONVERSATIONS;
+    double alone = messages * WaveStatistics.MESSAGES_IN_ONE_USER_CONVERSATIONS;
     schedule(cast, members -> members.length == 1, alone);
     schedule(cast, members -> members.length > 1, messages - alone);
   }
@@ -128,7 +128,7 @@ public final class SyntheticWave {
   }
 
   /** Gives out every row, once, and returns their number. */
-  public long drainTo(Sink sink, DoubleConsumer progress) throws IOException {
+  public long drainTo(RowWriter sink, DoubleConsumer progress) throws IOException {
     long done = 0;
     for (Visit visit = visits.poll(); visit != null; visit = visits.poll()) {
       int bytes = random.nextInt(FEWEST_BYTES, MOST_BYTES + 1);

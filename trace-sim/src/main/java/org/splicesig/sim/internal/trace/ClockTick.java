@@ -28,7 +28,7 @@ public final class ClockTick {
   private ClockTick() {}
 
   /** Returns the tick in microseconds, or 0 if it is under 10 ms. */
-  static long find(Rows rows) {
+  static long find(TraceRows rows) {
     var all = steps(rows).summaryStatistics();
     if (all.getCount() == 0) {
       return 0;
@@ -43,19 +43,19 @@ public final class ClockTick {
   }
 
   /** Returns whether any two rows have the same time. */
-  public static boolean isShared(Rows rows) {
+  public static boolean isShared(TraceRows rows) {
     return steps(rows).count() < rows.size() - 1;
   }
 
   /** Returns the distances from each time to the next that differs. */
-  private static LongStream steps(Rows rows) {
+  private static LongStream steps(TraceRows rows) {
     return IntStream.range(1, rows.size())
         .mapToLong(row -> time(rows, row) - time(rows, row - 1))
         .filter(step -> step > 0);
   }
 
   /** Rounds to a millisecond, since Slack numbers a second's messages in its last digits. */
-  private static long time(Rows rows, int row) {
+  private static long time(TraceRows rows, int row) {
     return (rows.micros(row) + 500) / 1000 * 1000;
   }
 
@@ -64,9 +64,9 @@ public final class ClockTick {
    * would be. None passes a message that was recorded later.
    */
   public static Trace spread(Trace trace, long seed) throws IOException {
-    Rows rows = trace.rows();
+    TraceRows rows = trace.rows();
     SplittableRandom random = new SplittableRandom(seed).split();
-    try (Rows.Appender spread = new Rows.Appender()) {
+    try (TraceRows.Appender spread = new TraceRows.Appender()) {
       for (int row = 0, next = 0; row < rows.size(); row++) {
         long start = time(rows, row);
         while (next < rows.size() && time(rows, next) == start) {

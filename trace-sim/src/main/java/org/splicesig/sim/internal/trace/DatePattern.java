@@ -31,14 +31,14 @@ record DatePattern(String option, DateTimeFormatter formatter) implements TimeFo
     } catch (IllegalArgumentException | DateTimeException e) {
       throw new IllegalArgumentException(
           "--time-format is %s; choose s, ms, us, ns, days, ymd, dmy or mdy, or give a whole date and time such as 'dd/MM/yyyy HH:mm:ss'"
-              .formatted(Cells.quote(pattern)),
+              .formatted(NumberCells.quote(pattern)),
           e);
     }
   }
 
   @Override
   public String description() {
-    return "dates in the pattern " + Cells.quote(option);
+    return "dates in the pattern " + NumberCells.quote(option);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.splicesig.sim.internal.trace;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -59,7 +58,7 @@ final class TimeColumn implements Closeable {
       if (!time.zone().equals(first.zone())) {
         throw new IllegalArgumentException(
             "the time %s has %s, but the first had %s"
-                .formatted(Cells.quote(cell), time.zone(), first.zone()));
+                .formatted(NumberCells.quote(cell), time.zone(), first.zone()));
       }
       micros = time.micros();
       outcome = 1_000_003 * outcome + (micros - first.micros());
@@ -68,18 +67,18 @@ final class TimeColumn implements Closeable {
   }
 
   private final String header;
-  private final Cells cells;
+  private final NumberCells cells;
   private final List<FormatGuess> guesses = new ArrayList<>();
-  private final FileChannel file = Scratch.open();
-  private final DataOutputStream undecided = Scratch.writer(file);
+  private final FileChannel file = ScratchFiles.open();
+  private final DataOutputStream undecided = ScratchFiles.writer(file);
   private int undecidedRows;
   private String example = "";
   private boolean fractions;
 
   /** Takes {@code given} as the format if there is one. */
-  TimeColumn(Header row, @Nullable TimeFormat given) throws IOException {
-    header = Cells.quote(row.cells().get(row.time()));
-    cells = new Cells(row.delimiter());
+  TimeColumn(HeaderRow row, @Nullable TimeFormat given) throws IOException {
+    header = NumberCells.quote(row.cells().get(row.time()));
+    cells = new NumberCells(row.delimiter());
     if (given != null) {
       guesses.add(new FormatGuess(given, ANY, true));
       return;
@@ -111,16 +110,16 @@ final class TimeColumn implements Closeable {
 
   /** Returns a cell's microseconds, which {@link #settle} may correct. */
   long add(String cell) throws IOException {
-    Cells.refuseIf(cell.length() > MAX_CHARS, "time", cell, "is too long");
+    NumberCells.refuseIf(cell.length() > MAX_CHARS, "time", cell, "is too long");
     TimeFormat expected = guesses.get(0).format;
-    boolean known = guesses.size() == 1 || undecidedRows > 0;
+    boolean known = guesses.size() == 1 || !example.isEmpty();
     BigDecimal number = cells.time(cell);
     guesses.removeIf(guess -> !guess.read(cell, number));
     if (guesses.isEmpty()) {
       throw new IllegalArgumentException(
           "the time %s under %s %s; correct it, or give the format with --time-format"
               .formatted(
-                  Cells.quote(cell),
+                  NumberCells.quote(cell),
                   header,
                   known
                       ? "cannot be read with " + expected.description()
@@ -129,17 +128,17 @@ final class TimeColumn implements Closeable {
     if (guesses.size() > 1) {
       undecided.writeUTF(cell);
       undecidedRows++;
-      example = example.isEmpty() ? cell : example;
-      fractions |= number != null && number.stripTrailingZeros().scale() > 0;
     }
+    example = example.isEmpty() ? cell : example;
+    fractions |= number != null && number.stripTrailingZeros().scale() > 0;
     return guesses.get(0).micros;
   }
 
   /** Chooses the format, corrects the rows that were added before it was known, and returns it. */
-  TimeFormat settle(Rows rows) throws IOException {
+  TimeFormat settle(TraceRows rows) throws IOException {
     TimeFormat format = choose();
     undecided.flush();
-    DataInputStream in = Scratch.reader(file);
+    DataInputStream in = ScratchFiles.reader(file);
     for (int row = 0; row < undecidedRows; row++) {
       String cell = in.readUTF();
       rows.setMicros(row, requireNonNull(format.read(cell, cells.time(cell))).micros());
@@ -155,22 +154,22 @@ final class TimeColumn implements Closeable {
       if (guesses.stream().anyMatch(guess -> guess.format == CountUnit.DAYS)) {
         return CountUnit.DAYS;
       }
-      refuseUnless(false, List.of(CountUnit.SECONDS, CountUnit.MILLISECONDS));
+      throw ambiguous(List.of(CountUnit.SECONDS, CountUnit.MILLISECONDS));
     }
-    refuseUnless(
-        guesses.stream().allMatch(guess -> guess.outcome == guesses.get(0).outcome),
-        guesses.stream().map(guess -> guess.format).toList());
+    if (guesses.stream().anyMatch(guess -> guess.outcome != guesses.get(0).outcome)) {
+      throw ambiguous(guesses.stream().map(guess -> guess.format).toList());
+    }
     return guesses.get(0).format;
   }
 
-  private void refuseUnless(boolean clear, List<TimeFormat> formats) {
-    checkArgument(
-        clear,
-        "the times under %s, such as %s, could be %s; choose with --time-format %s",
-        header,
-        Cells.quote(example),
-        formats.stream().map(TimeFormat::description).collect(joining(" or ")),
-        formats.stream().map(TimeFormat::option).collect(joining(" or ")));
+  private IllegalArgumentException ambiguous(List<TimeFormat> formats) {
+    return new IllegalArgumentException(
+        "the times under %s, such as %s, could be %s; choose with --time-format %s"
+            .formatted(
+                header,
+                NumberCells.quote(example),
+                formats.stream().map(TimeFormat::description).collect(joining(" or ")),
+                formats.stream().map(TimeFormat::option).collect(joining(" or "))));
   }
 
   @Override

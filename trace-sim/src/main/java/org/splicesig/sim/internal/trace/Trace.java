@@ -14,11 +14,17 @@ import java.util.stream.IntStream;
  * @param memberships for each user, the conversations
  */
 public record Trace(
-    String name, String reading, long tickMicros, Rows rows, List<String> conversations, Relation members, Relation memberships) {
+    String name,
+    String reading,
+    long tickMicros,
+    TraceRows rows,
+    List<String> conversations,
+    Relation members,
+    Relation memberships) {
   /** How a made-up conversation's name starts, so that no report passes it off as recorded. */
   public static final String SYNTHETIC = "synthetic-";
 
-  Trace with(Rows other) {
+  Trace with(TraceRows other) {
     return new Trace(name, reading, tickMicros, other, conversations, members, memberships);
   }
 

@@ -1,30 +1,30 @@
 package org.splicesig.sim.internal.trace;
 
-import java.util.function.ToLongFunction;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.ToLongFunction;
 
 /** Takes rows in any order. A row past a limit throws {@link IllegalArgumentException}. */
 public final class TraceBuilder implements Closeable {
-  private final Rows.Appender rows;
-  private final Names users = new Names("users");
-  private final Names conversations = new Names("conversations");
+  private final TraceRows.Appender rows;
+  private final NameNumbers users = new NameNumbers("users");
+  private final NameNumbers conversations = new NameNumbers("conversations");
 
   public TraceBuilder() throws IOException {
-    rows = new Rows.Appender();
+    rows = new TraceRows.Appender();
   }
 
   public void add(long micros, String user, String conversation, int bytes) throws IOException {
-    checkArgument(rows.size() < Rows.MAX, "more than %s rows", Rows.MAX);
+    checkArgument(rows.size() < TraceRows.MAX, "more than %s rows", TraceRows.MAX);
     rows.add(micros, users.see(user), conversations.see(conversation), bytes);
   }
 
   /** Returns the rows in the order that they were added. */
-  Rows added() throws IOException {
+  TraceRows added() throws IOException {
     return rows.finish();
   }
 
@@ -33,11 +33,11 @@ public final class TraceBuilder implements Closeable {
     return build(name, "", added(), sorted -> 0);
   }
 
-  Trace build(String name, String reading, Rows added, ToLongFunction<Rows> tickMicros) {
+  Trace build(String name, String reading, TraceRows added, ToLongFunction<TraceRows> tickMicros) {
     int[] userNumbers = users.renumbering(added, added::user);
     int[] conversationNumbers = conversations.renumbering(added, added::conversation);
     added.renumber(userNumbers, conversationNumbers);
-    Rows sorted = added.sorted();
+    TraceRows sorted = added.sorted();
 
     LongSet pairs = new LongOpenHashSet();
     for (int row = 0; row < sorted.size(); row++) {

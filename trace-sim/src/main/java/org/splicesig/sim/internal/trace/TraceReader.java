@@ -18,8 +18,8 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.text.Normalizer;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import java.util.function.DoubleConsumer;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
@@ -41,8 +41,8 @@ public final class TraceReader {
   /** The name of the conversation of rows that give none. */
   private static final String UNNAMED = "(no name)";
 
-  private final Header header;
-  private final Cells cells;
+  private final HeaderRow header;
+  private final NumberCells cells;
   private final TimeColumn times;
   private final TraceBuilder trace;
   private final int timePlace;
@@ -50,11 +50,11 @@ public final class TraceReader {
   /** The place of a column of dates, which goes with times of day; -1 if there is none. */
   private final int datePlace;
 
-  private TraceReader(Header header, TimeColumn times, TraceBuilder trace) {
+  private TraceReader(HeaderRow header, TimeColumn times, TraceBuilder trace) {
     this.header = header;
     this.times = times;
     this.trace = trace;
-    cells = new Cells(header.delimiter());
+    cells = new NumberCells(header.delimiter());
     timePlace = header.time();
     datePlace = header.cells().stream().map(Column::fold).toList().indexOf("date");
   }
@@ -70,7 +70,7 @@ public final class TraceReader {
       try {
         RowLimit limit = new RowLimit(text(bytes));
         BufferedReader in = new BufferedReader(limit);
-        Header header = Header.find(in, columns);
+        HeaderRow header = HeaderRow.find(in, columns);
         try (TimeColumn times = new TimeColumn(header, given)) {
           TraceReader reader = new TraceReader(header, times, trace);
           reader.readRows(in, limit, () -> progress.accept(bytes.getCount() / size));
@@ -114,7 +114,7 @@ public final class TraceReader {
 
   private void readRows(Reader in, RowLimit limit, Runnable nowAndThen) throws IOException {
     long line = header.line() + 1L;
-    try (CSVParser parser = CSVParser.parse(in, Header.format(header.delimiter()))) {
+    try (CSVParser parser = CSVParser.parse(in, HeaderRow.format(header.delimiter()))) {
       for (CSVRecord row : parser) {
         add(row);
         limit.rowEnded();
@@ -129,10 +129,11 @@ public final class TraceReader {
       throw e.getCause() instanceof CSVException
           ? new TraceException("line " + line + ": a quote is not closed, or text follows it")
           : e.getCause();
-    }  }
+    }
+  }
 
   private Trace finish(TraceFile file) throws IOException {
-    Rows rows = trace.added();
+    TraceRows rows = trace.added();
     checkArgument(rows.size() > 0, "no messages follow the header on line %s", header.line());
     String reading = describe(times.settle(rows));
     Double tickMillis = file.tickMillis();
@@ -157,7 +158,7 @@ public final class TraceReader {
 
   private String source(Column column, String otherwise) {
     int place = header.place(column);
-    return place < 0 ? otherwise : Cells.quote(header.cells().get(place));
+    return place < 0 ? otherwise : NumberCells.quote(header.cells().get(place));
   }
 
   /** Spellings that look the same are one name. Letter case counts, as it does in ids. */
@@ -200,7 +201,7 @@ public final class TraceReader {
     int text = header.place(Column.TEXT);
     if (text >= 0) {
       int length = text < row.size() ? row.get(text).getBytes(UTF_8).length : 0;
-      checkArgument(length <= Cells.MAX_BYTES, "its text is above the limit of 16 MiB");
+      checkArgument(length <= NumberCells.MAX_BYTES, "its text is above the limit of 16 MiB");
       return length;
     }
     int size = header.place(Column.BYTES);

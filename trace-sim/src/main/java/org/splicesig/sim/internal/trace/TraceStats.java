@@ -47,7 +47,7 @@ public record TraceStats(
   public record Conversation(String name, int users, int messages) {}
 
   public static TraceStats of(Trace trace) {
-    Rows rows = trace.rows();
+    TraceRows rows = trace.rows();
     Relation members = trace.members();
     int[] messages = new int[members.keys()];
     IntStream.range(0, rows.size()).forEach(row -> messages[rows.conversation(row)]++);
@@ -86,7 +86,7 @@ public record TraceStats(
     return (double) IntStream.range(0, count).filter(test).count() / count;
   }
 
-  private static int peak(Rows rows) {
+  private static int peak(TraceRows rows) {
     int peak = 0;
     for (int first = 0, last = 0; last < rows.size(); last++) {
       while (rows.micros(last) - rows.micros(first) >= 1_000_000) {
@@ -97,7 +97,7 @@ public record TraceStats(
     return peak;
   }
 
-  private static Map<String, Double> gaps(Rows rows) {
+  private static Map<String, Double> gaps(TraceRows rows) {
     long[] limits =
         GAP_SECONDS.stream().mapToLong(s -> Math.round(Double.parseDouble(s) * 1e6)).toArray();
     long[] atMost = new long[limits.length];

@@ -16,7 +16,7 @@ class CostStoreTest {
 
   private static Costs costs(Path directory) {
     return new CostStore(directory, Duration.ofMillis(1))
-        .costs(Fixtures.key(KeySpec.Roots.AUTO), done -> {});
+        .costs(Fixtures.key(KeySpec.RootSource.AUTO), done -> {});
   }
 
   @Test

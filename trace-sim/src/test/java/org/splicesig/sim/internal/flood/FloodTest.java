@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.splicesig.sim.Network;
-import org.splicesig.sim.Report;
+import org.splicesig.sim.SimReport;
 import org.splicesig.sim.internal.report.FloodReport;
 
 /** With costs that are given, so that nothing is timed. */
@@ -15,7 +15,7 @@ class FloodTest {
   private static final Flood.Result RESULT =
       FLOOD.play(
           "toy",
-          List.of(new Defence("late", 64, 100, 100, 0), new Defence("early", 64, 100, 10, 0)),
+          List.of(new CheckCosts("late", 64, 100, 100, 0), new CheckCosts("early", 64, 100, 10, 0)),
           done -> {});
 
   /** A message and its nine forgeries are one job of fixed length, so the queue is M/D/1. */
@@ -25,8 +25,8 @@ class FloodTest {
 
   @Test
   void latencyIsWhatQueueingTheorySays() {
-    Flood.Point late = RESULT.curves().get(0).points().get(0);
-    Flood.Point early = RESULT.curves().get(1).points().get(0);
+    Flood.FloodPoint late = RESULT.curves().get(0).points().get(0);
+    Flood.FloodPoint early = RESULT.curves().get(1).points().get(0);
 
     assertThat(late.rootsPerSecond()).isEqualTo(early.rootsPerSecond()).isEqualTo(5000);
     assertThat(late.latencyMs().count()).isCloseTo(2000, withinPercentage(10));
@@ -41,7 +41,7 @@ class FloodTest {
         .containsExactly(false, false, true, true);
     assertThat(RESULT.curves().get(1).points()).allMatch(point -> point.latencyMs().p99() < 10);
 
-    Report report = FloodReport.of(FLOOD, List.of(RESULT));
+    SimReport report = FloodReport.of(FLOOD, List.of(RESULT));
     assertThat(report.text()).contains("90.0% of roots", "52,600 roots", "overloaded");
     assertThat(report.json()).contains("\"latency_ms\" : null", "\"reject_us\" : 10.0");
     assertThat(report.html()).contains("toy: latency of genuine messages");

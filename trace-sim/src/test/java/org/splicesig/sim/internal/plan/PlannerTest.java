@@ -1,7 +1,7 @@
 package org.splicesig.sim.internal.plan;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
@@ -11,41 +11,49 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.sim.Budget;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Fixtures;
 import org.splicesig.sim.KeySpec;
-import org.splicesig.sim.Load;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Timebase;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.sim.internal.model.TraceTraffic;
 import org.splicesig.sim.internal.model.Traffic;
-import org.splicesig.sim.internal.run.Comparison;
 import org.splicesig.sim.internal.run.Experiment;
-import org.splicesig.sim.internal.run.Setup;
+import org.splicesig.sim.internal.run.ModeComparison;
+import org.splicesig.sim.internal.run.ServerSetup;
 import org.splicesig.splice.SigningMode;
 
 class PlannerTest {
   private static final long MS = Fixtures.MS;
   private static final Scenario WHOLE =
       Fixtures.scenario(
-          Load.AS_RECORDED,
-          new Federation(
-              1, 1, Federation.FanOut.EVERYTHING, 60, true, 0.0, 0, Federation.Hint.DESTINATION));
+          Playback.AS_RECORDED,
+          new FederationModel(
+              1,
+              1,
+              FederationModel.FanOut.EVERYTHING,
+              60,
+              true,
+              0.0,
+              0,
+              FederationModel.Hint.DESTINATION));
 
   @Test
   void theSearchFindsTheRateThatArithmeticGives() {
     Costs costs = Fixtures.costs(10 * MS, 4 * MS, MS);
-    assertThat(limit(SigningMode.SIMPLE, Side.SIGNING, costs))
+    assertThat(limit(SigningMode.SIMPLE, QueueSide.SIGNING, costs))
         .isCloseTo(1000 / 11.0, withinPercentage(4));
-    assertThat(limit(SigningMode.MERKLE, Side.VERIFYING, costs))
+    assertThat(limit(SigningMode.MERKLE, QueueSide.VERIFYING, costs))
         .isCloseTo(200, withinPercentage(4));
     // Batches grow until the root costs next to nothing, and a message's own millisecond is left.
-    assertThat(limit(SigningMode.MERKLE, Side.SIGNING, costs)).isCloseTo(1000, withinPercentage(4));
+    assertThat(limit(SigningMode.MERKLE, QueueSide.SIGNING, costs))
+        .isCloseTo(1000, withinPercentage(4));
   }
 
-  private static double limit(SigningMode mode, Side side, Costs costs) {
-    return new Prober(Setup.virtual(mode, WHOLE, costs, null, true), side, 10, 1)
+  private static double limit(SigningMode mode, QueueSide side, Costs costs) {
+    return new Prober(ServerSetup.virtual(mode, WHOLE, costs, null, true), side, 10, 1)
         .overloadPoint()
         .perSecond();
   }
@@ -67,9 +75,10 @@ class PlannerTest {
     StringBuilder csv = new StringBuilder(Fixtures.HEADER);
     IntStream.range(0, 2000).forEach(i -> csv.append(50 * i).append(",a,r,100\n"));
     KeySpec key =
-        new KeySpec("ed25519", KeySpec.CostSource.MACHINE, 20.0, null, 5.0, KeySpec.Roots.DIGEST);
-    Comparison asRecorded =
-        Comparison.play(
+        new KeySpec(
+            "ed25519", KeySpec.CostSource.MACHINE, 20.0, null, 5.0, KeySpec.RootSource.DIGEST);
+    ModeComparison asRecorded =
+        ModeComparison.play(
             Experiment.of(Fixtures.read(csv.toString()), WHOLE),
             List.of(SigningMode.SIMPLE, SigningMode.MERKLE),
             key,
@@ -77,7 +86,8 @@ class PlannerTest {
             Timebase.VIRTUAL,
             false,
             (task, done) -> {});
-    Plan plan = new Planner(asRecorded, 5.0, new Budget(0.001, null)).plan((task, done) -> {});
+    CapacityPlan plan =
+        new Planner(asRecorded, 5.0, new Budget(0.001, null)).plan((task, done) -> {});
 
     ModePlan simple = plan.modes().get(0);
     assertThat(simple.headroom()).isCloseTo(5 / 20.0, withinPercentage(5));
@@ -100,8 +110,8 @@ class PlannerTest {
 
   @Test
   void aServerThatSignedNothingHasNoPlan() throws IOException {
-    Scenario brief = Fixtures.scenario(new Load(1, 1, false, 1.0), Federation.PAPER);
-    Comparison asRecorded = Fixtures.play(Fixtures.withALateObservedUser(), brief, null);
+    Scenario brief = Fixtures.scenario(new Playback(1, 1, false, 1.0), FederationModel.PAPER);
+    ModeComparison asRecorded = Fixtures.play(Fixtures.withALateObservedUser(), brief, null);
 
     assertThatThrownBy(() -> new Planner(asRecorded, null, new Budget(null, null)))
         .hasMessageContaining("signed nothing");

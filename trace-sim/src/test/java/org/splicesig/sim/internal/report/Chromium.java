@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
@@ -44,7 +43,8 @@ final class Chromium {
       command.add(1, "--no-sandbox");
     }
     ProcessBuilder launch = new ProcessBuilder(command).redirectOutput(dom.toFile());
-    // Crash reports and caches go under these, whatever the profile, and every run would share them.
+    // Crash reports and caches go under these, whatever the profile, and every run would share
+    // them.
     for (String folder : List.of("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")) {
       launch.environment().put(folder, directory.toString());
     }

@@ -10,38 +10,40 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Fixtures;
 import org.splicesig.sim.internal.cost.Costs;
+import org.splicesig.sim.internal.paper.PaperResults;
 import org.splicesig.sim.internal.paper.PeakRates;
 import org.splicesig.sim.internal.paper.ProofCosts;
-import org.splicesig.sim.internal.paper.Rerun;
 import org.splicesig.sim.internal.paper.WaveVerification;
-import org.splicesig.sim.internal.plan.Side;
-import org.splicesig.sim.internal.run.Both;
-import org.splicesig.sim.internal.synthetic.Wave;
+import org.splicesig.sim.internal.plan.QueueSide;
+import org.splicesig.sim.internal.run.ParallelResults;
+import org.splicesig.sim.internal.synthetic.WaveStatistics;
 import org.splicesig.splice.SigningMode;
 
 class PaperReportTest {
-  private static Rerun rerun;
+  private static PaperResults rerun;
 
   @BeforeAll
   static void run() throws IOException {
     var both =
-        Both.run(
-            () -> PeakRates.rerun(Side.VERIFYING, 1, done -> {}),
+        ParallelResults.run(
+            () -> PeakRates.rerun(QueueSide.VERIFYING, 1, done -> {}),
             () -> ProofCosts.measure(Duration.ofMillis(1), done -> {}));
     var claims =
         WaveVerification.TABLE_7.stream()
             .filter(
                 each ->
                     each.costs().equals(Costs.PAPER_DSA)
-                        && each.hint() == Federation.Hint.DESTINATION)
+                        && each.hint() == FederationModel.Hint.DESTINATION)
             .filter(each -> each.copies() == (each.mode() == SigningMode.MERKLE ? 8 : 32))
             .toList();
     // A quarter of the hour has its load, and is quicker to make.
-    var table7 = WaveVerification.rerun(claims, Fixtures.wave(Wave.USERS, 15, 1), 2, 1, done -> {});
-    rerun = new Rerun(2, List.of(), both.first(), table7, both.second());
+    var table7 =
+        WaveVerification.rerun(
+            claims, Fixtures.wave(WaveStatistics.USERS, 15, 1), 2, 1, done -> {});
+    rerun = new PaperResults(2, List.of(), both.first(), table7, both.second());
   }
 
   @Test

@@ -1,8 +1,5 @@
 package org.splicesig.sim.internal.report;
 
-import org.splicesig.sim.Network;
-import org.splicesig.sim.Scenario;
-import org.splicesig.sim.Tuning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,14 +10,17 @@ import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Fixtures;
 import org.splicesig.sim.KeySpec;
-import org.splicesig.sim.Load;
-import org.splicesig.sim.Report;
+import org.splicesig.sim.Network;
+import org.splicesig.sim.Playback;
+import org.splicesig.sim.Scenario;
+import org.splicesig.sim.SimReport;
 import org.splicesig.sim.Timebase;
-import org.splicesig.sim.internal.run.Comparison;
+import org.splicesig.sim.Tuning;
 import org.splicesig.sim.internal.run.Experiment;
+import org.splicesig.sim.internal.run.ModeComparison;
 import org.splicesig.sim.internal.trace.Trace;
 import org.splicesig.sim.internal.trace.TraceBuilder;
 import org.splicesig.splice.SigningMode;
@@ -29,7 +29,7 @@ class ReplayReportTest {
   private static final String MARKUP = "</script><img src=x onerror=alert(1)><!--&amp;";
   private static final String CONTROLS = "\u001b[2J\u202e$1\\";
 
-  private static Report report;
+  private static SimReport report;
 
   @BeforeAll
   static void replay() throws IOException {
@@ -40,15 +40,22 @@ class ReplayReportTest {
       }
       trace = rows.build("<b>" + MARKUP);
     }
-    Federation all =
-        new Federation(
-            1, 1, Federation.FanOut.EVERYTHING, 60, true, null, 16, Federation.Hint.DESTINATION);
+    FederationModel all =
+        new FederationModel(
+            1,
+            1,
+            FederationModel.FanOut.EVERYTHING,
+            60,
+            true,
+            null,
+            16,
+            FederationModel.Hint.DESTINATION);
     report =
         ReplayReport.of(
-            Comparison.play(
-                Experiment.of(trace, Fixtures.scenario(Load.AS_RECORDED, all)),
+            ModeComparison.play(
+                Experiment.of(trace, Fixtures.scenario(Playback.AS_RECORDED, all)),
                 List.of(SigningMode.values()),
-                Fixtures.key(KeySpec.Roots.DIGEST),
+                Fixtures.key(KeySpec.RootSource.DIGEST),
                 Fixtures.costs(Fixtures.MS, 10 * Fixtures.MS, 1000),
                 Timebase.VIRTUAL,
                 false,
@@ -78,12 +85,13 @@ class ReplayReportTest {
   @Test
   void aRunWithAnIdleQueueDoesNotKeepUp() throws IOException {
     Trace trace = Fixtures.withALateObservedUser();
-    Scenario brief = Fixtures.scenario(new Load(1, 1, false, 1.0), Federation.PAPER);
+    Scenario brief = Fixtures.scenario(new Playback(1, 1, false, 1.0), FederationModel.PAPER);
     Scenario lossy =
-        new Scenario(Load.AS_RECORDED, Federation.PAPER, new Network(1, 0, 0, 0), Tuning.PAPER, 1);
+        new Scenario(
+            Playback.AS_RECORDED, FederationModel.PAPER, new Network(1, 0, 0, 0), Tuning.PAPER, 1);
 
-    Report unsigned = ReplayReport.of(Fixtures.play(trace, brief, null));
-    Report unverified = ReplayReport.of(Fixtures.play(trace, lossy, null));
+    SimReport unsigned = ReplayReport.of(Fixtures.play(trace, brief, null));
+    SimReport unverified = ReplayReport.of(Fixtures.play(trace, lossy, null));
 
     assertThat(unsigned.text()).contains("Merkle signed nothing.").doesNotContain("keeps up");
     assertThat(unverified.text()).contains("Merkle verified nothing.").doesNotContain("keeps up");

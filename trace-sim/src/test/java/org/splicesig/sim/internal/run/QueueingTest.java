@@ -12,17 +12,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.SpliceHint;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Fixtures;
-import org.splicesig.sim.Load;
 import org.splicesig.sim.Network;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Tuning;
 import org.splicesig.sim.internal.cost.Costs;
-import org.splicesig.sim.internal.model.Event;
 import org.splicesig.sim.internal.model.Post;
 import org.splicesig.sim.internal.model.SteadyTraffic;
 import org.splicesig.sim.internal.model.Traffic;
+import org.splicesig.sim.internal.model.VerifierEvent;
 import org.splicesig.splice.SigningMode;
 
 /** Small cases whose every figure can be worked out by hand, and one from queueing theory. */
@@ -31,14 +31,21 @@ class QueueingTest {
   private static final long SECOND = 1000 * MS;
   private static final Scenario ONE_PEER =
       Fixtures.scenario(
-          Load.AS_RECORDED,
-          new Federation(
-              2, 1, Federation.FanOut.MEMBERS, 60, true, 0.0, 0, Federation.Hint.DESTINATION));
+          Playback.AS_RECORDED,
+          new FederationModel(
+              2,
+              1,
+              FederationModel.FanOut.MEMBERS,
+              60,
+              true,
+              0.0,
+              0,
+              FederationModel.Hint.DESTINATION));
 
   private static Replay steady(
       SigningMode mode, Costs costs, Double quota, double rate, long seconds, boolean even) {
     return new Replay(
-        Setup.virtual(mode, ONE_PEER, costs, quota, false),
+        ServerSetup.virtual(mode, ONE_PEER, costs, quota, false),
         new SteadyTraffic(rate, seconds * SECOND, even, 10, 1, ONE_PEER));
   }
 
@@ -54,7 +61,7 @@ class QueueingTest {
   @Test
   void overloadBeginsWhenAMessageHasWaitedASecond() {
     Replay replay = steady(SigningMode.MERKLE, Fixtures.costs(MS, 10 * MS, 0), null, 125, 10, true);
-    Service verifier = replay.verify(done -> {}).service();
+    QueueTimings verifier = replay.verify(done -> {}).service();
 
     // Waits grow by a quarter of a second in a second: the message of 4 s is not done at 5 s.
     assertThat(verifier.overloadBeganS()).isCloseTo(5, within(0.1));
@@ -65,7 +72,7 @@ class QueueingTest {
 
   @Test
   void aSlowKeyMakesLargerBatchesAndIsNotOverload() {
-    Signing signing =
+    SigningResult signing =
         steady(SigningMode.MERKLE, Fixtures.costs(2 * SECOND, 0, 0), null, 100, 60, true)
             .sign(done -> {});
 
@@ -76,7 +83,7 @@ class QueueingTest {
 
   @Test
   void aQuotaIsKeptEvenWhenTheQueueFills() {
-    Signing signing =
+    SigningResult signing =
         steady(SigningMode.SIMPLE, Fixtures.costs(0, 0, 0), 1.0, 70_000, 1, true).sign(done -> {});
 
     assertThat(signing.messages()).isGreaterThan(65_536);
@@ -89,16 +96,16 @@ class QueueingTest {
   void aLoginForcesTheBacklogWithOneCheck(boolean loginForce, int forced, int checks) {
     Scenario scenario =
         new Scenario(
-            Load.AS_RECORDED,
-            new Federation(
+            Playback.AS_RECORDED,
+            new FederationModel(
                 2,
                 1,
-                Federation.FanOut.MEMBERS,
+                FederationModel.FanOut.MEMBERS,
                 60,
                 loginForce,
                 0.0,
                 3,
-                Federation.Hint.DESTINATION),
+                FederationModel.Hint.DESTINATION),
             Network.PERFECT,
             new Tuning(60_000, false, 1000),
             1);
@@ -122,13 +129,14 @@ class QueueingTest {
           }
 
           @Override
-          public Iterator<Event.Attendance> attendance() {
-            return List.of(new Event.Attendance(10 * SECOND, 7, true)).iterator();
+          public Iterator<VerifierEvent.Attendance> attendance() {
+            return List.of(new VerifierEvent.Attendance(10 * SECOND, 7, true)).iterator();
           }
         };
-    Setup setup =
-        Setup.virtual(SigningMode.SPLICED, scenario, Fixtures.costs(0, 2 * MS, 0), null, false);
-    Verifying result = new Replay(setup, traffic).verify(done -> {});
+    ServerSetup setup =
+        ServerSetup.virtual(
+            SigningMode.SPLICED, scenario, Fixtures.costs(0, 2 * MS, 0), null, false);
+    VerifyingResult result = new Replay(setup, traffic).verify(done -> {});
 
     assertThat(result.verified()).isEqualTo(5);
     assertThat(result.forced()).isEqualTo(forced);

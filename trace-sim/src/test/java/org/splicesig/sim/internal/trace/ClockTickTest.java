@@ -11,20 +11,27 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.splicesig.sim.Federation;
+import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Fixtures;
-import org.splicesig.sim.Load;
+import org.splicesig.sim.Playback;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.internal.report.ReplayReport;
-import org.splicesig.sim.internal.run.Comparison;
 import org.splicesig.sim.internal.run.Experiment;
-import org.splicesig.sim.internal.run.Signing;
+import org.splicesig.sim.internal.run.ModeComparison;
+import org.splicesig.sim.internal.run.SigningResult;
 
 class ClockTickTest {
-  private static final Federation ONE_SERVER =
-      new Federation(
-          1, 1, Federation.FanOut.EVERYTHING, 60, true, 0.0, 0, Federation.Hint.DESTINATION);
-  private static final Scenario WHOLE = Fixtures.scenario(Load.AS_RECORDED, ONE_SERVER);
+  private static final FederationModel ONE_SERVER =
+      new FederationModel(
+          1,
+          1,
+          FederationModel.FanOut.EVERYTHING,
+          60,
+          true,
+          0.0,
+          0,
+          FederationModel.Hint.DESTINATION);
+  private static final Scenario WHOLE = Fixtures.scenario(Playback.AS_RECORDED, ONE_SERVER);
 
   /** Five minutes of eight messages a second, at random, as a clock with this tick records them. */
   private static String recorded(long tickMillis) {
@@ -41,10 +48,10 @@ class ClockTickTest {
   @ParameterizedTest
   @ValueSource(longs = {10, 250, 1000, 5000, 60_000})
   void aCoarseClockGivesWhatAFineOneWould(long tickMillis) throws IOException {
-    Comparison fine = Fixtures.play(Fixtures.read(recorded(1)), WHOLE, 10.0);
-    Comparison coarse = Fixtures.play(Fixtures.read(recorded(tickMillis)), WHOLE, 10.0);
-    Signing truth = fine.runs().get(0).signing();
-    Signing estimate = coarse.runs().get(0).signing();
+    ModeComparison fine = Fixtures.play(Fixtures.read(recorded(1)), WHOLE, 10.0);
+    ModeComparison coarse = Fixtures.play(Fixtures.read(recorded(tickMillis)), WHOLE, 10.0);
+    SigningResult truth = fine.runs().get(0).signing();
+    SigningResult estimate = coarse.runs().get(0).signing();
 
     assertThat(coarse.experiment().trace().tickMicros()).isEqualTo(1000 * tickMillis);
     assertThat(estimate.messages()).isEqualTo(2400);
@@ -83,7 +90,7 @@ class ClockTickTest {
   @Test
   void timesThatAllDifferAreKeptUnlessTheyAreFolded() throws IOException {
     Trace trace = Fixtures.read("time_s,user\n0,a\n1,a\n3600,a\n");
-    Scenario folded = Fixtures.scenario(new Load(1, 1, true, null), ONE_SERVER);
+    Scenario folded = Fixtures.scenario(new Playback(1, 1, true, null), ONE_SERVER);
 
     assertThat(Experiment.of(trace, WHOLE).spread()).isFalse();
     assertThat(Experiment.of(trace, folded).spread()).isTrue();

@@ -1,6 +1,5 @@
 package org.splicesig.sim.internal.trace;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.sim.Fixtures;
 import org.splicesig.sim.TraceException;
 
@@ -28,7 +28,7 @@ class TraceReaderTest {
       List.of("0 0 red 10", "1500000 0 blue 30", "1500000 1 red 2000", "61000000 1 red 0");
 
   private static List<String> rows(Trace trace) {
-    Rows rows = trace.rows();
+    TraceRows rows = trace.rows();
     return IntStream.range(0, rows.size())
         .mapToObj(
             i ->

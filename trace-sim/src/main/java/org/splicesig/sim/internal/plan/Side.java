@@ -1,7 +1,0 @@
-package org.splicesig.sim.internal.plan;
-
-/** One of the observed server's two queues. */
-public enum Side {
-  SIGNING,
-  VERIFYING
-}
