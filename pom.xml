@@ -21,6 +21,7 @@
     <module>core</module>
     <module>splice</module>
     <module>native</module>
+    <module>flows</module>
     <module>schemes</module>
     <module>netty-transport</module>
     <module>kafka</module>
@@ -73,6 +74,11 @@
         <groupId>org.conscrypt</groupId>
         <artifactId>conscrypt-openjdk-uber</artifactId>
         <version>2.9.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-flows</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.splicesig</groupId>

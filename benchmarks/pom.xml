@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-flows</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
       <artifactId>splicesig-schemes</artifactId>
     </dependency>
     <dependency>

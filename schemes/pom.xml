@@ -8,17 +8,12 @@
   </parent>
 
   <artifactId>splicesig-schemes</artifactId>
-  <description>Signed flows over UDP, and research signature schemes.</description>
+  <description>Research signature schemes.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
-      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>org.splicesig</groupId>

@@ -10,6 +10,7 @@ module org.splicesig.cli {
   requires micrometer.core;
   requires micrometer.registry.prometheus;
   requires org.splicesig;
+  requires org.splicesig.flows;
   requires org.splicesig.gateway;
   requires org.splicesig.kafka;
   requires org.splicesig.schemes;

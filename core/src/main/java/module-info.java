@@ -14,7 +14,6 @@ module org.splicesig {
   exports org.splicesig;
   exports org.splicesig.json;
   exports org.splicesig.internal.format to
-      org.splicesig.schemes,
       org.splicesig.splice;
   exports org.splicesig.internal.keys to
       org.splicesig.nativecrypto,
@@ -26,7 +25,6 @@ module org.splicesig {
   exports org.splicesig.internal.sign to
       org.splicesig.splice;
   exports org.splicesig.internal.tree to
-      org.splicesig.schemes,
       org.splicesig.splice;
   exports org.splicesig.internal.value to
       org.splicesig.gateway,

@@ -1,18 +1,14 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Signed flows over UDP, and research signature schemes. */
+/** Research signature schemes. */
 @NullMarked
 module org.splicesig.schemes {
   requires transitive org.splicesig;
   requires com.google.common;
-  requires io.netty.buffer;
-  requires io.netty.common;
-  requires io.netty.transport;
   requires java.management;
   requires org.bouncycastle.provider;
 
   exports org.splicesig.schemes;
-  exports org.splicesig.schemes.flow;
   exports org.splicesig.schemes.internal.measure to
       org.splicesig.cli;
   exports org.splicesig.schemes.internal.progressive.measure to

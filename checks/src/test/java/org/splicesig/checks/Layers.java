@@ -1,6 +1,7 @@
 package org.splicesig.checks;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -44,15 +45,19 @@ final class Layers {
 
   static final ArchRule MODULE_ORDER = moduleOrder();
 
+  /** The flows module has a package under this one, and is no research. */
+  private static final DescribedPredicate<JavaClass> RESEARCH =
+      resideInAnyPackage("org.splicesig.schemes..")
+          .and(not(resideInAnyPackage("org.splicesig.schemes.flow..")));
+
   /** The benchmarks and the fuzzers use them too, but nothing depends on those. */
   static final ArchRule RESEARCH_SCHEMES =
       noClasses()
-          .that()
-          .resideOutsideOfPackages(
-              "org.splicesig.schemes..", "org.splicesig.sim..", "org.splicesig.cli..")
+          .that(not(RESEARCH))
+          .and()
+          .resideOutsideOfPackages("org.splicesig.sim..", "org.splicesig.cli..")
           .should()
-          .dependOnClassesThat()
-          .resideInAPackage("org.splicesig.schemes..")
+          .dependOnClassesThat(RESEARCH)
           .because("no server may take a research scheme");
 
   static final ArchRule ARITHMETIC =

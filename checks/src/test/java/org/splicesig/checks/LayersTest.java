@@ -43,6 +43,8 @@ class LayersTest {
           new Breach(KNOWN_MODULES, "other", ""),
           new Breach(MODULE_ORDER, "json", "org.splicesig.splice.SigningMode.values()"),
           new Breach(MODULE_ORDER, "gateway", "org.splicesig.kafka.KafkaSettings.of(null)"),
+          new Breach(
+              RESEARCH_SCHEMES, "schemes.flow", "Object o = org.splicesig.schemes.Scra.class"),
           new Breach(RESEARCH_SCHEMES, "kafka", "Object o = org.splicesig.schemes.Scra.class"),
           new Breach(ARITHMETIC, "internal.tree", "new Thread()"),
           new Breach(ARITHMETIC, "internal.tree", "java.util.List.of().parallelStream()"),

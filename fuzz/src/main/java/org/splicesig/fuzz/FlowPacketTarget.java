@@ -36,8 +36,12 @@ final class FlowPacketTarget implements Target {
         genuine.addAll(signer.sign(IntStream.range(0, size).mapToObj(byte[]::new).toList(), NOW));
       }
     }
-    FlowVerifier verifier = FlowVerifier.of(Samples.ORIGIN, Samples.TRUSTED);
+    FlowVerifier verifier = verifier().build();
     genuine.forEach(datagram -> signed.add(contents((Arrival.Accepted) verifier.verify(datagram))));
+  }
+
+  private static FlowVerifier.Builder verifier() {
+    return FlowVerifier.builder(Samples.ORIGIN, Samples.TRUSTED).wallClock(() -> NOW);
   }
 
   private static List<Object> contents(Arrival.Accepted packet) {
@@ -54,12 +58,12 @@ final class FlowPacketTarget implements Target {
 
   @Override
   public boolean run(Input input) {
-    FlowVerifier warm = FlowVerifier.of(Samples.ORIGIN, Samples.TRUSTED);
+    FlowVerifier warm = verifier().build();
     require(
         warm.verify(input.pick(genuine)) instanceof Arrival.Accepted, "a genuine packet passes");
     byte[] next = input.pick(genuine);
     byte[] datagram = input.rest();
-    Arrival cold = FlowVerifier.of(Samples.ORIGIN, Samples.TRUSTED, 0).verify(datagram);
+    Arrival cold = verifier().cacheBytes(0).build().verify(datagram);
     Arrival cached = warm.verify(datagram);
     if (cold instanceof Arrival.Accepted packet) {
       require(signed.contains(contents(packet)), "only what was signed is accepted");

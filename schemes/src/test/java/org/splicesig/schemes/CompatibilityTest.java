@@ -10,11 +10,7 @@ import java.security.SecureRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyingKey;
-import org.splicesig.schemes.flow.Arrival;
-import org.splicesig.schemes.flow.FlowVerifier;
 import org.splicesig.schemes.internal.key.ResearchPublicKey;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme;
 import org.splicesig.schemes.internal.scra.ScraScheme;
@@ -25,17 +21,6 @@ class CompatibilityTest {
 
   private static Path sample(String name) throws URISyntaxException {
     return Path.of(CompatibilityTest.class.getResource("/format-1/").toURI()).resolve(name);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"2", "3", "star"})
-  void aDatagramIsAccepted(String degree) throws Exception {
-    TrustedKeys keys = TrustedKeys.of("a.example", VerifyingKey.read(sample("flow.pub")));
-    byte[] datagram = Files.readAllBytes(sample("flow-" + degree + ".datagram"));
-    var packet = (Arrival.Accepted) FlowVerifier.of("a.example", keys).verify(datagram);
-    assertThat(packet.payload()).isEqualTo(DATA);
-    assertThat(packet.sequence()).isEqualTo(5);
-    assertThat(packet.signedAt()).isEqualTo("2026-01-02T03:04:05.678Z");
   }
 
   /** An id is a hash of the public key's encoding, which may have megabytes, and so fixes it. */

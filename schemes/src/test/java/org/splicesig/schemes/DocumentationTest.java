@@ -18,13 +18,11 @@ class DocumentationTest {
   /** What the manuals' fragments take from the application around them. */
   private static final String SURROUNDINGS =
       """
-      import java.net.InetSocketAddress;
       import java.nio.file.Path;
       import java.time.Duration;
       import java.util.*;
       import org.splicesig.*;
       import org.splicesig.schemes.*;
-      import org.splicesig.schemes.flow.*;
       import org.splicesig.schemes.progressive.*;
       import org.splicesig.splice.*;
 
@@ -42,7 +40,7 @@ class DocumentationTest {
       """;
 
   @ParameterizedTest
-  @ValueSource(strings = {"flows.md", "research-schemes.md", "progressive.md"})
+  @ValueSource(strings = {"research-schemes.md", "progressive.md"})
   void theManualsFragmentsCompile(String page, @TempDir Path dir) throws IOException {
     String text = Files.readString(Path.of(System.getProperty("splicesig.root"), "docs", page));
     List<String> fragments =

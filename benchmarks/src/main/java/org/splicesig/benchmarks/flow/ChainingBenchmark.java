@@ -1,5 +1,6 @@
 package org.splicesig.benchmarks.flow;
 
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -46,7 +47,8 @@ public class ChainingBenchmark {
   @Benchmark
   @OperationsPerInvocation(Feed.PACKETS)
   public void verify(Blackhole sink) {
-    FlowVerifier verifier = FlowVerifier.of(Feed.ORIGIN, keys);
+    FlowVerifier verifier =
+        FlowVerifier.builder(Feed.ORIGIN, keys).skew(ChronoUnit.FOREVER.getDuration()).build();
     for (byte[] datagram : datagrams) {
       if (!(verifier.verify(datagram) instanceof Arrival.Accepted packet)) {
         throw new IllegalStateException("a packet was not accepted");

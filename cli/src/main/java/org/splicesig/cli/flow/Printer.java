@@ -28,7 +28,9 @@ final class Printer {
     } else if (arrival instanceof Arrival.Rejected rejected) {
       counts.reject(rejected.verdict().name(), rejected.verdict().reason());
     } else if (arrival instanceof Arrival.Late) {
-      counts.reject("late", "it is authentic, but too old to tell from a replay");
+      counts.reject(
+          "late",
+          "it is authentic, but too old to tell from a replay; if the sender's clock is behind, set it or raise --skew");
     } else {
       counts.repeat();
     }

@@ -72,6 +72,16 @@ final class ReceiveCommand implements Callable<Integer> {
   private Duration idle = ChronoUnit.FOREVER.getDuration();
 
   @Option(
+      names = "--skew",
+      paramLabel = "SECONDS",
+      converter = Values.Seconds.class,
+      defaultValue = "1",
+      description =
+          "Reject as late what was signed more than this long before the start. Raise it for a"
+              + " sender whose clock is behind. Default: ${DEFAULT-VALUE}.")
+  private Duration skew;
+
+  @Option(
       names = "--interface",
       paramLabel = "NAME",
       converter = Values.Interface.class,
@@ -98,7 +108,7 @@ final class ReceiveCommand implements Callable<Integer> {
     for (Path file : keyFiles) {
       keys.add(origin, research.verifyingKey(file));
     }
-    FlowVerifier verifier = FlowVerifier.of(origin, keys);
+    FlowVerifier verifier = FlowVerifier.builder(origin, keys).skew(skew).build();
     if (via == null) {
       return FlowReceiver.builder(verifier, address).start();
     }

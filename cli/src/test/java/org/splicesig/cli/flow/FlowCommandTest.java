@@ -16,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,21 @@ class FlowCommandTest extends WithFlowKeys {
               "splicesig: first invalid datagram: the root signature does not match this origin, context, message and proof",
               "splicesig: first multi-line datagram: it is authentic, but its payload holds a line feed",
               "splicesig: 7 received, 4 rejected, 1 repeated, 2 accepted");
+    }
+  }
+
+  @Test
+  void aRecordingIsLateUnlessTheSkewCoversIt() throws Exception {
+    byte[] recorded = datagrams(Instant.now().minusSeconds(60), "recorded").get(0);
+    byte[] live = datagrams("live").get(0);
+    try (Listener listener = listen()) {
+      deliver(listener.socketAddress(), recorded, live);
+      listener.assertPrints("live\n");
+      assertThat(listener.errors().get(1)).contains("first late datagram", "--skew");
+    }
+    try (Listener listener = Listener.start("--key", pub, "--listen", ANY_PORT, "--skew", 3600)) {
+      deliver(listener.socketAddress(), recorded, live);
+      listener.assertPrints("recorded\nlive\n");
     }
   }
 

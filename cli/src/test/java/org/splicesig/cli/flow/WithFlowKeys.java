@@ -45,10 +45,14 @@ abstract class WithFlowKeys {
     return Run.withInput(input, sending(to.address(), options));
   }
 
-  /** Returns one block of a new flow. */
+  /** Returns one block of a new flow, dated so that no receiver of this test starts after it. */
   List<byte[]> datagrams(String... payloads) {
+    return datagrams(Instant.now().plusSeconds(3600), payloads);
+  }
+
+  List<byte[]> datagrams(Instant signedAt, String... payloads) {
     List<byte[]> bytes = Stream.of(payloads).map(text -> text.getBytes(UTF_8)).toList();
-    return FlowSigner.builder("a.example", signingKey).build().sign(bytes, Instant.now());
+    return FlowSigner.builder("a.example", signingKey).build().sign(bytes, signedAt);
   }
 
   static void deliver(InetSocketAddress to, byte[]... datagrams) throws IOException {
