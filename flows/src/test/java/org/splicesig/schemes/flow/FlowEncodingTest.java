@@ -177,6 +177,12 @@ class FlowEncodingTest {
     ByteBuffer datagram = ByteBuffer.allocate(33 + signature.length);
     datagram.putInt(0x53534601).putChar((char) 2).putLong(7).putLong(0).putLong(0);
     datagram.putChar((char) 1).put((byte) 'x').put(signature);
-    assertThat(outcome(Flows.verifier(Flows.trusted(KEY)).wallClock(() -> Instant.EPOCH).build().verify(datagram.array()))).isEqualTo(expected);
+    assertThat(
+            outcome(
+                Flows.verifier(Flows.trusted(KEY))
+                    .wallClock(() -> Instant.EPOCH)
+                    .build()
+                    .verify(datagram.array())))
+        .isEqualTo(expected);
   }
 }
