@@ -10,6 +10,9 @@ public final class ExitStatus {
   /** Bad use, or input that cannot be read. */
   public static final int FAILED = 2;
 
+  /** An error in the JVM has stopped a server, which should be started again. */
+  public static final int CRASHED = 70;
+
   /** What a shell reports after SIGPIPE. Not 0, since the rest of the input was not judged. */
   public static final int OUTPUT_CLOSED = 141;
 

@@ -4,12 +4,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.splicesig.gateway.internal.server.Server;
 import org.splicesig.gateway.internal.server.Surroundings;
 
 /**
  * A gateway that runs in this process. It logs through SLF4J, and never a message, token or key.
- * Safe for any thread. It keeps the JVM alive until it is closed.
+ * Safe for any thread. It keeps the JVM alive until it has stopped.
  */
 public final class Gateway implements AutoCloseable {
   private final Server server;
@@ -43,6 +44,17 @@ public final class Gateway implements AutoCloseable {
   /** Returns the URL to give peers: that of {@code federation.listen}, or else {@link #uri}. */
   public URI federationUri() {
     return server.federationUri();
+  }
+
+  /**
+   * Returns the stage that completes once the gateway has stopped and freed its directory: normally
+   * after {@link #close}, and exceptionally with the {@link Error} that stopped it. An error in any
+   * of its queues or threads stops it, and fails the requests in hand; nothing that was
+   * acknowledged is lost. The process should then exit, for its supervisor to restart. Completing
+   * or cancelling the stage does not affect the gateway.
+   */
+  public CompletionStage<Void> terminated() {
+    return server.terminated();
   }
 
   /**

@@ -14,6 +14,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
@@ -89,6 +90,10 @@ public final class Site implements AutoCloseable {
 
   public boolean isRunning() {
     return server != null;
+  }
+
+  public CompletableFuture<Void> terminated() {
+    return server.terminated().toCompletableFuture();
   }
 
   public URI uri() {

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
@@ -32,7 +31,7 @@ public final class ServeCommand implements Callable<Integer> {
   @Mixin private Target target = new Target();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException {
     Session session = Session.of(requireNonNull(spec));
     // The hook comes first: a request can be accepted before start returns.
     var started = new CompletableFuture<Optional<Gateway>>();
@@ -50,8 +49,16 @@ public final class ServeCommand implements Callable<Integer> {
     } finally {
       started.complete(Optional.empty());
     }
-    new CountDownLatch(1).await();
-    return ExitStatus.OK;
+    return awaitStatus(started.join().orElseThrow());
+  }
+
+  /** Waits until the gateway has stopped. Its log has the error, if there was one. */
+  private static int awaitStatus(Gateway gateway) {
+    return gateway
+        .terminated()
+        .handle((stopped, error) -> error == null ? ExitStatus.OK : ExitStatus.CRASHED)
+        .toCompletableFuture()
+        .join();
   }
 
   /**
@@ -76,6 +83,6 @@ public final class ServeCommand implements Callable<Integer> {
   /** Java would end with 128 plus the signal's number, which supervisors take for a failure. */
   private static void stop(Gateway gateway) {
     gateway.close();
-    Runtime.getRuntime().halt(ExitStatus.OK);
+    Runtime.getRuntime().halt(awaitStatus(gateway));
   }
 }

@@ -1,8 +1,5 @@
 package org.splicesig.gateway.federation;
 
-import org.splicesig.proto.v1.Proof;
-import java.util.HashSet;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
@@ -13,7 +10,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +25,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.proto.v1.Frame;
 import org.splicesig.proto.v1.Keys;
+import org.splicesig.proto.v1.Proof;
 import org.splicesig.proto.v1.Statement;
 import org.splicesig.splice.SplicedSigner;
 
@@ -335,7 +335,7 @@ class AdmissionTest extends Mesh {
     assertThat(last.getGoodbye().getReason()).contains("cut off");
     assertThat(connect(M).shake(key).getGoodbye().getReason()).contains("cut off");
     assertThat(connect(M).shake(SigningKey.generate(Algorithm.ED25519)).getGoodbye().getReason())
-.doesNotContain("cut off");
+        .doesNotContain("cut off");
     a.send("room", "still served", b);
     b.assertReads("room", "honest", "still served");
   }

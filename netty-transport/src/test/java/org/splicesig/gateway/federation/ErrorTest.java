@@ -2,41 +2,33 @@ package org.splicesig.gateway.federation;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import static org.splicesig.gateway.Site.eventually;
 import static org.splicesig.gateway.federation.Node.letter;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 import org.splicesig.KeyId;
-import org.splicesig.QueueClosedException;
-import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
-import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyingKey;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
 import org.splicesig.gateway.internal.server.Surroundings;
 import org.splicesig.gateway.internal.store.Database;
-import org.splicesig.splice.SplicedVerifier;
 
-/** One {@link Error}, in each part that has a thread or a queue, costs only the work in hand. */
-@Isolated("a thread that dies fails every test that is in eventually()")
-@Execution(ExecutionMode.SAME_THREAD)
+/**
+ * One {@link Error}, in each part that has a thread or a queue, stops the gateway and loses
+ * nothing.
+ */
 class ErrorTest extends Mesh {
+  private final Error error = new StackOverflowError("once");
   private final AtomicBoolean armed = new AtomicBoolean();
 
   private void strikeIfArmed() {
     if (armed.getAndSet(false)) {
-      throw new StackOverflowError("once");
+      throw error;
     }
   }
 
@@ -77,6 +69,26 @@ class ErrorTest extends Mesh {
     }
   }
 
+  /** Waits until the error has stopped a gateway, and starts it again on its freed directory. */
+  private void assertStopsAndRestart(Node node) throws IOException {
+    assertThat(node.site.terminated())
+        .failsWithin(Duration.ofMinutes(1))
+        .withThrowableThat()
+        .havingCause()
+        .isSameAs(error);
+    node.start();
+  }
+
+  @Test
+  void withNoneTheStageCompletesWhenTheGatewayIsClosed() throws Exception {
+    Node a = node("a").start();
+    a.site.terminated().cancel(true);
+    var terminated = a.site.terminated();
+    assertThat(terminated).isNotDone();
+    a.site.stop();
+    assertThat(terminated).isCompleted();
+  }
+
   @Test
   void inTheSigningQueue() throws Exception {
     // A wrapped key looks like a change of key, which must fail, or it would replace the queue.
@@ -91,41 +103,11 @@ class ErrorTest extends Mesh {
     Node a =
         node("a")
             .start(new Surroundings(Map.of(), keys, InstantSource.system(), Database.Disk.REAL));
-    Node b = node("b");
-    link(a, b);
-    a.send("room", "before", b);
-    a.drain(b);
+    a.send("room", "before");
     armed.set(true);
-    assertThat(a.post(letter("room", "lost", b)).status()).isEqualTo(503);
-
-    await()
-        .dontCatchUncaughtExceptions()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> a.post(letter("room", "after", b)).status() == 200);
-    b.assertReads("room", "before", "after");
-  }
-
-  @Test
-  void inAVerifyingQueue() throws Exception {
-    Node a = node("a").start();
-    SignedMessage signed = a.site.sign("hello");
-    var keys =
-        TrustedKeys.of(a.origin, new Striking(a.site.key.verifyingKey(), this::strikeIfArmed));
-    var verifier = new LastingVerifier<>(SplicedVerifier.builder(keys)::manual);
-    var first = verifier.working();
-    assertThat(verifier.working()).isSameAs(first);
-    armed.set(true);
-    first.submit(signed);
-    assertThatThrownBy(first::close).isInstanceOf(StackOverflowError.class);
-
-    var second = verifier.working();
-    var verdict = second.force(second.submit(signed)).toCompletableFuture();
-    second.process();
-    assertThat(verdict).isCompletedWithValueMatching(given -> given.isValid());
-
-    verifier.close();
-    assertThatThrownBy(() -> verifier.working().submit(signed))
-        .isInstanceOf(QueueClosedException.class);
+    assertThat(a.post(letter("room", "lost")).status()).isGreaterThanOrEqualTo(500);
+    assertStopsAndRestart(a);
+    a.assertReads("room", "before");
   }
 
   @Test
@@ -133,12 +115,13 @@ class ErrorTest extends Mesh {
     Node a = node("a").start(diskThatStrikes("link"));
     armed.set(true);
     a.post(letter("room", "lost")).assertProblem(500, "its log");
+    assertStopsAndRestart(a);
     a.send("room", "after");
     a.assertReads("room", "after");
   }
 
   @Test
-  void onALinkClosesItSoThatTheFrameComesAgain() throws Exception {
+  void onALink() throws Exception {
     Node a = node("a");
     Node b = node("b").start(diskThatStrikes("link"));
     link(a, b);
@@ -146,19 +129,46 @@ class ErrorTest extends Mesh {
     a.drain(b);
     armed.set(true);
     a.send("room", "during", b);
-    eventually(() -> !armed.get());
     a.send("room", "after", b);
-    a.drain(b);
+    assertStopsAndRestart(b);
     b.assertReads("room", "before", "during", "after");
   }
 
   @Test
-  void inUpkeep() throws Exception {
+  void inARead() throws Exception {
     Node a = node("a");
-    Node b = node("b", "federation.verify_after_seconds = 0").start(diskThatStrikes("upkeep"));
+    Node b = node("b", "federation.verify_after_seconds = 3600").start(diskThatStrikes("reader"));
     link(a, b);
-    armed.set(true);
     a.send("room", "unread", b);
-    eventually(() -> !armed.get() && b.site.status().at("/verifying/published").asInt() == 1);
+    a.drain(b);
+    armed.set(true);
+    b.site.get("/v1/messages?conversation=room").assertProblem(500, "its log");
+    assertStopsAndRestart(b);
+    b.assertReads("room", "unread");
+  }
+
+  @Test
+  void inUpkeep() throws Exception {
+    Node a = node("a").start(diskThatStrikes("upkeep"));
+    armed.set(true);
+    assertStopsAndRestart(a);
+  }
+
+  @Test
+  void whenNoThreadCanBeMadeToDial() throws Exception {
+    Node a = node("a");
+    Node b = node("b");
+    b.trust(a);
+    a.dial(b.start());
+    ThreadFactory exhausted =
+        task -> {
+          throw error;
+        };
+    a.start(
+        new Surroundings(
+            Map.of(), key -> key, InstantSource.system(), Database.Disk.REAL, exhausted));
+    assertStopsAndRestart(a);
+    a.send("room", "dialled", b);
+    b.assertReads("room", "dialled");
   }
 }

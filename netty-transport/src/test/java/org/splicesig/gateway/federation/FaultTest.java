@@ -1,6 +1,5 @@
 package org.splicesig.gateway.federation;
 
-import org.splicesig.gateway.internal.store.Internals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
 import static org.splicesig.gateway.federation.Node.letter;
@@ -28,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.gateway.Answer;
 import org.splicesig.gateway.internal.server.Surroundings;
 import org.splicesig.gateway.internal.store.Database;
+import org.splicesig.gateway.internal.store.Internals;
 
 /** Disks, links and clocks that fail. After each, what was acknowledged is read once, in order. */
 class FaultTest extends Mesh {

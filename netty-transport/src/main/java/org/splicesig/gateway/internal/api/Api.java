@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.splicesig.VerifyQueue;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Scope;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
 import org.splicesig.gateway.internal.http.Application;
 import org.splicesig.gateway.internal.http.Heads;
 import org.splicesig.gateway.internal.http.Memory;
@@ -32,7 +32,7 @@ public final class Api {
       Config config,
       Contents contents,
       Signer signer,
-      LastingVerifier<?> verifier,
+      VerifyQueue verifier,
       Memory memory,
       Faults warnings,
       Metrics metrics,

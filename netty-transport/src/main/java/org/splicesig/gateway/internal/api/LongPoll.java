@@ -56,9 +56,15 @@ final class LongPoll {
     return poll.reply;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the reply.
   private void schedule() {
     try {
-      federation.readers.execute(this::attempt);
+      CompletableFuture.runAsync(this::attempt, federation.readers)
+          .exceptionally(
+              failure -> {
+                reply.completeExceptionally(failure);
+                return null;
+              });
     } catch (RejectedExecutionException e) {
       reply.completeExceptionally(e);
     }
@@ -77,9 +83,9 @@ final class LongPoll {
       call.completeWithin(
           news, found.equals(new Found.Nothing(true)) ? 0 : deadline - System.nanoTime());
       news.thenRun(this::schedule);
-    } catch (Throwable e) {
+    } catch (RuntimeException e) {
       news.complete(null);
-      reply.completeExceptionally(e);
+      throw e;
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
+import org.splicesig.VerifyQueue;
 import org.splicesig.gateway.internal.federation.Publisher;
 import org.splicesig.gateway.internal.http.Memory;
 import org.splicesig.gateway.internal.http.Reply;
@@ -40,7 +40,7 @@ public final class Metrics {
 
   public Metrics(
       Signer signer,
-      LastingVerifier<?> verifier,
+      VerifyQueue verifier,
       Memory memory,
       Contents contents,
       Federation federation) {

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collection;
 import java.util.List;
+import org.splicesig.VerifyQueue;
 import org.splicesig.VerifyStats;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Lineage;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
 import org.splicesig.gateway.internal.http.Memory;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.gateway.internal.http.Reply;
@@ -27,7 +27,7 @@ record StatusRoutes(
     Config config,
     Contents contents,
     Signer signer,
-    LastingVerifier<?> verifier,
+    VerifyQueue verifier,
     Memory memory,
     Faults warnings,
     Federation federation) {

@@ -16,7 +16,6 @@ import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.VerifyQueue;
 import org.splicesig.gateway.internal.directory.Token;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
 import org.splicesig.gateway.internal.http.Call;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.json.MessageReader;
@@ -44,10 +43,10 @@ final class Verifying {
     SignedMessage keep(SignedMessage signed) throws MalformedException;
   }
 
-  private final LastingVerifier<?> verifiers;
+  private final VerifyQueue verifier;
 
-  Verifying(LastingVerifier<?> verifiers) {
-    this.verifiers = verifiers;
+  Verifying(VerifyQueue verifier) {
+    this.verifier = verifier;
   }
 
   Element read(Call call, Token token, JsonParser json, int index, int maxBytes, Keeper keeper)
@@ -67,7 +66,6 @@ final class Verifying {
   }
 
   CompletionStage<List<Verdict>> verify(List<Element> elements) {
-    VerifyQueue verifier = verifiers.working();
     Group group = Group.of(new Object());
     List<CompletableFuture<Verdict>> verdicts = new ArrayList<>(elements.size());
     for (Element element : elements) {

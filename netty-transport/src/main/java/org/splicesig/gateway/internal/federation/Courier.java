@@ -93,29 +93,28 @@ public final class Courier {
     return requests;
   }
 
+  /**
+   * After an error it stays {@code running}, so nothing more is written before the gateway stops.
+   */
   private void run() {
-    try {
-      for (List<Request> requests = take(); !requests.isEmpty(); requests = take()) {
-        postOrFail(requests);
+    for (List<Request> requests = take(); !requests.isEmpty(); requests = take()) {
+      try {
+        post(requests);
+      } catch (RuntimeException e) {
+        fail(requests, e);
+        if (e instanceof Problem) {
+          failWaiting(e);
+        }
+      } catch (Error e) {
+        fail(requests, e);
+        failWaiting(e);
+        throw e;
       }
-    } catch (Throwable e) {
-      // With a full heap even taking and failing can throw. The next send starts another run.
-      synchronized (this) {
-        running = false;
-      }
-      failWaiting(e);
     }
   }
 
-  private void postOrFail(List<Request> requests) {
-    try {
-      post(requests);
-    } catch (Throwable e) {
-      requests.forEach(request -> request.reply().completeExceptionally(e));
-      if (e instanceof Problem) {
-        failWaiting(e);
-      }
-    }
+  private static void fail(List<Request> requests, Throwable cause) {
+    requests.forEach(request -> request.reply().completeExceptionally(cause));
   }
 
   /** A key that hangs would keep these waiting for a second deadline. */
@@ -126,7 +125,7 @@ public final class Courier {
       waiting.clear();
       waitingDrafts = 0;
     }
-    failed.forEach(request -> request.reply().completeExceptionally(cause));
+    fail(failed, cause);
   }
 
   private void post(List<Request> requests) {

@@ -31,23 +31,18 @@ final class Examiner {
   private static final int NEAREST = 16;
 
   private final Database database;
-  private final LastingVerifier<VerifyQueue.Manual> verifiers;
+  private final VerifyQueue.Manual verifier;
   private final Map<String, Integer> reach = new HashMap<>();
 
-  private VerifyQueue.Manual verifier;
   private long checksBeforeRound;
   private boolean misled;
 
   Examiner(Database database, TrustedKeys keys, Consumer<Fork> onFork) {
     this.database = database;
-    verifiers =
-        new LastingVerifier<>(
-            SplicedVerifier.builder(keys).onlyWhenForced().onFork(onFork)::manual);
-    verifier = verifiers.working();
+    verifier = SplicedVerifier.builder(keys).onlyWhenForced().onFork(onFork).manual();
   }
 
   void startRound() {
-    verifier = verifiers.working();
     checksBeforeRound = stats().rootChecks();
     misled = false;
   }
@@ -98,6 +93,6 @@ final class Examiner {
   }
 
   VerifyStats stats() {
-    return verifiers.stats();
+    return verifier.stats();
   }
 }

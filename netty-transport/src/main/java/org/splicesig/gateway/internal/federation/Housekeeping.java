@@ -1,15 +1,15 @@
 package org.splicesig.gateway.internal.federation;
 
-import org.splicesig.gateway.internal.store.Scrubber;
-import org.splicesig.gateway.internal.store.Inbox;
-import java.util.ArrayList;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.gateway.internal.store.Inbox;
+import org.splicesig.gateway.internal.store.Scrubber;
 import org.splicesig.gateway.internal.store.StoreException;
 
 /** What nobody waits for: verifying what no reader has asked for, and retention. For one thread. */

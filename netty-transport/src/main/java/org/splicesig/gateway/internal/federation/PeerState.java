@@ -1,14 +1,14 @@
 package org.splicesig.gateway.internal.federation;
 
-import org.splicesig.gateway.internal.protocol.Inlet;
-import org.splicesig.gateway.internal.store.Inbox;
-import java.util.Optional;
 import com.google.common.math.LongMath;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.gateway.internal.protocol.Conduct;
+import org.splicesig.gateway.internal.protocol.Inlet;
+import org.splicesig.gateway.internal.store.Inbox;
 
 /** What has happened with one peer since the gateway started. Safe for any thread. */
 public final class PeerState {
@@ -62,7 +62,9 @@ public final class PeerState {
     pause = why;
   }
 
-  /** Notes why a handshake in the peer's name failed. Anybody can cause that, so it is not logged. */
+  /**
+   * Notes why a handshake in the peer's name failed. Anybody can cause that, so it is not logged.
+   */
   synchronized void unproven(String cause) {
     if (!incoming.up) {
       incoming = new LinkState(false, cause);

@@ -89,8 +89,9 @@ public final class Publisher {
   }
 
   /**
-   * Keeps what is set aside for want of a key to half of a peer's inbox, so that the rest always has
-   * room. Returns whether it dropped any. It takes a turn, so that no key becomes known meanwhile.
+   * Keeps what is set aside for want of a key to half of a peer's inbox, so that the rest always
+   * has room. Returns whether it dropped any. It takes a turn, so that no key becomes known
+   * meanwhile.
    */
   boolean dropExcess(String peer) {
     long limit = services.settings.inboxBytes() / 2;

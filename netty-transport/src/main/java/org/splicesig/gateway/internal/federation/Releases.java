@@ -1,8 +1,9 @@
 package org.splicesig.gateway.internal.federation;
 
 import static java.util.Objects.requireNonNull;
-import java.time.Duration;
+
 import com.google.common.collect.Sets;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -14,9 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 
 /**
- * Brings back the pieces that were set aside for want of a key, once that key is known or
- * may work again. For one
- * thread at a time, but any may ask {@link #isDue}.
+ * Brings back the pieces that were set aside for want of a key, once that key is known or may work
+ * again. For one thread at a time, but any may ask {@link #isDue}.
  */
 final class Releases {
   private static final long RETRY_NANOS = Duration.ofMinutes(1).toNanos();

@@ -28,6 +28,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.gateway.internal.failure.EventLoops;
 import org.splicesig.gateway.internal.http.Patience.Awaited;
 
 /**
@@ -190,18 +191,20 @@ final class Connection extends ChannelInboundHandlerAdapter {
     } catch (RuntimeException e) {
       answer = CompletableFuture.failedFuture(e);
     }
-    answer.whenComplete(
-        (success, failure) -> {
-          if (failure != null) {
-            exchange.lease.shrinkTo(0);
-          }
-          Reply reply = failure == null ? success : Problem.of(failure).reply();
-          if (channel.eventLoop().inEventLoop()) {
-            next.accept(reply);
-          } else {
-            channel.eventLoop().execute(() -> next.accept(reply));
-          }
-        });
+    EventLoops.watch(
+        channel,
+        answer.whenComplete(
+            (success, failure) -> {
+              if (failure != null) {
+                exchange.lease.shrinkTo(0);
+              }
+              Reply reply = failure == null ? success : Problem.of(failure).reply();
+              if (channel.eventLoop().inEventLoop()) {
+                next.accept(reply);
+              } else {
+                channel.eventLoop().execute(() -> next.accept(reply));
+              }
+            }));
   }
 
   private void refuse(Exchange exchange, Problem problem, boolean canGoOn) {
@@ -395,6 +398,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    EventLoops.report(channel, cause);
     // Only the type: Netty's message for a bad TLS record is a dump of it, token and all.
     String type = Throwables.getRootCause(cause).getClass().getName();
     if (cause instanceof IOException || cause.getCause() instanceof IOException) {

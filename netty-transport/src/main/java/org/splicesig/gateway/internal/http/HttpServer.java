@@ -9,15 +9,13 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpResponseEncoder;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -25,6 +23,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.gateway.internal.config.Limits;
+import org.splicesig.gateway.internal.failure.EventLoops;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 
 /** One listener, its event loops and its connections. */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing is awaited where it matters.
@@ -49,6 +49,7 @@ public final class HttpServer {
       Limits limits,
       Memory memory,
       Workers workers,
+      FatalErrors errors,
       Application application)
       throws IOException {
     this.tls = tls;
@@ -65,11 +66,9 @@ public final class HttpServer {
       throw new IOException("cannot listen on " + address + ": unknown host");
     }
     loops =
-        new MultiThreadIoEventLoopGroup(
-            Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-            new DefaultThreadFactory("splicesig-loop"),
-            NioIoHandler.newFactory());
-    ChannelFuture bound = bootstrap().bind(socket).awaitUninterruptibly();
+        new EventLoops(
+            Math.max(1, Runtime.getRuntime().availableProcessors() / 2), "splicesig-loop", errors);
+    ChannelFuture bound = bootstrap(errors).bind(socket).awaitUninterruptibly();
     if (!bound.isSuccess()) {
       loops.shutdownGracefully(0, 0, SECONDS);
       throw new IOException(
@@ -80,7 +79,7 @@ public final class HttpServer {
         () -> connections.forEach(Connection::checkTime), 100, 100, MILLISECONDS);
   }
 
-  private ServerBootstrap bootstrap() {
+  private ServerBootstrap bootstrap(FatalErrors errors) {
     return new ServerBootstrap()
         .group(loops)
         .channel(NioServerSocketChannel.class)
@@ -92,6 +91,13 @@ public final class HttpServer {
               @Override
               protected void initChannel(SocketChannel channel) {
                 accept(channel);
+              }
+
+              @Override
+              public void exceptionCaught(ChannelHandlerContext context, Throwable cause)
+                  throws Exception {
+                errors.report(cause);
+                super.exceptionCaught(context, cause);
               }
             });
   }
@@ -112,7 +118,9 @@ public final class HttpServer {
     var connection = new Connection(shared, channel, gate, surplus, connections::remove);
     channel.pipeline().addLast(gate, new HttpResponseEncoder(), connection);
     connections.add(connection);
-    channel.closeFuture().addListener(unused -> connections.remove(connection));
+    channel
+        .closeFuture()
+        .addListener(EventLoops.listener(unused -> connections.remove(connection)));
     if (closing) {
       connection.end();
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Throwables;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -52,10 +51,7 @@ public final class Problem extends RuntimeException {
       return diskFailed();
     }
     if (cause instanceof RejectedExecutionException) {
-      // A queue that an error has stopped is about to be replaced.
-      return Throwables.getRootCause(cause) instanceof Error
-          ? unavailable("the gateway failed, and is recovering; its log says where")
-          : unavailable("the gateway is shutting down");
+      return unavailable("the gateway is shutting down");
     }
     // The exception's own message might quote a request.
     LOG.error("a request failed: {} at {}", cause.getClass().getName(), cause.getStackTrace());

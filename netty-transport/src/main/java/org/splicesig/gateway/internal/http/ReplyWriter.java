@@ -9,6 +9,7 @@ import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import java.util.Iterator;
 import java.util.List;
+import org.splicesig.gateway.internal.failure.EventLoops;
 
 /** Writes a reply a slice at a time, each once the socket has taken the one before. */
 final class ReplyWriter {
@@ -45,17 +46,18 @@ final class ReplyWriter {
                 ? new DefaultHttpContent(slice)
                 : new DefaultLastHttpContent(slice, EmptyHttpHeaders.INSTANCE))
         .addListener(
-            written -> {
-              if (!written.isSuccess()) {
-                slices.forEachRemaining(ByteBuf::release);
-                channel.close();
-                onEnd.run();
-              } else if (slices.hasNext()) {
-                onProgress.run();
-                channel.eventLoop().schedule(this::writeNext, 0, NANOSECONDS);
-              } else {
-                onEnd.run();
-              }
-            });
+            EventLoops.listener(
+                written -> {
+                  if (!written.isSuccess()) {
+                    slices.forEachRemaining(ByteBuf::release);
+                    channel.close();
+                    onEnd.run();
+                  } else if (slices.hasNext()) {
+                    onProgress.run();
+                    channel.eventLoop().schedule(this::writeNext, 0, NANOSECONDS);
+                  } else {
+                    onEnd.run();
+                  }
+                }));
   }
 }

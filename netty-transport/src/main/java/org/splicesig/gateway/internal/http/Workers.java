@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 
 /**
  * The threads for whatever is too long for an event loop. Finishing a request, which frees memory,
@@ -34,12 +35,14 @@ public final class Workers {
 
   private final ThreadPoolExecutor pool;
   private final long maxBacklog;
+  private final FatalErrors errors;
   private final AtomicLong order = new AtomicLong();
   private final AtomicLong backlog = new AtomicLong();
   private volatile long refusedAt = System.nanoTime() - OVERLOAD_NANOS;
 
   /** Makes workers that count as behind with {@code maxBacklog} bytes of bodies waiting. */
-  public Workers(int threads, long maxBacklog) {
+  public Workers(int threads, long maxBacklog, FatalErrors errors) {
+    this.errors = errors;
     this.maxBacklog = maxBacklog;
     pool =
         new ThreadPoolExecutor(
@@ -67,11 +70,17 @@ public final class Workers {
           backlog.addAndGet(-bodyBytes);
           work.run();
         };
-    pool.execute(new Task(/* starts= */ true, order.getAndIncrement(), counted));
+    execute(/* starts= */ true, counted);
   }
 
   void finish(Runnable work) {
-    pool.execute(new Task(/* starts= */ false, order.getAndIncrement(), work));
+    execute(/* starts= */ false, work);
+  }
+
+  private void execute(boolean starts, Runnable work) {
+    errors
+        .guard(task -> pool.execute(new Task(starts, order.getAndIncrement(), task)))
+        .execute(work);
   }
 
   /** Takes no more tasks; the threads end when they have done the rest. */

@@ -28,6 +28,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.splicesig.gateway.internal.failure.EventLoops;
 import org.splicesig.gateway.internal.federation.PeerState;
 import org.splicesig.gateway.internal.federation.Services;
 import org.splicesig.gateway.internal.federation.StoredInlet;
@@ -113,7 +114,7 @@ public final class Acceptor {
       }
       unproven.put(link, ((InetSocketAddress) channel.remoteAddress()).getAddress());
     }
-    link.ended().thenAccept(reason -> forget(link, reason));
+    EventLoops.watch(channel, link.ended().thenAccept(reason -> forget(link, reason)));
     Socket.attach(channel, link);
   }
 

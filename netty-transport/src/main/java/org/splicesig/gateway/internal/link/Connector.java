@@ -12,9 +12,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
@@ -26,7 +24,6 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +35,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.splicesig.gateway.internal.config.FederationSettings;
 import org.splicesig.gateway.internal.config.TextFiles;
+import org.splicesig.gateway.internal.failure.EventLoops;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.protocol.Frame;
 
 /** Opens WebSockets to peers. It follows no redirect, and uses no proxy. */
@@ -50,7 +49,7 @@ final class Connector {
   private final boolean allowPlainHttp;
   private final Supplier<SslContext> tls;
 
-  Connector(FederationSettings settings) throws IOException {
+  Connector(FederationSettings settings, FatalErrors errors) throws IOException {
     allowPlainHttp = settings.allowPlainHttp();
     if (settings.trust().isPresent()) {
       SslContext trusting = trusting(settings.trust().get());
@@ -58,9 +57,7 @@ final class Connector {
     } else {
       tls = Suppliers.memoize(Connector::trustingTheSystem);
     }
-    loop =
-        new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("splicesig-dial"), NioIoHandler.newFactory());
+    loop = new EventLoops(1, "splicesig-dial", errors);
   }
 
   private static SslContextBuilder client() {

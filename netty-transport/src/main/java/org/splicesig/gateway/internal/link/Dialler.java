@@ -16,6 +16,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.federation.PeerState;
 import org.splicesig.gateway.internal.federation.Roster;
 import org.splicesig.gateway.internal.federation.Services;
@@ -27,7 +28,6 @@ import org.splicesig.gateway.internal.protocol.SendingEnd;
 /**
  * Keeps one link open to each peer that has a URL, and tries again, ever more slowly, if it ends.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // Each attempt ends in end().
 public final class Dialler {
   private static final long FIRST_PAUSE = MILLISECONDS.toNanos(100);
   private static final long LONGEST_PAUSE = SECONDS.toNanos(5);
@@ -52,16 +52,23 @@ public final class Dialler {
   private final Executor threads;
   private final LongSupplier nanos;
   private final Connector connector;
+  private final FatalErrors errors;
   private final Map<String, Route> routes = new ConcurrentHashMap<>();
   private @Nullable Roster seen;
 
-  public Dialler(Services services, Credentials credentials, Executor threads, LongSupplier nanos)
+  public Dialler(
+      Services services,
+      Credentials credentials,
+      Executor threads,
+      LongSupplier nanos,
+      FatalErrors errors)
       throws IOException {
     this.services = services;
     this.credentials = credentials;
     this.threads = threads;
     this.nanos = nanos;
-    connector = new Connector(services.settings);
+    connector = new Connector(services.settings, errors);
+    this.errors = errors;
   }
 
   /** Dials whoever is due, and has each link take a step. To be called a few times a second. */
@@ -81,10 +88,11 @@ public final class Dialler {
       } else if (link != null) {
         link.wake();
       } else if (url != null && route.url == null && nanos.getAsLong() - route.notBefore >= 0) {
-        route.url = url;
-        route.startedAt = nanos.getAsLong();
         int turn = route.turn;
         threads.execute(() -> dial(route, url, turn));
+        // Only once a thread has it, since nothing but the attempt's end clears this.
+        route.url = url;
+        route.startedAt = nanos.getAsLong();
       }
     }
   }
@@ -110,25 +118,28 @@ public final class Dialler {
     CompletableFuture<Link> connected;
     try {
       connected = connector.connect(url, turn, channel -> open(route, channel));
-    } catch (Throwable e) {
+    } catch (IOException | RuntimeException e) {
       connected = CompletableFuture.failedFuture(e);
     }
-    connected.whenComplete(
-        (link, failure) -> {
-          if (failure != null) {
-            end(route, describe(failure), /* reached= */ false);
-          } else {
-            link.ended().thenAccept(reason -> end(route, reason, /* reached= */ true));
-          }
-        });
+    errors.watch(
+        connected.whenComplete(
+            (link, failure) -> {
+              if (failure != null) {
+                end(route, describe(failure), /* reached= */ false);
+              } else {
+                errors.watch(
+                    link.ended().thenAccept(reason -> end(route, reason, /* reached= */ true)));
+              }
+            }));
   }
 
   private Link open(Route route, Channel channel) {
     var outlet = new StoredOutlet(services, route.peer);
     var link =
         new Link(channel, threads, line -> new SendingEnd(credentials, route.peer, outlet, line));
-    link.opened()
-        .thenRun(() -> services.state(route.peer).outgoing(new PeerState.LinkState(true, "")));
+    errors.watch(
+        link.opened()
+            .thenRun(() -> services.state(route.peer).outgoing(new PeerState.LinkState(true, ""))));
     route.link = link;
     Socket.attach(channel, link);
     return link;

@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.protobuf.ByteString;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.MalformedException;
+import org.splicesig.gateway.internal.failure.EventLoops;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.gateway.internal.protocol.End;
 import org.splicesig.gateway.internal.protocol.Frame;
@@ -96,13 +96,7 @@ final class Link implements Line {
     woken.set(false);
     // Read first: frames that came before the close, such as a goodbye, are then all here.
     boolean alive = channel.isActive();
-    try {
-      workOrClose(alive);
-    } catch (Throwable e) {
-      // Even closing failed. Thrown on, this would strand the executor's next task.
-      reason.compareAndSet(null, FAILED);
-      channel.close();
-    }
+    workOrClose(alive);
     if (!alive) {
       reason.compareAndSet(null, "the connection was closed");
       ended.complete(reason.get());
@@ -123,9 +117,13 @@ final class Link implements Line {
       close("the disk is failing");
     } catch (RejectedExecutionException e) {
       close("the gateway is shutting down");
-    } catch (Throwable e) {
+    } catch (RuntimeException e) {
+      EventLoops.report(channel, e);
       close(FAILED);
       LOG.error("a link failed: {} at {}", e.getClass().getName(), e.getStackTrace());
+    } catch (Error e) {
+      close(FAILED);
+      throw e;
     }
   }
 
@@ -156,7 +154,13 @@ final class Link implements Line {
     channel
         .writeAndFlush(
             new BinaryWebSocketFrame(Unpooled.wrappedBuffer(Frames.encode(frame).toByteArray())))
-        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+        .addListener(
+            EventLoops.listener(
+                written -> {
+                  if (!written.isSuccess()) {
+                    channel.close();
+                  }
+                }));
   }
 
   @Override

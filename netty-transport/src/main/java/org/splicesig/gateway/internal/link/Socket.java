@@ -26,6 +26,7 @@ import io.netty.handler.timeout.IdleState;
 import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.io.IOException;
+import org.splicesig.gateway.internal.failure.EventLoops;
 import org.splicesig.gateway.internal.protocol.Frame;
 
 /** The WebSocket under a link: fragments, pings, deadlines, and the bound on a stranger's bytes. */
@@ -66,10 +67,11 @@ final class Socket extends SimpleChannelInboundHandler<WebSocketFrame> {
     channel
         .closeFuture()
         .addListener(
-            unused -> {
-              deadline.cancel(false);
-              link.wake();
-            });
+            EventLoops.listener(
+                unused -> {
+                  deadline.cancel(false);
+                  link.wake();
+                }));
     link.wake();
   }
 
@@ -137,6 +139,7 @@ final class Socket extends SimpleChannelInboundHandler<WebSocketFrame> {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    EventLoops.report(context.channel(), cause);
     if (cause instanceof CorruptedWebSocketFrameException) {
       link.close(String.valueOf(cause.getMessage()));
     }

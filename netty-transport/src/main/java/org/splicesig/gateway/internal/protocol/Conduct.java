@@ -1,6 +1,5 @@
 package org.splicesig.gateway.internal.protocol;
 
-import com.google.common.primitives.Longs;
 import java.time.Duration;
 
 /**

@@ -43,7 +43,10 @@ record Handshake(String dialler, String dialled, ByteString diallerNonce, ByteSt
     return new Frame.Proof(signature, own.document(own.origin()), lastId, trusted);
   }
 
-  /** Returns the key with which the other side, in {@code role}, has proved its origin. It may be retired. */
+  /**
+   * Returns the key with which the other side, in {@code role}, has proved its origin. It may be
+   * retired.
+   */
   KeyId check(Role role, Credentials own, Frame.Proof proof) throws LinkException {
     String origin = role == Role.DIALLER ? dialler : dialled;
     if (!proof.keys().origin().equals(origin)) {

@@ -4,13 +4,17 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.splicesig.Fork;
 import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.federation.Courier;
 import org.splicesig.gateway.internal.federation.Forwarder;
 import org.splicesig.gateway.internal.federation.HostCredentials;
@@ -36,32 +40,46 @@ public final class Federation {
   public final Acceptor acceptor;
 
   /** Where requests wait for the store. A connection has at most one task here. */
-  public final ExecutorService readers =
-      Executors.newFixedThreadPool(READERS, new DefaultThreadFactory("splicesig-reader", true));
+  public final Executor readers;
 
   /** Histories are long, so they take turns here and hold up no reader. */
-  public final ExecutorService histories =
-      Executors.newSingleThreadExecutor(new DefaultThreadFactory("splicesig-history", true));
+  public final Executor histories;
 
-  /** A thread for the courier, and for each link that has work. */
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("splicesig-link", true));
-
+  private final List<ExecutorService> pools = new ArrayList<>();
   private final Dialler dialler;
   private final Faults files;
 
   Federation(
-      Config config, Database database, Contents contents, Signing signing, Consumer<Fork> onFork)
+      Config config,
+      Database database,
+      Contents contents,
+      Signing signing,
+      Consumer<Fork> onFork,
+      ThreadFactory linkThreads,
+      FatalErrors errors)
       throws IOException {
+    readers = errors.guard(pool(READERS, "splicesig-reader"));
+    histories = errors.guard(pool(1, "splicesig-history"));
+    // A thread for the courier, and for each link that has work.
+    ExecutorService links = Executors.newCachedThreadPool(linkThreads);
+    pools.add(links);
+    Executor threads = errors.guard(links);
     services = new Services(config.federation(), database, contents, signing, System::nanoTime);
     files = contents.faults();
     var credentials = new HostCredentials(services, new SecureRandom());
-    dialler = new Dialler(services, credentials, threads, System::nanoTime);
+    dialler = new Dialler(services, credentials, threads, System::nanoTime, errors);
     acceptor = new Acceptor(services, credentials, threads, dialler::hurry);
     courier = new Courier(services, config.limits().queueMessages(), threads, dialler::wake);
     publisher = new Publisher(services, onFork);
     reading = new Reading(services, publisher, readers);
     forwarder = new Forwarder(services, reading, dialler::wake);
+  }
+
+  private Executor pool(int threads, String name) {
+    ExecutorService pool =
+        Executors.newFixedThreadPool(threads, new DefaultThreadFactory(name, true));
+    pools.add(pool);
+    return pool;
   }
 
   /**
@@ -81,8 +99,6 @@ public final class Federation {
   /** Whatever a link has in flight is in an outbox, and goes again. */
   void close() {
     dialler.close();
-    readers.shutdown();
-    histories.shutdown();
-    threads.shutdown();
+    pools.forEach(ExecutorService::shutdown);
   }
 }

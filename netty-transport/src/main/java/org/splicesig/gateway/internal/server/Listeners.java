@@ -11,6 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.Limits;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.http.Application;
 import org.splicesig.gateway.internal.http.HttpServer;
 import org.splicesig.gateway.internal.http.Memory;
@@ -26,10 +27,12 @@ final class Listeners {
   private final Limits limits;
   private final Memory memory;
   private final Workers workers;
+  private final FatalErrors errors;
   private final List<HttpServer> servers = new ArrayList<>();
   private final List<Watched> certificates = new ArrayList<>();
 
-  Listeners(Limits limits, Memory memory, Workers workers) {
+  Listeners(Limits limits, Memory memory, Workers workers, FatalErrors errors) {
+    this.errors = errors;
     this.limits = limits;
     this.memory = memory;
     this.workers = workers;
@@ -39,7 +42,7 @@ final class Listeners {
   URI open(HostAndPort address, Optional<Config.Tls> files, Application application)
       throws IOException {
     Tls tls = files.isPresent() ? new Tls(files.get()) : null;
-    var server = new HttpServer(address, tls, limits, memory, workers, application);
+    var server = new HttpServer(address, tls, limits, memory, workers, errors, application);
     servers.add(server);
     HostAndPort bound = HostAndPort.fromParts(address.getHost(), server.address().getPort());
     if (tls != null) {

@@ -11,6 +11,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -26,7 +28,7 @@ import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.Limits;
 import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.directory.OwnKeys;
-import org.splicesig.gateway.internal.federation.LastingVerifier;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.http.Memory;
 import org.splicesig.gateway.internal.http.Workers;
 import org.splicesig.gateway.internal.store.Database;
@@ -36,11 +38,20 @@ import org.splicesig.splice.SplicedVerifier;
 public final class Server {
   private static final Logger LOG = LoggerFactory.getLogger(Server.class);
 
+  /** How long a request has to get its answer out, once that can only be a failure. */
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(1);
+
   private final URI uri;
   private final URI federationUri;
   private final Deque<Closeable> parts;
+  private final FatalErrors errors;
+  private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
-  private Server(URI uri, URI federationUri, Deque<Closeable> parts) {
+  /** Made at the start, since the error may be that no thread can be made. */
+  private final Thread stopper = new Thread(this::stopAfterAnError, "splicesig-stop");
+
+  private Server(URI uri, URI federationUri, Deque<Closeable> parts, FatalErrors errors) {
+    this.errors = errors;
     this.federationUri = federationUri;
     this.uri = uri;
     this.parts = parts;
@@ -48,16 +59,20 @@ public final class Server {
 
   public static Server start(Path path, Surroundings surroundings) throws IOException {
     Deque<Closeable> parts = new ArrayDeque<>();
+    var errors = new FatalErrors();
     try {
-      return assemble(Directory.open(path), surroundings, parts);
-    } catch (IOException | RuntimeException e) {
-      close(parts);
+      Server server = assemble(Directory.open(path), surroundings, parts, errors);
+      server.stopper.start();
+      return server;
+    } catch (IOException | RuntimeException | Error e) {
+      close(parts, errors);
       throw e;
     }
   }
 
   private static Server assemble(
-      Directory directory, Surroundings surroundings, Deque<Closeable> parts) throws IOException {
+      Directory directory, Surroundings surroundings, Deque<Closeable> parts, FatalErrors errors)
+      throws IOException {
     KeyChanger.Opener opener =
         (source, key) -> surroundings.keys().apply(source.open(key, surroundings.environment()));
     parts.push(directory.claim());
@@ -73,24 +88,28 @@ public final class Server {
 
     VerifyingKey key = state.ring().current();
     SigningKey opened = opener.open(config.key().source(), key);
-    var signer = new Signer(config, opened, contents.trusted());
+    var signer = new Signer(config, opened, contents.trusted(), errors);
     parts.push(signer::close);
     directory.keys().remember(key);
-    var verifier = new LastingVerifier<>(() -> verifier(contents.trusted()));
-    parts.push(verifier::close);
+    VerifyQueue verifier = verifier(contents.trusted());
+    errors.watch(verifier.terminated());
+    parts.push(() -> verifier.close(Duration.ZERO));
 
-    var federation = new Federation(config, database, contents, signer, forkAlarm());
+    var federation =
+        new Federation(
+            config, database, contents, signer, forkAlarm(), surroundings.linkThreads(), errors);
     parts.push(federation::close);
 
     var memory = new Memory(limits.memoryBytes());
     var workers =
-        new Workers(Math.max(2, Runtime.getRuntime().availableProcessors()), memory.limit() / 8);
+        new Workers(
+            Math.max(2, Runtime.getRuntime().availableProcessors()), memory.limit() / 8, errors);
     parts.push(workers::close);
     var warnings = new Faults();
     var metrics = new Metrics(signer, verifier, memory, contents, federation);
     parts.push(metrics::close);
     var api = new Api(config, contents, signer, verifier, memory, warnings, metrics, federation);
-    var listeners = new Listeners(limits, memory, workers);
+    var listeners = new Listeners(limits, memory, workers, errors);
     parts.push(listeners::close);
     URI uri = listeners.open(config.listen(), config.tls(), api.forClients());
     Optional<HostAndPort> forPeers = config.federation().listen();
@@ -101,7 +120,7 @@ public final class Server {
     metrics.countConnections(listeners::connections);
 
     var changer = new KeyChanger(directory, opener, signer, contents::ring, warnings);
-    var upkeep = new Upkeep();
+    var upkeep = new Upkeep(errors);
     parts.push(upkeep::close);
     upkeep.every(Duration.ofMillis(50), signer::tick);
     upkeep.every(Duration.ofMillis(250), contents::poll);
@@ -111,11 +130,11 @@ public final class Server {
     // What is left when time runs out is failed while its connection can still be told so.
     parts.push(
         () -> {
-          listeners.drain(limits.shutdown());
+          listeners.drain(errors.first().isEmpty() ? limits.shutdown() : Duration.ZERO);
           federation.acceptor.close();
           signer.close();
-          verifier.close();
-          listeners.drain(Duration.ofSeconds(1));
+          verifier.close(Duration.ZERO);
+          listeners.drain(LAST_ANSWERS);
         });
     LOG.info(
         "{} signs with key {} ({}, {}) at {}",
@@ -125,7 +144,7 @@ public final class Server {
         opened.provider(),
         uri);
     forPeers.ifPresent(address -> LOG.info("peers dial {}", federationUri));
-    return new Server(uri, federationUri, parts);
+    return new Server(uri, federationUri, parts, errors);
   }
 
   /** Requests are charged to the server's memory before they get here, so it needs no bound. */
@@ -154,22 +173,60 @@ public final class Server {
     return uri;
   }
 
+  /** Completes once it has stopped; exceptionally, if there has been an error. */
+  public CompletionStage<Void> terminated() {
+    return terminated.minimalCompletionStage();
+  }
+
+  private void stopAfterAnError() {
+    try {
+      errors.await();
+    } catch (InterruptedException e) {
+      return; // It has been closed.
+    }
+    close();
+  }
+
   /** Answers what was accepted, and then stops. */
-  public synchronized void close() {
-    if (!parts.isEmpty()) {
-      LOG.info("stopping: no new connections, and accepted requests are being finished");
-      close(parts);
-      LOG.info("stopped");
+  public void close() {
+    try {
+      stopParts();
+    } finally {
+      errors
+          .first()
+          .ifPresentOrElse(terminated::completeExceptionally, () -> terminated.complete(null));
+      stopper.interrupt();
     }
   }
 
-  private static void close(Deque<Closeable> parts) {
+  private synchronized void stopParts() {
+    if (!parts.isEmpty()) {
+      LOG.info("stopping: no new connections, and accepted requests are being finished");
+      close(parts, errors);
+      errors.first().ifPresentOrElse(Server::logEnd, () -> LOG.info("stopped"));
+    }
+  }
+
+  private static void logEnd(Error error) {
+    // Only the JVM's own messages are sure to quote no request.
+    boolean own = error instanceof VirtualMachineError || error instanceof LinkageError;
+    LOG.error(
+        "stopped by {} at {}",
+        own ? error.toString() : error.getClass().getName(),
+        error.getStackTrace());
+  }
+
+  private static void close(Deque<Closeable> parts, FatalErrors errors) {
     while (!parts.isEmpty()) {
-      try {
-        parts.pop().close();
-      } catch (IOException | RuntimeException e) {
-        LOG.error("a part of the gateway did not stop cleanly", e);
-      }
+      errors.run(() -> close(parts.pop()));
+    }
+  }
+
+  private static void close(Closeable part) {
+    try {
+      part.close();
+    } catch (IOException | RuntimeException e) {
+      LOG.error("a part of the gateway did not stop cleanly", e);
     }
   }
 }

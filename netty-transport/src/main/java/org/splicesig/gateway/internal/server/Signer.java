@@ -2,7 +2,6 @@ package org.splicesig.gateway.internal.server;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +33,13 @@ import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.KeySettings;
 import org.splicesig.gateway.internal.config.Limits;
 import org.splicesig.gateway.internal.config.Names;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.federation.Signing;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.splice.SigningMode;
 
 /**
- * The signing queue that all connections share, kept alive across the key's failures and changes,
- * and errors that stop the queue itself.
+ * The signing queue that all connections share, kept alive across the key's failures and changes.
  *
  * <p>A request waits for as long as the key works, however slowly. Once the key is failing, none
  * waits longer than the key's deadline, though the queue would try each of its batches in turn.
@@ -55,16 +53,13 @@ public final class Signer implements Signing {
   /** The key that signs now, and why it cannot, if it cannot. */
   public record Status(VerifyingKey key, String type, Optional<String> failure) {}
 
-  private record Active(SignQueue queue, SigningKey pair, KeySettings settings, long capacity) {
-    VerifyingKey key() {
-      return pair.verifyingKey();
-    }
-  }
+  private record Active(SignQueue queue, VerifyingKey key, KeySettings settings, long capacity) {}
 
   private record Waiter(CompletableFuture<SignedBatch> result, long since) {}
 
   private final Config config;
   private final TrustedKeys trusted;
+  private final FatalErrors errors;
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
   private final AtomicLong waiting = new AtomicLong();
   private final LongAdder signed = new LongAdder();
@@ -77,14 +72,15 @@ public final class Signer implements Signing {
   private volatile long lastAnswerAt = System.nanoTime();
 
   /** Starts once the key has made a test signature. It signs only while it is {@code trusted}. */
-  Signer(Config config, SigningKey key, TrustedKeys trusted) throws IOException {
+  Signer(Config config, SigningKey key, TrustedKeys trusted, FatalErrors errors)
+      throws IOException {
+    this.errors = errors;
     this.config = config;
     this.trusted = trusted;
-    active = start(config, key, config.key());
+    active = start(key, config.key());
   }
 
-  private static Active start(Config config, SigningKey key, KeySettings settings)
-      throws IOException {
+  private Active start(SigningKey key, KeySettings settings) throws IOException {
     Limits limits = config.limits();
     long capacity = limits.queueMessages();
     if (config.mode() == SigningMode.SIMPLE) {
@@ -99,7 +95,9 @@ public final class Signer implements Signing {
             .maxMessages(2 * (limits.queueMessages() + limits.requestMessages()))
             .maxBytes(limits.memoryBytes());
     try {
-      return new Active(builder.start(), key, settings, capacity);
+      SignQueue queue = builder.start();
+      errors.watch(queue.terminated());
+      return new Active(queue, key.verifyingKey(), settings, capacity);
     } catch (SigningException e) {
       throw new IOException(
           config.file() + ": [key] cannot sign for signing.pub: " + e.getMessage(), e);
@@ -108,49 +106,18 @@ public final class Signer implements Signing {
 
   /** Signs with {@code key} from now on, once it has made a test signature. It blocks. */
   void replace(SigningKey key, KeySettings settings) throws IOException {
-    install(start(config, key, settings), current -> true);
-  }
-
-  /** Closes the active queue in favour of {@code next}, or else closes {@code next}. */
-  private void install(Active next, Predicate<Active> replaces) {
+    Active next = start(key, settings);
     SignQueue old;
     synchronized (this) {
-      boolean wanted = !closed && replaces.test(active);
-      old = (wanted ? active : next).queue();
+      old = (closed ? next : active).queue();
       retiring.add(old);
-      active = wanted ? next : active;
+      active = closed ? active : next;
     }
     old.close(config.limits().shutdown());
     synchronized (this) {
       retiring.remove(old);
       earlierRoots += old.stats().batches();
       earlierFailures += old.stats().failedBatches();
-    }
-  }
-
-  /** Returns the error that has stopped a queue which is still the active one. */
-  private Optional<Throwable> stoppage(Active current) {
-    try {
-      var unused = current.queue().trySubmitAll(List.of());
-      return Optional.empty();
-    } catch (QueueClosedException e) {
-      return closed || !current.equals(active)
-          ? Optional.empty()
-          : Optional.of(Throwables.getRootCause(e));
-    }
-  }
-
-  /** Starts a new queue, and so a new tree, for the same key. It blocks. */
-  private void restart(Active stopped, Throwable cause) {
-    // With no memory, the queue may not have been able to fail them.
-    stopped.queue().close(Duration.ZERO);
-    giveUpOnWaiters(0);
-    note(new SigningException("the signing queue stopped on " + cause.getClass().getName(), cause));
-    try {
-      install(start(config, stopped.pair(), stopped.settings()), stopped::equals);
-      note(null);
-    } catch (IOException e) {
-      note(new SigningException(String.valueOf(e.getMessage()), e));
     }
   }
 
@@ -171,29 +138,29 @@ public final class Signer implements Signing {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the waiter.
   public CompletionStage<SignedBatch> sign(List<Outgoing> messages) {
     int count = messages.size();
     CompletionStage<SignedBatch> submitted = submit(messages);
     var waiter = new Waiter(new CompletableFuture<>(), System.nanoTime());
     waiting.addAndGet(count);
     waiters.add(waiter);
-    submitted.whenComplete(
-        (batch, cause) -> {
-          waiters.remove(waiter);
-          waiting.addAndGet(-count);
-          if (count > 0) {
-            note(cause);
-          }
-          if (cause != null) {
-            waiter
-                .result()
-                .completeExceptionally(cause instanceof SigningException ? keyFailed() : cause);
-          } else {
-            signed.add(messages == PROBE ? 0 : count);
-            waiter.result().complete(batch);
-          }
-        });
+    errors.watch(
+        submitted.whenComplete(
+            (batch, cause) -> {
+              waiters.remove(waiter);
+              waiting.addAndGet(-count);
+              if (count > 0) {
+                note(cause);
+              }
+              if (cause != null) {
+                waiter
+                    .result()
+                    .completeExceptionally(cause instanceof SigningException ? keyFailed() : cause);
+              } else {
+                signed.add(messages == PROBE ? 0 : count);
+                waiter.result().complete(batch);
+              }
+            }));
     return waiter.result();
   }
 
@@ -237,13 +204,6 @@ public final class Signer implements Signing {
     boolean failing = failure != null;
     if (failing) {
       giveUpOnWaiters(current.settings().deadline().toNanos());
-    }
-    Optional<Throwable> stoppage = stoppage(current);
-    if (stoppage.isPresent()) {
-      if (!isRevoked(current.key()) && (!failing || now - lastAnswerAt >= RETRY_NANOS)) {
-        restart(current, stoppage.get());
-      }
-      return;
     }
     long interval = failing ? RETRY_NANOS : current.settings().checkEvery().toNanos();
     if (interval > 0

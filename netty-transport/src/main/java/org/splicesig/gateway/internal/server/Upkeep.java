@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 
 /** Steps that repeat, each on a thread of its own, since a disk or a key can hold one up. */
 final class Upkeep {
@@ -17,6 +18,12 @@ final class Upkeep {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new DefaultThreadFactory("splicesig-upkeep", true));
+
+  private final FatalErrors errors;
+
+  Upkeep(FatalErrors errors) {
+    this.errors = errors;
+  }
 
   void every(Duration pause, Runnable step) {
     whileBusy(
@@ -29,24 +36,19 @@ final class Upkeep {
 
   /** Repeats a step at once for as long as it says that it has more to do. */
   void whileBusy(Duration pause, BooleanSupplier step) {
-    threads.execute(() -> repeat(pause, step));
+    errors.guard(threads).execute(() -> repeat(pause, step));
   }
 
-  /** Nothing but closing ends it. With a full heap even pausing and logging can throw. */
   private void repeat(Duration pause, BooleanSupplier step) {
-    Throwable failure = null;
-    while (closed.getCount() > 0) {
+    while (!Uninterruptibles.awaitUninterruptibly(closed, pause) && errors.first().isEmpty()) {
       try {
-        boolean more = !Uninterruptibles.awaitUninterruptibly(closed, pause);
-        if (failure != null) {
-          LOG.error("upkeep failed, and will be tried again", failure);
-          failure = null;
-        }
+        boolean more = true;
         while (more && closed.getCount() > 0) {
           more = step.getAsBoolean();
         }
-      } catch (Throwable e) {
-        failure = e;
+      } catch (RuntimeException e) {
+        errors.report(e);
+        LOG.error("a step of upkeep failed", e);
       }
     }
   }

@@ -1,6 +1,7 @@
 package org.splicesig.gateway.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
@@ -213,7 +214,7 @@ public final class Conversations {
   public long beforeLastNews(String prefix, int count) throws SQLException {
     return sql.number(
         "SELECT news FROM conversation WHERE news > 0 AND +name >= ? AND +name < ?"
- + " ORDER BY news DESC LIMIT 1 OFFSET ?",
+            + " ORDER BY news DESC LIMIT 1 OFFSET ?",
         Sql.name(prefix),
         pastAll(prefix),
         count);

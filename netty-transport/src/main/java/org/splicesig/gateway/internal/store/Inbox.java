@@ -1,6 +1,5 @@
 package org.splicesig.gateway.internal.store;
 
-import java.util.function.Consumer;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
@@ -11,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.Inspection;
@@ -331,7 +331,8 @@ public final class Inbox {
   public boolean hasExcess(String peer, long limit) throws SQLException {
     return bytes(peer) > limit
         && newest(peer) == 0
-        && sql.number("SELECT 1 FROM piece WHERE peer = ? AND state > 0 AND state > 1 LIMIT 1", peer)
+        && sql.number(
+                "SELECT 1 FROM piece WHERE peer = ? AND state > 0 AND state > 1 LIMIT 1", peer)
             == 0;
   }
 
@@ -340,7 +341,8 @@ public final class Inbox {
     return drop(peer, why, before, 0, onDrop);
   }
 
-  private boolean drop(String peer, State why, long before, long keptBytes, Consumer<Dropped> onDrop)
+  private boolean drop(
+      String peer, State why, long before, long keptBytes, Consumer<Dropped> onDrop)
       throws SQLException {
     List<Long> ids = sql.list(row -> row.getLong(1), OLDER, peer, why.number, before);
     if (ids.isEmpty()) {

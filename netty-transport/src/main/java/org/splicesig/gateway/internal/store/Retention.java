@@ -1,10 +1,10 @@
 package org.splicesig.gateway.internal.store;
 
-import java.util.function.Consumer;
-import java.util.List;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
 import org.splicesig.gateway.internal.config.FederationSettings;
 
 /**
@@ -41,7 +41,8 @@ public final class Retention {
    *
    * @param onDrop hears of messages that were set aside, and so were never read
    */
-  public boolean step(FederationSettings settings, Consumer<Inbox.Dropped> onDrop) throws SQLException {
+  public boolean step(FederationSettings settings, Consumer<Inbox.Dropped> onDrop)
+      throws SQLException {
     long now = clock.millis();
     long bodies = settings.retain().map(retain -> now - retain.toMillis()).orElse(Long.MIN_VALUE);
     boolean did = false;
@@ -57,10 +58,13 @@ public final class Retention {
           inbox.drop(
               peer,
               Inbox.State.REVOKED,
-              tight ? Long.MAX_VALUE : Math.max(bodies, now - GRACE.toMillis()), onDrop);
+              tight ? Long.MAX_VALUE : Math.max(bodies, now - GRACE.toMillis()),
+              onDrop);
       boolean full = !did && inbox.bytes(peer) >= settings.inboxBytes();
       did |= inbox.releaseSuperseded(peer, full ? Long.MAX_VALUE : now - SUPERSEDED.toMillis());
-      did |= settings.retain().isPresent() && inbox.drop(peer, Inbox.State.UNKNOWN_KEY, bodies, onDrop);
+      did |=
+          settings.retain().isPresent()
+              && inbox.drop(peer, Inbox.State.UNKNOWN_KEY, bodies, onDrop);
     }
     if (settings.retain().isPresent()) {
       did |= dropRuns(bodies);
@@ -73,15 +77,16 @@ public final class Retention {
   private boolean dropRuns(long before) throws SQLException {
     long through =
         dueThrough("SELECT position, at, length(piece) FROM run ORDER BY position", before);
-    List<String> shortened = sql.list(
-        row -> Sql.blob(row, 1).toStringUtf8(),
-        """
+    List<String> shortened =
+        sql.list(
+            row -> Sql.blob(row, 1).toStringUtf8(),
+            """
         UPDATE conversation SET expired = gone.last
         FROM (SELECT conversation, max(position) AS last FROM run NOT INDEXED
               WHERE position <= ? GROUP BY conversation) AS gone
         WHERE name = gone.conversation RETURNING name
         """,
-        through);
+            through);
     int runs = sql.update("DELETE FROM run WHERE position <= ?", through);
     for (String conversation : shortened) {
       conversations.forgetIfEmpty(conversation);

@@ -7,7 +7,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Removes from the store's files what {@link Retention} has dropped from its tables. For one thread.
+ * Removes from the store's files what {@link Retention} has dropped from its tables. For one
+ * thread.
  *
  * <p>SQLite overwrites a deleted row with zeros, but leaves two kinds of copy. Those in the
  * write-ahead log go when it is emptied, which is cheap and is done at once. A few more lie in the

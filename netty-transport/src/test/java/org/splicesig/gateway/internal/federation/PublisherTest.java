@@ -1,11 +1,11 @@
 package org.splicesig.gateway.internal.federation;
 
-import java.lang.reflect.InvocationHandler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Algorithm;
+import org.splicesig.Cutter;
 import org.splicesig.MerkleSigner;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
@@ -27,7 +28,6 @@ import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.directory.Peer;
 import org.splicesig.gateway.internal.directory.Peers;
 import org.splicesig.gateway.internal.store.Database;
-import org.splicesig.Cutter;
 
 /** A trusted key that throws gives a verdict of {@code unknown-key} that is undecided. */
 class PublisherTest {

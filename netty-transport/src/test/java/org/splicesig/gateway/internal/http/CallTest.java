@@ -12,11 +12,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 
 /** Which thread does what: this test's own is the event loop. */
 class CallTest {
   private final EmbeddedChannel channel = new EmbeddedChannel();
-  private final Workers workers = new Workers(1, 10_000);
+  private final Workers workers = new Workers(1, 10_000, new FatalErrors());
   private final Memory memory = new Memory(1 << 20);
 
   @AfterEach

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.gateway.Site;
+import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.federation.Excerpt;
 import org.splicesig.gateway.internal.store.Cursor;
 import org.splicesig.gateway.internal.store.Database;
@@ -44,7 +45,14 @@ class ReadingTest {
     try (var database =
         new Database(site.directory.store(), clock, new SecureRandom(), Database.Disk.REAL)) {
       var federation =
-          new Federation(state.config(), database, contents, messages -> null, fork -> {});
+          new Federation(
+              state.config(),
+              database,
+              contents,
+              messages -> null,
+              fork -> {},
+              Thread::new,
+              new FatalErrors());
       try {
         Cursor passed = database.read(tables -> tables.positions.cursor(0));
         assertThatThrownBy(() -> federation.reading.page("room", Optional.of(passed), 10))

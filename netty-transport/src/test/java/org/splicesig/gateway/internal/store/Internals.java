@@ -1,8 +1,9 @@
 package org.splicesig.gateway.internal.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.nio.file.Files;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.DriverManager;

@@ -82,7 +82,8 @@ class ScrubberTest {
     try (Database database = open();
         Sql backup = connect()) {
       Scrubber scrubber = database.newScrubber();
-      database.change(tables -> tables.sql.update("INSERT INTO probe VALUES (?)", Sql.name("<gone>")));
+      database.change(
+          tables -> tables.sql.update("INSERT INTO probe VALUES (?)", Sql.name("<gone>")));
       backup.connection.setAutoCommit(false);
       assertThat(backup.number("SELECT count(*) FROM probe")).isOne();
       database.change(tables -> tables.sql.update("DELETE FROM probe"));
