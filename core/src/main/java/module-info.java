@@ -16,6 +16,7 @@ module org.splicesig {
   exports org.splicesig.internal.format to
       org.splicesig.splice;
   exports org.splicesig.internal.keys to
+      org.splicesig.cli,
       org.splicesig.nativecrypto,
       org.splicesig.schemes;
   exports org.splicesig.internal.note to

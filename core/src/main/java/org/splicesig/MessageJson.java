@@ -32,6 +32,14 @@ public final class MessageJson {
   /** The highest limit that {@link #reader(int)} accepts: 512 MiB. */
   public static final int MAX_MESSAGE_BYTES = 512 << 20;
 
+  /**
+   * A signed message, and whether its object also had {@code "revoked":true}. A gateway adds that
+   * mark to a stored message whose key it has since stopped trusting.
+   *
+   * <p>The mark is not signed. It may lower a verdict, and its absence proves nothing.
+   */
+  public record Marked(SignedMessage signed, boolean revoked) {}
+
   private final JsonDocuments documents;
   private final int maxBytes;
 
@@ -59,7 +67,10 @@ public final class MessageJson {
     return new MessageJson(maxMessageBytes);
   }
 
-  /** Reads a signed message. Its signature is not decoded, let alone verified. */
+  /**
+   * Reads a signed message. Its signature is not decoded, let alone verified. For what a gateway
+   * served, use {@link #parseMarked(byte[], int, int)}.
+   */
   public SignedMessage parseSigned(byte[] json) throws MalformedException {
     return parseSigned(json, 0, json.length);
   }
@@ -77,6 +88,20 @@ public final class MessageJson {
    */
   public SignedMessage parseSigned(InputStream json) throws IOException, MalformedException {
     return documents.read(json, parser -> MessageReader.signed(parser, maxBytes));
+  }
+
+  /** Reads a signed message from a part of {@code json}, with its gateway's mark. */
+  public Marked parseMarked(byte[] json, int offset, int length) throws MalformedException {
+    return documents.read(json, offset, length, parser -> MessageReader.marked(parser, maxBytes));
+  }
+
+  /**
+   * Reads as {@link #parseSigned(InputStream)} does, with the gateway's mark.
+   *
+   * @throws IOException only if the stream does
+   */
+  public Marked parseMarked(InputStream json) throws IOException, MalformedException {
+    return documents.read(json, parser -> MessageReader.marked(parser, maxBytes));
   }
 
   /**

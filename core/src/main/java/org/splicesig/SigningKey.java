@@ -71,8 +71,10 @@ public final class SigningKey {
   }
 
   /**
-   * Reads a private key: PKCS #8, PKCS #1, SEC 1 or traditional DSA, in PEM or DER, or OpenSSH. The
-   * file may also hold text, curve parameters, and the key's own public key or certificates.
+   * Reads a private key: PKCS #8, PKCS #1, SEC 1 or traditional DSA, in PEM, DER or bare base64;
+   * OpenSSH; a JWK, or a JWK set or JKS store with one key; or an Ed25519 seed followed by its
+   * public key. A seed alone is refused, since it looks like a public key. Text is UTF-8 or UTF-16.
+   * The file may also hold text, curve parameters, and the key's own public key or certificates.
    *
    * @param password asked once, and only if the key is encrypted; null means that there is none.
    *     The array is neither changed nor kept.

@@ -23,9 +23,10 @@ import org.splicesig.internal.keys.PublicKeys;
  */
 public interface VerifyingKey {
   /**
-   * Reads a public key: SubjectPublicKeyInfo, PKCS #1 or an X.509 certificate, in PEM or DER, or an
-   * OpenSSH line. Of a chain the first certificate counts. A certificate only carries the key: its
-   * dates, names and signature are not checked.
+   * Reads a public key: SubjectPublicKeyInfo, PKCS #1 or an X.509 certificate, in PEM, DER or bare
+   * base64; an OpenSSH line; a JWK, or a JWK set or JKS store with one key; or the 32 raw bytes of
+   * an Ed25519 key. Text is UTF-8 or UTF-16. Of a chain the first certificate counts. A certificate
+   * only carries the key: its dates, names and signature are not checked.
    *
    * @throws KeyFileException unless the file holds exactly one usable public key
    */

@@ -1,5 +1,6 @@
 package org.splicesig.json;
 
+import org.splicesig.internal.keys.Utf16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -68,6 +69,9 @@ public final class JsonDocuments {
   public <T> T read(byte[] json, int offset, int length, ValueReader<T> reader)
       throws MalformedException {
     Objects.checkFromIndexSize(offset, length, json.length);
+    if (Utf16.startsText(ByteBuffer.wrap(json, offset, length))) {
+      throw new MalformedException("not JSON in UTF-8: this is UTF-16");
+    }
     try {
       if (length > SHORT_DOCUMENT) {
         return read(new ByteArrayInputStream(json, offset, length), reader);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
+import org.splicesig.MessageJson;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
@@ -28,9 +29,15 @@ public final class MessageReader {
   /** Reads a signed message of at most {@code maxBytes}. Its signature is not looked at. */
   public static SignedMessage signed(JsonParser parser, int maxBytes)
       throws IOException, MalformedException {
+    return marked(parser, maxBytes).signed();
+  }
+
+  /** Reads a signed message with its gateway's mark. */
+  public static MessageJson.Marked marked(JsonParser parser, int maxBytes)
+      throws IOException, MalformedException {
     var members = new SignedMembers(new MessageMembers(maxBytes));
     JsonObjects.read(parser, members);
-    return members.signed();
+    return new MessageJson.Marked(members.signed(), members.revoked);
   }
 
   /** Reads a message to sign. Each string in {@code splice_to} becomes the key of a hint. */
@@ -69,6 +76,7 @@ public final class MessageReader {
     private final MessageMembers message;
     private @Nullable String origin;
     private byte @Nullable [] signature;
+    private boolean revoked;
 
     SignedMembers(MessageMembers message) {
       this.message = message;
@@ -80,6 +88,11 @@ public final class MessageReader {
         case "origin" ->
             origin = Ascii.toLowerCase(JsonStrings.string(name, parser, Limits.MAX_ORIGIN));
         case "signature" -> signature = JsonStrings.base64(name, parser, Limits.MAX_SIGNATURE);
+        case "revoked" -> {
+          // Any other value is passed over, as a member that the format does not know is.
+          revoked = parser.hasToken(JsonToken.VALUE_TRUE);
+          return revoked;
+        }
         default -> {
           return message.take(name, parser);
         }

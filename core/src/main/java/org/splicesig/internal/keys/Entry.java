@@ -8,6 +8,9 @@ import org.bouncycastle.asn1.x509.TBSCertificate;
 sealed interface Entry {
   record Public(Supplier<CheckedPublicKey> key) implements Entry {}
 
+  /** Bytes that are read as a public key, but may be a private one, as {@code doubt} explains. */
+  record Raw(Supplier<CheckedPublicKey> key, String doubt) implements Entry {}
+
   record Certificate(TBSCertificate body) implements Entry {}
 
   record Private(Supplier<InMemoryKey> key) implements Entry {}

@@ -1,9 +1,14 @@
 package org.splicesig.internal.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,6 +25,8 @@ public final class KeyContents {
 
   private static final int MAX_KEYS = 4;
   private static final int MAX_CERTIFICATES = 16;
+  private static final String NO_KEY =
+      "no key found; expected a key or certificate as PEM, DER, base64, OpenSSH, JWK or JKS";
   private static final String AMBIGUOUS =
       "ambiguous: there are several different keys; keep only the one that is meant";
 
@@ -35,7 +42,7 @@ public final class KeyContents {
     }
   }
 
-  /** Lists the PEM blocks and OpenSSH lines in {@code text}. */
+  /** Lists the PEM blocks and OpenSSH lines in {@code text}, or reads it as a JWK or bare key. */
   public static KeyContents of(String text) {
     checkSize(text.length());
     // A byte-order mark is in the middle when two files were joined.
@@ -43,22 +50,45 @@ public final class KeyContents {
     if (clean.isBlank()) {
       throw new BadKeyException("empty, where a key was expected");
     }
+    if (KeyDocumentReader.resembles(clean)) {
+      throw new BadKeyException(
+          "this is a key document, where one key is needed; take the current one out with:"
+              + " jq -r '.keys[] | select(.status == \"current\").public_key' FILE > NEW");
+    }
+    if (clean.stripLeading().startsWith("{") && clean.contains("\"kty\"")) {
+      return new KeyContents(List.of(Jwk.entry(clean)));
+    }
     List<Entry> entries = new ArrayList<>(Pem.entries(clean));
     entries.addAll(OpenSsh.publicLines(clean));
     if (entries.isEmpty()) {
-      throw new BadKeyException(
-          "no key found; expected a key or certificate as DER, or as PEM or OpenSSH text in UTF-8");
+      entries.add(BareKey.ofText(clean).orElseThrow(() -> new BadKeyException(NO_KEY)));
     }
     return new KeyContents(entries);
   }
 
   static KeyContents of(byte[] file) {
     checkSize(file.length);
-    String text = new String(file, UTF_8);
+    if (Jks.isKeyStore(file)) {
+      return new KeyContents(Jks.entries(file));
+    }
+    if (BareKey.isRaw(file) && !Utf8.isWellFormed(file)) {
+      return new KeyContents(List.of(BareKey.raw(file, "cat FILE")));
+    }
+    String text = text(file);
     // DER starts with a SEQUENCE's tag, the digit 0, and text has no bytes as low as its other
     // tags.
     boolean der = text.startsWith("0") && text.chars().anyMatch(c -> c > 0 && c < '\t');
     return der ? new KeyContents(List.of(Der.entry(file))) : of(text);
+  }
+
+  /** Decodes a key file as UTF-8 or UTF-16, and drops its byte-order marks. */
+  public static String text(byte[] file) {
+    ByteBuffer bytes = ByteBuffer.wrap(file);
+    Charset charset = UTF_8;
+    if (Utf16.startsText(bytes)) {
+      charset = Utf16.hasMark(bytes) || file[0] == 0 ? UTF_16 : UTF_16LE;
+    }
+    return new String(file, charset).replace("\uFEFF", "");
   }
 
   /** Returns the public key, and never needs a password. */
@@ -74,6 +104,9 @@ public final class KeyContents {
 
   /** Returns the private key, and asks for the password only if it is encrypted. */
   public InMemoryKey privateKey(Supplier<char @Nullable []> password) {
+    if (entries.get(0) instanceof Entry.Raw entry) {
+      throw new BadKeyException(entry.doubt());
+    }
     List<InMemoryKey> secrets = new ArrayList<>();
     all(Entry.Private.class).forEach(entry -> secrets.add(entry.key().get()));
     for (Entry.Encrypted entry : all(Entry.Encrypted.class)) {
@@ -97,6 +130,7 @@ public final class KeyContents {
   private List<VerifyingKey> publicKeys() {
     List<VerifyingKey> keys = new ArrayList<>();
     all(Entry.Public.class).forEach(entry -> keys.add(entry.key().get()));
+    all(Entry.Raw.class).forEach(entry -> keys.add(entry.key().get()));
     List<TBSCertificate> chain =
         all(Entry.Certificate.class).stream().map(Entry.Certificate::body).distinct().toList();
     if (!chain.isEmpty()) {

@@ -48,13 +48,13 @@ public final class Api {
     var read = new ReadRoute(access, federation, memory);
     var forward = new ForwardRoute(bodies, verifying, federation);
     var status = new StatusRoutes(config, contents, signer, verifier, memory, warnings, federation);
-    var keys = new KeyDocument(config.origin(), contents::ring);
+    var keys = new KeyDocumentJson(config.origin(), contents::ring);
     byte[] description = Resources.toByteArray(Resources.getResource(Api.class, "openapi.yaml"));
     List<Route> forAnybody =
         List.of(
             open(HttpMethod.GET, "/healthz", status::health),
-            open(HttpMethod.GET, KeyDocument.PATH, keys::get),
-            open(HttpMethod.OPTIONS, KeyDocument.PATH, KeyDocument::preflight));
+            open(HttpMethod.GET, KeyDocumentJson.PATH, keys::get),
+            open(HttpMethod.OPTIONS, KeyDocumentJson.PATH, KeyDocumentJson::preflight));
     Route links = get(Acceptor.PATH, federation.acceptor::admit);
     List<Route> main =
         Lists.newArrayList(

@@ -1,7 +1,6 @@
 package org.splicesig.schemes.internal.key;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +9,7 @@ import java.util.function.Function;
 import org.splicesig.KeyFileException;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.internal.keys.KeyContents;
 import org.splicesig.internal.keys.KeyFiles;
 
 /** Moves research keys to and from files. */
@@ -45,20 +45,19 @@ public final class ResearchFiles {
   }
 
   private static <K> K read(Path file, Function<KeyText, K> pick) throws KeyFileException {
-    String text = start(file, MAX_BYTES + 1);
+    byte[] bytes = KeyFiles.readStart(file, MAX_BYTES + 1);
     try {
       checkArgument(
-          text.length() <= MAX_BYTES,
+          bytes.length <= MAX_BYTES,
           "too large for a research key: the limit is %s MiB",
           MAX_BYTES >> 20);
-      return pick.apply(new KeyText(text));
+      return pick.apply(new KeyText(KeyContents.text(bytes)));
     } catch (IllegalArgumentException e) {
       throw new KeyFileException(file, String.valueOf(e.getMessage()), e);
     }
   }
 
-  /** Only ASCII matters, so each byte is taken for a character. */
   private static String start(Path file, int length) throws KeyFileException {
-    return new String(KeyFiles.readStart(file, length), ISO_8859_1);
+    return KeyContents.text(KeyFiles.readStart(file, length));
   }
 }

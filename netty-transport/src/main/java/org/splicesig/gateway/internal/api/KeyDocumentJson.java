@@ -19,7 +19,7 @@ import org.splicesig.gateway.internal.http.Reply;
  * The gateway's public keys, for anybody. Endorsements and revocations are signed messages, so they
  * can be believed whoever passes them on; the rest is only as good as the connection.
  */
-final class KeyDocument {
+final class KeyDocumentJson {
   static final String PATH = "/.well-known/splicesig/keys";
 
   private static final int FORMAT = 1;
@@ -37,7 +37,7 @@ final class KeyDocument {
   private final Supplier<KeyRing> rings;
   private volatile Written written;
 
-  KeyDocument(String origin, Supplier<KeyRing> rings) {
+  KeyDocumentJson(String origin, Supplier<KeyRing> rings) {
     this.origin = origin;
     this.rings = rings;
     written = write(origin, rings.get());
