@@ -7,7 +7,9 @@ export async function verifyJson(keys, json) {
     const { origin, context = "", text, data, digest, signature } = members;
     require(["text", "data", "digest"].filter((kind) => kind in members).length === 1);
     const hash = "digest" in members ? base64(digest) : await sha256("text" in members ? utf8(text) : base64(data));
-    return await verify(keys, origin, [{ digest: hash, context }], base64(signature));
+    const verdict = await verify(keys, origin, [{ digest: hash, context }], base64(signature));
+    // A gateway marks a message whose key it has stopped trusting. Nobody signs the mark, so it only lowers a verdict.
+    return verdict === "valid" && members.revoked === true ? "revoked" : verdict;
   } catch (error) {
     if (error instanceof Malformed || error instanceof SyntaxError) return "malformed";
     throw error;

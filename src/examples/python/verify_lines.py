@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser
 from base64 import b64decode, b64encode
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +12,9 @@ from pathlib import Path
 from cryptography.exceptions import UnsupportedAlgorithm
 
 from splicesig import Key, Message, Verdict, require, verify
+
+UTF16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
+UTF16_ADVICE = "this is UTF-16, as PowerShell writes it; convert it with: iconv -f UTF-16 -t UTF-8 FILE > NEW"
 
 
 def verify_json(keys: Iterable[Key], line: bytes) -> Verdict:
@@ -28,7 +31,9 @@ def verify_json(keys: Iterable[Key], line: bytes) -> Verdict:
         signature = base64(signature)
     except (ValueError, KeyError, AttributeError, RecursionError):
         return "malformed"
-    return verify(keys, origin, [message], signature)
+    verdict = verify(keys, origin, [message], signature)
+    # A gateway marks a message whose key it has stopped trusting. Nobody signs the mark, so it only lowers a verdict.
+    return "revoked" if verdict == "valid" and members.get("revoked") is True else verdict
 
 
 def base64(text: str) -> bytes:
@@ -53,11 +58,16 @@ def main() -> int:
     parser.add_argument("key", type=Path, help="the origin's PUBLIC KEY, in PEM")
     arguments = parser.parse_args()
     try:
-        keys = [Key(arguments.origin, arguments.key.read_bytes())]
+        pem = arguments.key.read_bytes()
+        if pem.startswith(UTF16_MARKS):
+            raise ValueError(UTF16_ADVICE)
+        keys = [Key(arguments.origin, pem)]
     except (OSError, ValueError, UnsupportedAlgorithm) as error:
         parser.exit(2, f"cannot trust {arguments.key} for {arguments.origin}: {error}\n")
     status = 0
     for number, line in enumerate(sys.stdin.buffer, start=1):
+        if number == 1 and line.startswith(UTF16_MARKS):
+            parser.exit(2, f"standard input: {UTF16_ADVICE}\n")
         if line.strip():
             verdict = verify_json(keys, line.removeprefix(BOM_UTF8))
             print(json.dumps({"line": number, "verdict": verdict}), flush=True)

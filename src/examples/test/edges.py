@@ -129,7 +129,10 @@ def lines() -> Iterator[Case]:
         "JSON cut short": line(good)[:-1],
     }
     unknown = {"another origin": line(good, origin="b.example")}
-    for verdict, texts in (("valid", valid), ("malformed", malformed), ("unknown-key", unknown)):
+    revoked = {"marked as revoked": line(good, revoked=True)}
+    valid["marked as not revoked"] = line(good, revoked=False)
+    valid["a mark that is a number"] = line(good, revoked=1)
+    for verdict, texts in (("valid", valid), ("malformed", malformed), ("unknown-key", unknown), ("revoked", revoked)):
         for name, text in texts.items():
             yield Case(name, pem(KEY.public_key()), verdict, text)
 

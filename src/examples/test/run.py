@@ -73,6 +73,7 @@ def as_command(cases: list[Case], key: Path) -> Iterator[Result]:
     yield "verify_lines.py: all valid", (0, expected[:-1]), run(key, from_windows)
     yield "verify_lines.py: one invalid", (1, expected), run(key, joined(cases))
     yield "verify_lines.py: not UTF-8", (1, ["malformed"]), run(key, b"\xff")
+    yield "verify_lines.py: UTF-16", (2, []), run(key, joined(cases).decode().encode("utf-16"))
     yield "verify_lines.py: a private key", (2, []), run(key.with_suffix(".key"), joined(cases))
 
 

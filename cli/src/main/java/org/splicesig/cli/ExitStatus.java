@@ -4,13 +4,13 @@ package org.splicesig.cli;
 public final class ExitStatus {
   public static final int OK = 0;
 
-  /** A message is not valid. */
+  /** A message is not valid, or a key has signed two histories of one tree. */
   public static final int NOT_VALID = 1;
 
   /** Bad use, or input that cannot be read. */
   public static final int FAILED = 2;
 
-  /** An error in the JVM has stopped a server, which should be started again. */
+  /** An {@link Error} ended the run. A supervisor should start a server again. */
   public static final int CRASHED = 70;
 
   /** What a shell reports after SIGPIPE. Not 0, since the rest of the input was not judged. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.splicesig.SigningException;
+import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -27,21 +28,44 @@ final class Failures {
         causes.stream().anyMatch(OutOfMemoryError.class::isInstance)
             ? "out of memory in a heap of %d MiB; allow more with JAVA_OPTS=-Xmx..."
                 .formatted(Runtime.getRuntime().maxMemory() >> 20)
-            : describe(failure));
+            : describe(unwrap(failure)));
     if (session.environment().containsKey("SPLICESIG_DEBUG")) {
       failure.printStackTrace(session.err());
     }
-    return ExitStatus.FAILED;
+    return unwrap(failure) instanceof Error ? ExitStatus.CRASHED : ExitStatus.FAILED;
   }
 
-  private static String describe(Throwable failure) {
+  /**
+   * Takes what ended a thread. An {@link Error} on any thread ends the process at once. No shutdown
+   * hook runs, since one might wait for the thread that has died.
+   */
+  static void uncaught(Thread thread, Throwable failure, Session session) {
+    if (!(failure instanceof Error)) {
+      session.tell("internal error on the thread " + thread.getName());
+      failure.printStackTrace(session.err());
+      return;
+    }
+    try {
+      report(failure, session);
+    } finally {
+      Runtime.getRuntime().halt(ExitStatus.CRASHED);
+    }
+  }
+
+  /** Returns the cause of an exception that only carries it across a call or a thread. */
+  private static Throwable unwrap(Throwable failure) {
     Throwable cause = failure.getCause();
     if (cause != null
         && (failure instanceof UncheckedIOException
             || failure instanceof CompletionException
-            || failure instanceof ExecutionException)) {
-      return describe(cause);
+            || failure instanceof ExecutionException
+            || failure instanceof CommandLine.ExecutionException)) {
+      return unwrap(cause);
     }
+    return failure;
+  }
+
+  private static String describe(Throwable failure) {
     if (failure instanceof ParameterException usage) {
       return describeUsage(usage);
     }

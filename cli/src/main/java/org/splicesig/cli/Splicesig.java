@@ -63,15 +63,18 @@ public final class Splicesig {
 
   /** Runs the command line and exits. */
   public static void main(String[] args) {
-    System.exit(run(Session.ofProcess(), args));
+    Session session = Session.ofProcess();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> Failures.uncaught(thread, failure, session));
+    System.exit(run(session, args));
   }
 
-  /** Runs the command line, and returns its exit status. */
+  /** Runs the command line, and returns its exit status. An {@link Error} is not caught. */
   public static int run(Session session, String... args) {
     Libraries.configure();
     try {
       return execute(session, args);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException e) {
       return Failures.report(e, session);
     }
   }

@@ -3,6 +3,7 @@ package org.splicesig.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -13,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Message;
 import org.splicesig.MessageJson;
 import org.splicesig.SignQueue;
@@ -159,12 +161,61 @@ class VerifyTest extends WithKeys {
   }
 
   @Test
-  void aForkIsToldAndCounted() throws Exception {
+  void aForkIsToldAndCountedAndFailsTheRun() throws Exception {
     Run run = verify(signAsClone("pay Ann") + signAsClone("pay Bob"), "--report", report());
     assertThat(run.column("verdict")).containsExactly("valid", "valid");
     assertThat(run.err()).hasLineCount(1).contains("fork: a.example", "size 1");
     assertThat(totals()).containsEntry("forks", "1");
-    assertThat(run.status()).isZero();
+    assertThat(run.status()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1 << 18})
+  void aLineThatItsGatewayMarkedIsRevoked(int padding) throws Exception {
+    List<String> good = sign(numbered(4)).lines();
+    String mark = "{\"revoked\":true," + " ".repeat(padding);
+    String input =
+        String.join(
+            "\n",
+            good.get(0).replace("{", mark),
+            good.get(1).replace("{", "{\"revoked\":false,"),
+            good.get(2).replace("{", mark).replace("message 3", "message 9"),
+            good.get(3));
+    Run run = verify(input, "--evidence", "--report", report());
+    assertThat(run.column("verdict")).containsExactly("revoked", "valid", "invalid", "valid");
+    assertThat(run.column("key_id")).containsOnly(VerifyingKey.read(pub).id().toString());
+    assertThat(run.column("evidence").get(0)).isNull();
+    assertThat(totals()).containsEntry("valid", "2");
+    assertThat(run.status()).isEqualTo(1);
+  }
+
+  @Test
+  void inspectHeedsTheMarkToo() {
+    String marked = sign("x").out().replace("{", "{\"revoked\":true,");
+    Run note = Run.withInput(marked, "inspect", "--checkpoint", "--key", pub);
+    assertThat(note.out()).isEmpty();
+    assertThat(
+            List.of(
+                note,
+                Run.withInput(marked, "inspect", "--key", pub),
+                Run.withInput(marked, "inspect")))
+        .allSatisfy(run -> assertThat(run.err()).contains("line 1: revoked"))
+        .allSatisfy(run -> assertThat(run.status()).isEqualTo(1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x-UTF-16LE-BOM", "UTF-16", "UTF-16LE", "UTF-16BE"})
+  void utf16IsNamed(String charset) throws Exception {
+    Path wide = Files.writeString(dir.resolve("wide"), sign("x").out(), Charset.forName(charset));
+    assertThat(verify("", wide).failedWith("wide: this is UTF-16", "iconv").out()).isEmpty();
+    Run.of("inspect", wide).failedWith("this is UTF-16");
+    sign("", "--input", "jsonl", wide).failedWith("this is UTF-16");
+
+    Run asBytes = sign("", wide);
+    assertThat(asBytes.status()).isZero();
+    assertThat(asBytes.err()).hasLineCount(1).contains("looks like UTF-16");
+    assertThat(Files.readAllBytes(wide))
+        .startsWith(asBytes.signed().get(0).message().bytes().orElseThrow());
   }
 
   /** The same seed gives the same tree id. */

@@ -36,6 +36,7 @@ import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.internal.keys.Pem;
+import org.splicesig.internal.keys.PublicKeyFile;
 import org.splicesig.sim.internal.cost.SeededRandom;
 
 /** Key files of every form. The bytes are also put in base64, which a fuzzer changes poorly. */
@@ -94,6 +95,8 @@ final class KeyFileTarget implements Target {
       byte[] open = key.verifyingKey().encoded();
       seeds.add(Input.seed(pem + key.verifyingKey().toPem(), 0));
       seeds.add(Input.seed(open, 0));
+      seeds.add(Input.seed(Base64.getEncoder().encodeToString(open), 0));
+      seeds.add(Input.seed(document(key.verifyingKey()), 0));
       seeds.add(seed("PRIVATE KEY", der(pem)));
       if (algorithm != Algorithm.ML_DSA_44) {
         seeds.add(
@@ -106,7 +109,15 @@ final class KeyFileTarget implements Target {
         default -> {}
       }
     }
+    String jwk = "{'kty':'OKP','crv':'Ed25519','x':'A6EHv_POEL4dcN0Y50vAmWfk1jCbpQ1fHdyGZBJVMbg'}";
+    seeds.add(Input.seed(("{'keys':[" + jwk + "]}").replace('\'', '"'), 0));
     return seeds;
+  }
+
+  private static String document(VerifyingKey key) {
+    return "{'format':1,'origin':'a','keys':[{'key_id':'%s','public_key':'%s','status':'current'}]}"
+        .formatted(key.id(), Base64.getEncoder().encodeToString(key.encoded()))
+        .replace('\'', '"');
   }
 
   private static List<byte[]> containers(PrivateKeyInfo info, byte[] open) throws Exception {
@@ -149,8 +160,10 @@ final class KeyFileTarget implements Target {
     Path file = MemoryFiles.holding(labelled(input.pick(LABELS), input.rest()));
     Optional<VerifyingKey> open = attempt(() -> VerifyingKey.read(file));
     Optional<SigningKey> secret = attempt(() -> SigningKey.read(file, PASSWORD::toCharArray));
+    Optional<PublicKeyFile> listed = attempt(() -> PublicKeyFile.read(file));
     open.ifPresent(
         key -> {
+          requireEqual(Optional.of(List.of(key)), listed.map(PublicKeyFile::keys), "one reading");
           requireEqual(key, VerifyingKey.parse(key.toPem()), "the round trip");
           requireEqual(
               new KeyId(Longs.fromByteArray(Hashing.sha256().hashBytes(key.encoded()).asBytes())),
@@ -167,6 +180,6 @@ final class KeyFileTarget implements Target {
               key.verifyingKey().verify(SmallKey.SIGNED, signature),
               "a key that is accepted can sign");
         });
-    return open.isPresent() || secret.isPresent();
+    return listed.isPresent() || secret.isPresent();
   }
 }

@@ -9,12 +9,14 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.splicesig.MessageJson;
 import org.splicesig.Outgoing;
 import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
+import org.splicesig.internal.json.Utf16;
 
 /** The command's two readers of lines, against a plain split. */
 final class LinesTarget implements Target {
@@ -66,6 +68,9 @@ final class LinesTarget implements Target {
   }
 
   private boolean readJson(String text, List<String> lines) throws IOException {
+    if (Utf16.startsText(ByteBuffer.wrap(lines.get(0).getBytes(ISO_8859_1)))) {
+      return false; // Such input is refused as a whole.
+    }
     boolean accepted = false;
     try (LineReader reader = open(text)) {
       var messages = new JsonLines(reader, 300);

@@ -106,7 +106,7 @@ final class ReceiveCommand implements Callable<Integer> {
   private FlowReceiver listen() throws IOException {
     TrustedKeys keys = TrustedKeys.empty();
     for (Path file : keyFiles) {
-      keys.add(origin, research.verifyingKey(file));
+      research.publicKeys(file).addTo(keys, origin);
     }
     FlowVerifier verifier = FlowVerifier.builder(origin, keys).skew(skew).build();
     if (via == null) {

@@ -12,9 +12,11 @@ import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
+import org.splicesig.cli.Session;
 import org.splicesig.gateway.internal.directory.Lineage;
 import org.splicesig.gateway.internal.directory.Peer;
 import org.splicesig.gateway.internal.directory.Peers;
+import org.splicesig.internal.keys.PublicKeyFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -44,7 +46,7 @@ public final class PeerCommand {
               names = "--key",
               required = true,
               paramLabel = "FILE",
-              description = "Its public key.")
+              description = "Its public key, or its key document.")
           Path key,
       @Option(
               names = "--url",
@@ -58,13 +60,20 @@ public final class PeerCommand {
                   "A start of the conversations that it may send and be sent. Default: all.")
           @Nullable List<String> prefixes)
       throws IOException {
-    var peer =
-        new Peer(
-            origin.name,
-            url,
-            prefixes == null ? List.of() : prefixes,
-            List.of(VerifyingKey.read(key)));
-    target.open().changePeers(peers -> peers.with(peer));
+    PublicKeyFile file = PublicKeyFile.read(key);
+    var peer = new Peer(origin.name, url, prefixes == null ? List.of() : prefixes, file.keys());
+    if (!(file instanceof PublicKeyFile.Document listed)) {
+      target.open().changePeers(peers -> peers.with(peer));
+      return;
+    }
+    var pins = new DocumentPins(key, listed.document(), peer);
+    target.open().changePeers(pins::addTo);
+    for (KeyId id : pins.leftOut()) {
+      Session.of(requireNonNull(spec))
+          .tell(
+              "retired key %s has endorsed no successor, so it is not pinned: it could open links"
+                  .formatted(id));
+    }
   }
 
   @Command(description = "Print each key's origin, id, algorithm, status, URL and prefixes.")

@@ -15,22 +15,24 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.splicesig.KeyId;
+import org.splicesig.KeyStatus;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
+import org.splicesig.internal.keys.PublicKeyFile;
 
 /**
  * Keeps trusted keys equal to what some files and directories hold. A file that cannot be read
- * keeps the key that it had: one that is half written must not have good records rejected.
+ * keeps the keys that it had: one that is half written must not have good records rejected.
  */
 final class KeyFiles {
   private record Source(String origin, Path path) {}
 
   private record Name(String origin, KeyId id) {}
 
-  /** A file's key, and the file's time and inode then. Checking a key can take a second. */
-  private record Read(KeyId id, List<Object> stamp) {}
+  /** A file's keys, and the file's time and inode then. Checking a key can take a second. */
+  private record Read(List<KeyId> ids, List<Object> stamp) {}
 
   private final List<Source> sources;
   private final Consumer<String> tell;
@@ -98,13 +100,13 @@ final class KeyFiles {
           continue;
         }
         try {
-          VerifyingKey key = VerifyingKey.read(file.path);
-          keys.add(file.origin, key);
-          found.put(file, new Read(key.id(), stamp));
+          PublicKeyFile read = PublicKeyFile.read(file.path);
+          read.addTo(keys, file.origin);
+          found.put(file, new Read(read.keys().stream().map(VerifyingKey::id).toList(), stamp));
         } catch (IOException | IllegalArgumentException e) {
           problems.add(e.getMessage());
           if (earlier != null) {
-            found.put(file, new Read(earlier.id, List.of()));
+            found.put(file, new Read(earlier.ids, List.of()));
           }
         }
       }
@@ -147,7 +149,8 @@ final class KeyFiles {
 
   private Set<Name> names() {
     return files.entrySet().stream()
-        .map(file -> new Name(file.getKey().origin, file.getValue().id))
+        .flatMap(file -> file.getValue().ids.stream().map(id -> new Name(file.getKey().origin, id)))
+        .filter(name -> keys.status(name.origin, name.id) instanceof KeyStatus.Trusted)
         .collect(Collectors.toSet());
   }
 }

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageJson;
 import org.splicesig.Outgoing;
-import org.splicesig.SignedMessage;
 
 /**
  * Reads one JSON message from each line that is not blank. Any line may start with a byte-order
@@ -33,10 +32,20 @@ public final class JsonLines {
     maxLineBytes = ESCAPE_BYTES * maxMessageBytes + OTHER_BYTES;
   }
 
-  /** Goes to the next line that is not blank, and returns whether there is one. */
+  /**
+   * Goes to the next line that is not blank, and returns whether there is one.
+   *
+   * @throws IOException also if the input is UTF-16, in which no line could be read
+   */
   public boolean next() throws IOException {
     while (lines.next()) {
       ByteBuffer line = lines.buffered();
+      if (lines.startsUtf16()) {
+        throw new IOException(
+            lines.name()
+                + ": this is UTF-16, as PowerShell writes it, and JSON lines are UTF-8; convert it"
+                + " with: iconv -f UTF-16 -t UTF-8 FILE > NEW");
+      }
       int mark = BYTE_ORDER_MARK.remaining();
       if (line.remaining() >= mark && line.slice(line.position(), mark).equals(BYTE_ORDER_MARK)) {
         lines.skip(mark);
@@ -61,13 +70,13 @@ public final class JsonLines {
     return true;
   }
 
-  /** Reads this line as a signed message. */
-  public SignedMessage signed() throws IOException, MalformedException {
+  /** Reads this line as a signed message, with its gateway's mark. */
+  public MessageJson.Marked marked() throws IOException, MalformedException {
     if (!lines.isShort()) {
-      return parseLong(json::parseSigned);
+      return parseLong(json::parseMarked);
     }
     ByteBuffer line = lines.buffered();
-    return json.parseSigned(line.array(), line.arrayOffset() + line.position(), line.remaining());
+    return json.parseMarked(line.array(), line.arrayOffset() + line.position(), line.remaining());
   }
 
   /** Reads this line as a message to sign. */

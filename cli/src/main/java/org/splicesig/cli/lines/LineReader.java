@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Session;
+import org.splicesig.internal.json.Utf16;
 
 /**
  * Splits input at each LF, without decoding it. A last line needs no LF. A line that fits the
@@ -147,6 +148,11 @@ public final class LineReader implements Closeable {
           "the line is longer than the limit of " + limit + " bytes (--max-message)");
     }
     return crlf ? Arrays.copyOf(line, length) : line;
+  }
+
+  /** Returns whether this is the first line, none of it is read, and it looks like UTF-16. */
+  public boolean startsUtf16() {
+    return number == 1 && Utf16.startsText(buffered());
   }
 
   /** Returns whether {@link #buffered} has the whole line. */

@@ -1,5 +1,6 @@
 package org.splicesig.cli.lines;
 
+import com.google.common.base.Throwables;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,17 +21,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead implements AutoCloseable {
   private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long LIVENESS_MILLIS = 200;
   private static final int CHUNK_BYTES = 1 << 16;
   private static final int CHUNKS = 32;
 
   /** No bytes means the end, or a failure. */
   @SuppressWarnings("ArrayRecordComponent") // Handed over once, and never compared.
-  private record Chunk(byte[] bytes, @Nullable Throwable failure) {}
+  private record Chunk(byte[] bytes, @Nullable IOException failure) {}
 
   private final BlockingQueue<Chunk> chunks = new ArrayBlockingQueue<>(CHUNKS);
   private final String name;
   private final Thread thread;
   private volatile boolean sourceIsDry;
+
+  /** The error or unchecked exception that ended the thread, if one did. */
+  private volatile @Nullable Throwable crash;
 
   private Flushable onPause = () -> {};
   private long patience = PATIENCE_NANOS;
@@ -42,6 +47,7 @@ final class ReadAhead implements AutoCloseable {
     this.name = name;
     thread = new Thread(() -> pump(source), "splicesig-input");
     thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((ended, cause) -> crash = cause);
     thread.start();
   }
 
@@ -78,10 +84,13 @@ final class ReadAhead implements AutoCloseable {
         chunk = chunks.poll(patience, TimeUnit.NANOSECONDS);
         patience -= System.nanoTime() - start;
         if (chunk == null) {
+          rethrowCrash();
           patience = PATIENCE_NANOS;
           if (sourceIsDry && chunks.isEmpty()) {
             onPause.flush();
-            chunk = chunks.take();
+            while ((chunk = chunks.poll(LIVENESS_MILLIS, TimeUnit.MILLISECONDS)) == null) {
+              rethrowCrash();
+            }
           }
         }
       }
@@ -89,6 +98,18 @@ final class ReadAhead implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException(name + ": interrupted");
+    }
+  }
+
+  /**
+   * Throws on the consumer's thread what ended the reading one. The consumer looks for it, since a
+   * thread that is out of memory cannot be relied on to hand anything over.
+   */
+  private void rethrowCrash() {
+    Throwable cause = crash;
+    if (cause != null) {
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(cause);
     }
   }
 
@@ -111,8 +132,7 @@ final class ReadAhead implements AutoCloseable {
       int count = source.read(buffer);
       sourceIsDry = false;
       return new Chunk(Arrays.copyOf(buffer, Math.max(0, count)), null);
-    } catch (Throwable e) {
-      // Whatever ends this thread must reach the consumer, or it would wait for ever.
+    } catch (IOException e) {
       return new Chunk(new byte[0], e);
     }
   }

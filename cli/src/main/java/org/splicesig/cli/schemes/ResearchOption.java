@@ -10,6 +10,7 @@ import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
+import org.splicesig.internal.keys.PublicKeyFile;
 import org.splicesig.schemes.ResearchKeys;
 import picocli.CommandLine.Option;
 
@@ -54,6 +55,13 @@ public final class ResearchOption {
   /** Reads a public key, as {@link VerifyingKey#read} does. */
   public VerifyingKey verifyingKey(Path file) throws IOException {
     return isResearch(file) ? ResearchKeys.readVerifyingKey(file) : VerifyingKey.read(file);
+  }
+
+  /** Reads a public key or a key document. */
+  public PublicKeyFile publicKeys(Path file) throws IOException {
+    return isResearch(file)
+        ? new PublicKeyFile.Single(ResearchKeys.readVerifyingKey(file))
+        : PublicKeyFile.read(file);
   }
 
   private boolean isResearch(Path file) {

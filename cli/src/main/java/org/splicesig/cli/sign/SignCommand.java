@@ -120,11 +120,14 @@ public final class SignCommand implements Callable<Integer> {
       try {
         read(lines, signer, progress);
       } catch (MalformedException e) {
-        throw new CommandException(lines.where() + ": " + e.reason(), e);
-      } finally {
-        // What came before a bad line is not lost with it.
+        // What came before a bad line or a failed read is not lost with it.
         signer.sign();
+        throw new CommandException(lines.where() + ": " + e.reason(), e);
+      } catch (IOException | CommandException e) {
+        signer.sign();
+        throw e;
       }
+      signer.sign();
     }
     return ExitStatus.OK;
   }
@@ -141,6 +144,11 @@ public final class SignCommand implements Callable<Integer> {
                 "%s: --batch %d does not fit in a heap of %d MiB; lower it, leave it out, or allow"
                     + " more with JAVA_OPTS=-Xmx...",
                 lines.where(), exactBatch, heap >> 20));
+      }
+      if (json == null && lines.startsUtf16()) {
+        Session.of(spec)
+            .tell(
+                lines.name() + " looks like UTF-16; its bytes are signed as they are, not as text");
       }
       Outgoing message =
           json == null

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
+import org.splicesig.MessageJson;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
@@ -21,6 +22,7 @@ import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
 import org.splicesig.cli.lines.MessageLimit;
 import org.splicesig.cli.schemes.ResearchOption;
+import org.splicesig.internal.keys.PublicKeyFile;
 import org.splicesig.internal.note.SignedNote;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,7 +46,8 @@ public final class InspectCommand implements Callable<Integer> {
   @Option(
       names = "--key",
       paramLabel = "FILE",
-      description = "A public key, with which each line's own root signature is checked.")
+      description =
+          "A public key or key document, with which each line's own root signature is checked.")
   private @Nullable Path keyFile;
 
   @Mixin private MessageLimit limit;
@@ -60,13 +63,7 @@ public final class InspectCommand implements Callable<Integer> {
 
   InspectCommand() {}
 
-  /** A key, trusted for whichever origin a line names. */
-  private record Checker(VerifyingKey key, Trust trust, Verifier verifier) {
-    static Checker of(VerifyingKey key) {
-      Trust trust = Trust.forAnyOrigin(key);
-      return new Checker(key, trust, Verifier.of(trust.keys()));
-    }
-
+  private record Checker(Trust trust, Verifier verifier) {
     Verdict check(SignedMessage signed) {
       trust.admit(signed.origin());
       return verifier.verify(signed);
@@ -85,7 +82,7 @@ public final class InspectCommand implements Callable<Integer> {
       while (json.next()) {
         Verdict verdict;
         try {
-          verdict = inspect(lines.number(), json.signed(), checker, out);
+          verdict = inspect(lines.number(), json.marked(), checker, out);
         } catch (MalformedException e) {
           verdict = new Verdict.Malformed(e.reason());
         }
@@ -106,27 +103,39 @@ public final class InspectCommand implements Callable<Integer> {
       }
       return null;
     }
-    VerifyingKey key = research.verifyingKey(keyFile);
-    if (checkpoint && !key.algorithm().equals("ed25519")) {
+    PublicKeyFile keys = research.publicKeys(keyFile);
+    if (checkpoint && keys instanceof PublicKeyFile.Single single) {
+      requireEd25519(single.key());
+    }
+    Trust trust = Trust.of(keys);
+    return new Checker(trust, Verifier.of(trust.keys()));
+  }
+
+  private void requireEd25519(VerifyingKey key) {
+    if (!key.algorithm().equals("ed25519")) {
       throw new CommandException(
           keyFile + ": a signed note needs an Ed25519 key, and this one is " + key.algorithm());
     }
-    return Checker.of(key);
   }
 
-  /** Returns the verdict, or null if there is no key to give one. */
+  /** Returns the verdict, or null if there is neither a key nor a mark to give one. */
   private @Nullable Verdict inspect(
-      long line, SignedMessage signed, @Nullable Checker checker, Writer out)
+      long line, MessageJson.Marked marked, @Nullable Checker checker, Writer out)
       throws IOException, MalformedException {
+    SignedMessage signed = marked.signed();
     if (checker == null) {
-      print(Explanation.of(line, signed, "not checked: all below is only claimed"), out);
-      return null;
+      String mark = marked.revoked() ? "marked as revoked, and " : "";
+      print(Explanation.of(line, signed, mark + "not checked: all below is only claimed"), out);
+      return marked.revoked()
+          ? new Verdict.Revoked(signed.origin(), signed.inspect().keyId())
+          : null;
     }
-    Verdict verdict = checker.check(signed);
+    Verdict verdict = RevokedMark.apply(marked.revoked(), checker.check(signed));
     if (!checkpoint) {
       print(Explanation.of(line, signed, verdict.name()), out);
-    } else if (verdict.isValid()) {
-      print(SignedNote.of(signed.inspect(), checker.key()), out);
+    } else if (verdict instanceof Verdict.Valid valid) {
+      requireEd25519(valid.key());
+      print(SignedNote.of(signed.inspect(), valid.key()), out);
     }
     return verdict;
   }

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Fork;
+import org.splicesig.MessageJson;
 import org.splicesig.Pending;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
@@ -27,7 +28,11 @@ final class OrderedVerifier {
   }
 
   private record Waiting(
-      long line, int bytes, @Nullable Pending pending, CompletableFuture<Verdict> verdict) {}
+      long line,
+      int bytes,
+      boolean markedRevoked,
+      @Nullable Pending pending,
+      CompletableFuture<Verdict> verdict) {}
 
   private final Trust trust;
   private final long maxBytes;
@@ -51,7 +56,8 @@ final class OrderedVerifier {
             .manual();
   }
 
-  void add(long line, SignedMessage signed) throws IOException {
+  void add(long line, MessageJson.Marked marked) throws IOException {
+    SignedMessage signed = marked.signed();
     if (trust.wouldForget(signed.origin())) {
       settleAll();
     }
@@ -60,12 +66,14 @@ final class OrderedVerifier {
         queue.submit(
             SignedMessage.of(signed.origin(), signed.message().withoutBytes(), signed.signature()));
     int bytes = LINE_BYTES + signed.signatureLength();
-    enqueue(new Waiting(line, bytes, pending, pending.verdict().toCompletableFuture()));
+    enqueue(
+        new Waiting(
+            line, bytes, marked.revoked(), pending, pending.verdict().toCompletableFuture()));
   }
 
   void addMalformed(long line, String reason) throws IOException {
     Verdict verdict = new Verdict.Malformed(reason);
-    enqueue(new Waiting(line, LINE_BYTES, null, CompletableFuture.completedFuture(verdict)));
+    enqueue(new Waiting(line, LINE_BYTES, false, null, CompletableFuture.completedFuture(verdict)));
   }
 
   private void enqueue(Waiting entry) throws IOException {
@@ -93,7 +101,7 @@ final class OrderedVerifier {
         queue.process();
       }
     }
-    sink.accept(oldest.line(), oldest.verdict().join());
+    sink.accept(oldest.line(), RevokedMark.apply(oldest.markedRevoked(), oldest.verdict().join()));
   }
 
   /** Returns the queue's counters, once it has told of every fork that it has found. */

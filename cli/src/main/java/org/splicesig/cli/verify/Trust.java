@@ -11,6 +11,7 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
 import org.splicesig.cli.schemes.ResearchOption;
+import org.splicesig.internal.keys.PublicKeyFile;
 
 /** The keys that a run trusts: each for its origin, or one for whichever origin a line names. */
 final class Trust {
@@ -39,27 +40,34 @@ final class Trust {
     this.forAnyOrigin = forAnyOrigin;
   }
 
-  static Trust forAnyOrigin(VerifyingKey key) {
-    return new Trust(key);
+  /** Trusts a key document for the origin that it names, and a single key for any. */
+  static Trust of(PublicKeyFile file) throws IOException {
+    if (file instanceof PublicKeyFile.Document listed) {
+      Trust trust = new Trust(null);
+      listed.addTo(trust.keys, listed.document().origin());
+      return trust;
+    }
+    return new Trust(file.keys().get(0));
   }
 
   static Trust read(
       List<KeyArgument> arguments, @Nullable String defaultOrigin, ResearchOption research)
       throws IOException {
     if (defaultOrigin == null && arguments.size() == 1 && arguments.get(0).origin() == null) {
-      return forAnyOrigin(research.verifyingKey(arguments.get(0).file()));
+      return of(research.publicKeys(arguments.get(0).file()));
     }
     Trust trust = new Trust(null);
     boolean defaultHasKey = false;
     for (KeyArgument key : arguments) {
       String origin = key.origin() == null ? defaultOrigin : key.origin();
       if (origin == null) {
+        // Key documents too: one origin's could otherwise name another, and sign for it.
         throw new CommandException(
             "with several keys each needs an origin: give --key ORIGIN=%s, or --origin NAME"
                 .formatted(key.file()));
       }
       defaultHasKey |= origin.equals(defaultOrigin);
-      trust.keys.add(origin, research.verifyingKey(key.file()));
+      research.publicKeys(key.file()).addTo(trust.keys, origin);
     }
     if (defaultOrigin != null && !defaultHasKey) {
       throw new CommandException(

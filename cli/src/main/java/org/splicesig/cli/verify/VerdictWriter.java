@@ -52,6 +52,8 @@ final class VerdictWriter implements OrderedVerifier.Sink, Flushable {
   private void writeRejection(Verdict verdict) throws IOException {
     if (verdict instanceof Verdict.Invalid invalid) {
       writeSigner(invalid.origin(), invalid.keyId());
+    } else if (verdict instanceof Verdict.Revoked revoked) {
+      writeSigner(revoked.origin(), revoked.keyId());
     } else if (verdict instanceof Verdict.UnknownKey unknown) {
       writeSigner(unknown.origin(), unknown.keyId());
     }

@@ -50,8 +50,9 @@ public final class VerifyCommand implements Callable<Integer> {
       required = true,
       paramLabel = "[ORIGIN=]FILE",
       description =
-          "A public key to trust for ORIGIN, or else for --origin; may be repeated. With neither,"
-              + " the one key is trusted for whichever origin a line names.")
+          "A public key or a gateway's key document, to trust for ORIGIN, or else for --origin; may"
+              + " be repeated. With neither, one key is trusted for whichever origin a line names,"
+              + " and one document for its own.")
   private List<String> keys;
 
   @Option(
@@ -89,10 +90,11 @@ public final class VerifyCommand implements Callable<Integer> {
     try (LineReader lines = LineReader.open(file, session);
         OutputStream totals = openReport(file, trusted)) {
       var verdicts = new VerdictWriter(session.out(), evidence);
-      verdicts.writeReport(verify(lines, trust, verdicts, session), totals);
+      VerifyStats stats = verify(lines, trust, verdicts, session);
+      verdicts.writeReport(stats, totals);
       Optional<String> complaint = verdicts.complaint();
       complaint.ifPresent(line -> session.tell(lines.name() + ", " + line));
-      return complaint.isEmpty() ? ExitStatus.OK : ExitStatus.NOT_VALID;
+      return complaint.isEmpty() && stats.forks() == 0 ? ExitStatus.OK : ExitStatus.NOT_VALID;
     }
   }
 
@@ -152,18 +154,21 @@ public final class VerifyCommand implements Callable<Integer> {
     try (Progress progress = Progress.besideOutput(session, "verifying")) {
       for (long count = 1; json.next(); count++) {
         try {
-          verifier.add(lines.number(), json.signed());
+          verifier.add(lines.number(), json.marked());
         } catch (MalformedException e) {
           verifier.addMalformed(lines.number(), e.reason());
         }
         progress.update(count, lines.fraction());
       }
-      return verifier.finish();
-    } finally {
+    } catch (IOException e) {
       // Lines that were read before the input failed still get their verdicts.
       verifier.settleAll();
       verdicts.flush();
+      throw e;
     }
+    VerifyStats stats = verifier.finish();
+    verdicts.flush();
+    return stats;
   }
 
   private static String describe(Fork fork) {

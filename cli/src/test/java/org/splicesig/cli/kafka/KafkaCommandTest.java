@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,34 @@ class KafkaCommandTest {
     files.refresh();
     assertThat(trusts(files, key.verifyingKey())).isFalse();
     assertThat(trusts(files, next)).isTrue();
+  }
+
+  @Test
+  void aKeyDocumentRevokesWhatAnotherFileTrusts() throws IOException {
+    KeyFiles files = KeyFiles.read(List.of("a=" + pub.getParent()), told::add);
+    Path document = pub.resolveSibling("a.json");
+    String json =
+        "{'format':1,'origin':'%s','keys':["
+            + listed(key.verifyingKey(), "revoked")
+            + ","
+            + listed(next, "current")
+            + "]}";
+
+    Files.writeString(document, json.formatted("b").replace('\'', '"'));
+    files.refresh();
+    assertThat(told).singleElement().asString().contains("a.json", "is for b, not for a");
+    assertThat(trusts(files, next)).isFalse();
+
+    Files.writeString(document, json.formatted("a").replace('\'', '"'));
+    files.refresh();
+    assertThat(files.keys().status("a", key.verifyingKey().id())).isEqualTo(KeyStatus.revoked());
+    assertThat(trusts(files, next)).isTrue();
+    assertThat(told).hasSize(3).last().asString().contains("no longer trusted");
+  }
+
+  private static String listed(VerifyingKey key, String status) {
+    return "{'key_id':'%s','public_key':'%s','status':'%s'}"
+        .formatted(key.id(), Base64.getEncoder().encodeToString(key.encoded()), status);
   }
 
   @Test

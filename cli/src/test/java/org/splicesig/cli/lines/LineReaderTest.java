@@ -11,8 +11,11 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.MalformedException;
 
 class LineReaderTest {
@@ -80,6 +83,31 @@ class LineReaderTest {
       }
     }
     assertThat(pausedAfter).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void anErrorInTheReadingThreadReachesTheConsumer(int available) throws Exception {
+    var error = new OutOfMemoryError("of this test");
+    var paused = new Semaphore(available);
+    InputStream failing =
+        new InputStream() {
+          @Override
+          public int available() {
+            return available;
+          }
+
+          @Override
+          public int read() {
+            paused.acquireUninterruptibly();
+            throw error;
+          }
+        };
+    try (LineReader lines = LineReader.of(failing, "in")) {
+      lines.onPause(paused::release);
+      assertThatThrownBy(lines::next).isSameAs(error);
+      assertThatThrownBy(lines::next).isSameAs(error);
+    }
   }
 
   @Test
