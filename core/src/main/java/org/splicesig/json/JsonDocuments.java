@@ -1,6 +1,5 @@
 package org.splicesig.json;
 
-import org.splicesig.internal.keys.Utf16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -22,6 +21,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import org.splicesig.MalformedException;
 import org.splicesig.internal.format.Limits;
+import org.splicesig.internal.keys.Utf16;
 
 /**
  * Reads documents that are exactly one JSON value in UTF-8. Safe for any thread.

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Session;
-import org.splicesig.internal.json.Utf16;
+import org.splicesig.internal.keys.Utf16;
 
 /**
  * Splits input at each LF, without decoding it. A last line needs no LF. A line that fits the

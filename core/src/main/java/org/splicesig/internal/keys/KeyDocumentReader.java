@@ -1,9 +1,5 @@
 package org.splicesig.internal.keys;
 
-import org.splicesig.json.MessageReader;
-import org.splicesig.json.JsonDocuments;
-import org.splicesig.json.JsonStrings;
-import org.splicesig.json.JsonObjects;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.base.Ascii;
@@ -21,6 +17,10 @@ import org.splicesig.SignedMessage;
 import org.splicesig.VerifyingKey;
 import org.splicesig.internal.format.Limits;
 import org.splicesig.internal.format.Origins;
+import org.splicesig.json.JsonDocuments;
+import org.splicesig.json.JsonObjects;
+import org.splicesig.json.JsonStrings;
+import org.splicesig.json.MessageReader;
 
 /** Reads the JSON of a {@link KeyDocument}. */
 public final class KeyDocumentReader {

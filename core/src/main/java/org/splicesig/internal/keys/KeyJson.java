@@ -1,17 +1,17 @@
 package org.splicesig.internal.keys;
 
-import org.splicesig.json.JsonDocuments;
-import org.splicesig.json.JsonStrings;
-import org.splicesig.json.JsonObjects;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.splicesig.MalformedException;
+import org.splicesig.json.JsonDocuments;
+import org.splicesig.json.JsonObjects;
+import org.splicesig.json.JsonStrings;
 
 /** The shapes of JSON that key documents and JWK sets share. */
 final class KeyJson {
