@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module org.splicesig {
   requires transitive org.jspecify;
   requires transitive com.fasterxml.jackson.core;
+  requires static com.google.errorprone.annotations;
   requires com.google.common;
   requires com.google.protobuf;
   requires org.bouncycastle.pkix;

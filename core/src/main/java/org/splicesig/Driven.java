@@ -8,7 +8,8 @@ public interface Driven {
   /**
    * Does one step of work, which is at most one batch signed or one force, and runs the callbacks
    * that result. Returns how much it did; 0 means that nothing can be done now. Calls do not
-   * overlap: one that comes during another returns 0.
+   * overlap: one that comes during another returns 0. An error that cuts the step short ends the
+   * queue, and is thrown.
    */
   int process();
 

@@ -6,7 +6,8 @@ import org.splicesig.internal.value.Labels;
  * Messages that are wanted together, such as a user's or a conversation's. A group needs no setting
  * up, and takes no memory while it has no pending message and no watch.
  *
- * @param key any small immutable value with {@code equals} and {@code hashCode}
+ * @param key any immutable value with {@code equals} and {@code hashCode}. Its size counts against
+ *     the memory of a {@link WorkQueue}.
  */
 public record Group(Object key) {
   /**

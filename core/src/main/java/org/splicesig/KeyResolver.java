@@ -11,9 +11,9 @@ public interface KeyResolver {
    *
    * <p>A trusted or revoked answer is kept for the builder's {@code resolvedKeyLifetime}. A lookup
    * that throws, fails, takes too long or gives a key with another id ends in an {@linkplain
-   * Verdict.UnknownKey#undecided undecided} verdict; a late stage is ignored, not cancelled.
-   * Neither that nor an unknown key is remembered: the next message asks again, so a resolver that
-   * goes to the network should limit its own rate.
+   * Verdict.UnknownKey#undecided undecided} verdict; a late stage is ignored, not cancelled. Such a
+   * failure, like an unknown key, is remembered for the builder's {@code missedKeyLifetime}. An
+   * {@link Error}, thrown or in the stage, ends the queue.
    *
    * @param origin well-formed, but chosen by whoever sent the message: do not connect to it without
    *     a policy for which hosts may be reached

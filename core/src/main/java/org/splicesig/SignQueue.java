@@ -33,6 +33,15 @@ public interface SignQueue extends WorkQueue {
   /** Accepts all the messages, or returns nothing at once if there is no room for them all. */
   Optional<CompletionStage<SignedBatch>> trySubmitAll(List<Outgoing> messages);
 
+  /**
+   * Returns a stage that completes when {@link #trySubmit} would accept this message, which may be
+   * at once. See {@link WorkQueue} for its use.
+   */
+  CompletionStage<Void> whenRoomFor(Message message, SpliceHint... hints);
+
+  /** Returns a stage that completes when {@link #trySubmitAll} would accept these messages. */
+  CompletionStage<Void> whenRoomForAll(List<Outgoing> messages);
+
   /** Returns the counters, which already include every result that has been delivered. */
   SignStats stats();
 
@@ -71,13 +80,14 @@ public interface SignQueue extends WorkQueue {
      */
     Builder maxMessages(int messages);
 
-    /** Bounds the memory for those messages: 64 MiB by default. */
+    /** Bounds the memory for those messages and their hints: 64 MiB by default. */
     Builder maxBytes(long bytes);
 
     /**
      * Sets the one listener that gets each whole batch that is signed, before that batch's stages
-     * complete. If it throws, that is logged and the stages still complete. So to store bundles
-     * before you acknowledge their messages, take them from {@link SignQueue#submitAll}.
+     * complete. If it throws an exception, that is logged and the stages still complete. So to
+     * store bundles before you acknowledge their messages, take them from {@link
+     * SignQueue#submitAll}.
      */
     Builder onBatch(Consumer<SignedBatch> listener);
 

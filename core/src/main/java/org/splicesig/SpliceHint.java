@@ -7,7 +7,8 @@ import org.splicesig.internal.value.Labels;
  * spliced signature leads back to the last batch that held that hint, which that receiver has seen.
  * A hint is not signed or sent, and a poor one costs speed, never safety.
  *
- * @param key any small immutable value with {@code equals} and {@code hashCode}
+ * @param key any immutable value with {@code equals} and {@code hashCode}. Its size counts against
+ *     the memory of a {@link WorkQueue}.
  */
 public record SpliceHint(Object key) {
   /**

@@ -7,7 +7,8 @@ import org.splicesig.internal.value.Labels;
  * share of the verifier's memory. Never take it from the origin that a message claims, which anyone
  * can forge to use up another's share.
  *
- * @param key any small immutable value with {@code equals} and {@code hashCode}
+ * @param key any immutable value with {@code equals} and {@code hashCode}. Its size counts against
+ *     the memory of a {@link WorkQueue}.
  */
 public record Submitter(Object key) {
   /**

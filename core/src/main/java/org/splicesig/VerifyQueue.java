@@ -39,6 +39,16 @@ public interface VerifyQueue extends WorkQueue {
   Optional<Pending> trySubmit(Submitter submitter, Signed signed, Group... groups);
 
   /**
+   * Returns a stage that completes when {@link #trySubmit(Signed, Group...)} would accept {@code
+   * signed}, which may be at once. Until then the queue forces its oldest messages, as it does for
+   * a thread that waits. See {@link WorkQueue} for its use.
+   */
+  CompletionStage<Void> whenRoomFor(Signed signed, Group... groups);
+
+  /** Does as {@link #whenRoomFor(Signed, Group...)}, within the share of {@code submitter}. */
+  CompletionStage<Void> whenRoomFor(Submitter submitter, Signed signed, Group... groups);
+
+  /**
    * Submits each in order, into all the {@code groups}, waiting for room as it goes. Threads that
    * submit a hundred or so at a time seldom meet at the queue's lock, so they hash side by side.
    *
@@ -116,8 +126,10 @@ public interface VerifyQueue extends WorkQueue {
      * submitter's share while they wait for one key, half of it for all keys, and half of the
      * queue. A submitter's first such message may bring that to three quarters of the queue, or to
      * any size if no other waits. Past that, the queue is full for messages that would wait, and
-     * for no others. A submitter may have 256 lookups open; a message that needs one more is {@link
-     * Verdict.UnknownKey} at once. Messages with no submitter count as one submitter's.
+     * for no others. A submitter may have 256 lookups that are open or {@linkplain
+     * #missedKeyLifetime have just missed}; a message that needs one more is {@linkplain
+     * Verdict.UnknownKey#undecided undecided} at once. Messages with no submitter count as one
+     * submitter's.
      */
     Builder resolver(KeyResolver resolver);
 
@@ -131,8 +143,19 @@ public interface VerifyQueue extends WorkQueue {
     Builder resolvedKeyLifetime(Duration lifetime);
 
     /**
+     * Remembers a <em>miss</em>, which is a lookup that failed or found no key, for this long: 5 s
+     * by default, and 0 remembers none. Meanwhile that key's messages are {@linkplain
+     * Verdict.UnknownKey#undecided undecided} at once, since the resolver may have it by then.
+     * {@link TrustedKeys#add} overrides a miss at once.
+     *
+     * <p>The latest 4,096 are kept. While there are that many, a submitter with a miss among them
+     * gets no new lookup.
+     */
+    Builder missedKeyLifetime(Duration lifetime);
+
+    /**
      * Gives {@code listener} each fork that a lazy queue comes across; an eager one finds none.
-     * While 1,024 await delivery, further ones are only counted.
+     * While 1,024, or 16 MiB of them, await delivery, further ones are only counted.
      */
     Builder onFork(Consumer<Fork> listener);
 

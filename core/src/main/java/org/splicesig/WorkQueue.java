@@ -14,10 +14,11 @@ import java.util.function.LongSupplier;
  * <p><b>Callbacks.</b> The queue completes its stages and calls its listeners one at a time, on its
  * own thread or through the builder's {@code callbackExecutor}. As with any {@link
  * CompletionStage}, a callback that is added after completion runs on the thread that adds it, and
- * a thread that joins a stage may run that stage's callbacks. A callback that throws costs no other
- * message its result; one that blocks delays them all. A started queue runs no callback inside any
- * of its methods but a timed {@code close}, so {@code trySubmit} and the forces may be called under
- * a lock that the callbacks take. {@code submit} may not: it could wait for them.
+ * a thread that joins a stage may run that stage's callbacks. A callback that throws an exception
+ * costs no other message its result; one that blocks delays them all. A started queue runs no
+ * callback inside any of its methods but a timed {@code close}, so {@code trySubmit} and the forces
+ * may be called under a lock that the callbacks take. {@code submit} may not: it could wait for
+ * them.
  *
  * <p><b>When the queue is full,</b> {@code submit} waits for room and {@code trySubmit} returns
  * nothing. {@code submit} throws {@link RejectedExecutionException} instead if its thread is
@@ -25,10 +26,21 @@ import java.util.function.LongSupplier;
  * would wait for itself. Either way the message was not accepted. Whatever is accepted gets a
  * result.
  *
- * <p><b>If an error cuts the queue's own work short,</b> such as {@link OutOfMemoryError}, nothing
- * half done becomes a result. The queue closes itself, and fails all that it holds with a {@link
- * QueueClosedException} that names the error. An error that strikes its lock or its failing too, as
- * a stack overflow or a heap that stays full can, may leave it hung instead.
+ * <p>A caller that must not block asks {@code whenRoomFor} after a refusal, and tries again when
+ * that stage completes. The stage keeps no message and reserves nothing, so another submitter may
+ * take the room first; then ask again. It fails with {@link QueueClosedException} if the queue
+ * closes, and cancelling it withdraws the request.
+ *
+ * <p><b>Labels</b> are the keys of a {@link SpliceHint}, a {@link Group} and a {@link Submitter}.
+ * They count as part of each message's memory: a string or a collection by its content, and any
+ * other value by the length of its {@code toString}. An object that equals only itself, such as a
+ * connection, is the application's own and is not counted.
+ *
+ * <p><b>An {@link Error} ends the queue,</b> whether it comes from the queue's own work or from a
+ * key, a resolver or a listener that it calls. Nothing half done becomes a result. The queue
+ * closes, fails all its stages with a {@link QueueClosedException} that names the error, and shows
+ * the error in {@link #terminated}. What a dependent stage throws only fails that stage, as it does
+ * anywhere.
  */
 public interface WorkQueue extends AutoCloseable {
   /**
@@ -52,7 +64,8 @@ public interface WorkQueue extends AutoCloseable {
    * Returns the stage that completes when the queue has ended, after all its other stages. It
    * completes normally once a closed queue has finished, even if its patience ran out, and
    * exceptionally with the error that ended the queue. A server should then exit, for its
-   * supervisor to restart. Completing or cancelling the stage does not affect the queue.
+   * supervisor to restart. The thread that ends the queue runs the callbacks of this stage and of
+   * those that it fails. Completing or cancelling the stage does not affect the queue.
    */
   CompletionStage<Void> terminated();
 

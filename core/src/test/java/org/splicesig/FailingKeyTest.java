@@ -44,11 +44,6 @@ class FailingKeyTest {
               throw new IllegalStateException("no session");
             }),
         fault(
-            "the key failed: no library",
-            data -> {
-              throw new UnsatisfiedLinkError("no library");
-            }),
-        fault(
             "the key failed: quota", data -> CompletableFuture.failedStage(new Exception("quota"))),
         fault("returned null", data -> null),
         fault("of 0 bytes", data -> CompletableFuture.completedFuture(null)),

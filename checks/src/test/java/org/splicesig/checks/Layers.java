@@ -36,7 +36,6 @@ final class Layers {
           "org.splicesig.internal.sign.RootCall",
           "org.splicesig.internal.sign.SignQueueBuilder",
           "org.splicesig.internal.sign.SigningQueue",
-          "org.splicesig.internal.verify.Delivery",
           "org.splicesig.internal.verify.KeyTable",
           "org.splicesig.internal.verify.VerifyQueueBuilder",
           "org.splicesig.internal.verify.VerifyingQueue");

@@ -53,8 +53,12 @@ class ApplicationFaultTest {
     return Stream.of(new IOException("gone"), new IllegalStateException("gone"), new Error("gone"));
   }
 
+  static Stream<Throwable> exceptions() {
+    return thrown().filter(Exception.class::isInstance);
+  }
+
   @ParameterizedTest
-  @MethodSource("thrown")
+  @MethodSource("exceptions")
   void aForkListenerThatThrowsCostsNoVerdict(Throwable thrown) {
     VerifyQueue.Manual queue = builder.onFork(fork -> raise(thrown)).manual();
     SignedMessage rival = new Sender(1).saying("other").run(1).get(0);
@@ -65,7 +69,7 @@ class ApplicationFaultTest {
   }
 
   @ParameterizedTest
-  @MethodSource("thrown")
+  @MethodSource("exceptions")
   void aBatchListenerThatThrowsCostsNoSignature(Throwable thrown) {
     SignQueue.Manual queue =
         SplicedSigner.builder(ORIGIN, KEY).maxBatch(1).onBatch(batch -> raise(thrown)).manual();
@@ -100,11 +104,11 @@ class ApplicationFaultTest {
     assertThat(Verifier.of(keys).verify(join(second)).isValid()).isTrue();
   }
 
-  /** A label's key that throws once it is armed, from wherever a queue hashes it. */
-  private record Trap(AtomicBoolean armed, Throwable thrown) {
+  /** A label's key that throws when it is hashed, or else when a queue compares it with 0. */
+  private record Trap(boolean whenHashed, Throwable thrown) {
     @Override
     public int hashCode() {
-      if (armed.get()) {
+      if (whenHashed) {
         raise(thrown);
       }
       return 0;
@@ -112,13 +116,14 @@ class ApplicationFaultTest {
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Trap;
+      raise(thrown);
+      return false;
     }
   }
 
   @Test
   void aKeyThatCannotBeHashedNeverReachesAQueue() {
-    var trap = new Trap(new AtomicBoolean(true), new IllegalStateException("not loaded"));
+    var trap = new Trap(true, new IllegalStateException("not loaded"));
     assertThatThrownBy(() -> Group.of(trap)).isSameAs(trap.thrown());
     assertThatThrownBy(() -> Submitter.of(trap)).isSameAs(trap.thrown());
     assertThatThrownBy(() -> SpliceHint.of(trap)).isSameAs(trap.thrown());
@@ -134,9 +139,8 @@ class ApplicationFaultTest {
     drain(queue);
     Pending held = queue.submit(run.get(1));
 
-    var trap = new Trap(new AtomicBoolean(), thrown);
-    Group group = Group.of(trap);
-    trap.armed().set(true);
+    queue.watch(Group.of(0));
+    Group group = Group.of(new Trap(false, thrown));
     assertThatThrownBy(() -> queue.submit(run.get(2), group)).isSameAs(thrown);
     assertThatThrownBy(() -> queue.submit(run.get(3)))
         .isInstanceOf(QueueClosedException.class)
@@ -190,9 +194,9 @@ class ApplicationFaultTest {
               running.complete(null);
               gate.join();
             });
-    var trap = new Trap(new AtomicBoolean(), new Error("gone"));
+    var trap = new Trap(false, new Error("gone"));
+    queue.watch(Group.of(0));
     Group group = Group.of(trap);
-    trap.armed().set(true);
     assertThatThrownBy(() -> queue.submit(run.get(1), group)).isSameAs(trap.thrown());
     running.join();
 

@@ -1,117 +1,298 @@
 package org.splicesig.internal.run;
 
-import com.google.common.util.concurrent.MoreExecutors;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.google.common.util.concurrent.Uninterruptibles;
-import java.lang.System.Logger.Level;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Driven;
 import org.splicesig.QueueClosedException;
 import org.splicesig.WorkQueue;
 
 /**
- * Keeps the promises of {@link WorkQueue} around an engine. A started queue differs from a manual
- * one only in who calls {@link #process}.
+ * The runner of both queues, and the only class of theirs that locks. It keeps the promises of
+ * {@link WorkQueue} around a state {@code S}, which it lends to its subclass under the lock.
  *
- * <p>One lock guards all shared state. It is never held across a root operation or a callback.
+ * <p>A <em>step</em> is one piece of the queue's work, and steps never overlap. The thread that has
+ * waited longest is the <em>driver</em>, which does each step as it falls due. A started queue is a
+ * manual one with a thread that waits from the start for the end, and so always drives.
+ *
+ * <p>The lock is a monitor, since leaving one takes no call and so cannot overflow the stack. It is
+ * never held during a root operation, a callback or a sleep.
  */
-public abstract class AbstractQueue implements WorkQueue, Driven {
+public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, Driven {
   /** Means that no work comes by time alone. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  private static final String CLOSED_EARLY = "the queue was closed before this was done";
-  private static final String STOPPED = "the queue stopped on ";
+  /** A thread that overflows can record its failure, but may have no stack to wake the driver. */
+  private static final long DRIVER_MAX_SLEEP = 1_000_000_000;
 
-  protected final ReentrantLock lock = new PatientLock();
   protected final LongSupplier clock;
+  protected final Callbacks callbacks;
 
-  private final Condition workArrived = lock.newCondition();
-  private final Condition changed = lock.newCondition();
-  private final Executor callbacks;
-  private final Runnable onWake;
+  private final Object lock = new Object();
+  private final Runnable wakeOwner;
   private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
-  private @Nullable Thread runner;
+  @GuardedBy("lock")
+  private final S state;
+
+  @GuardedBy("lock")
+  private final Schedule schedule = new Schedule();
+
+  @GuardedBy("lock")
+  private final Waiters waiters = new Waiters();
+
+  /** The thread of a started queue. */
+  @GuardedBy("lock")
+  private @Nullable Waiter runner;
+
+  @GuardedBy("lock")
   private @Nullable Thread stepping;
-  private volatile @Nullable Thread delivering;
+
+  /** Whether a manual queue's owner may hold a due time from before the current step. */
+  @GuardedBy("lock")
   private boolean ownerMissedAStep;
-  private boolean woken;
-  private long steppedAt;
-  private long dueAfterStep = NEVER;
-  private boolean closed;
 
-  /** In real time, set by a timed close that could not wait. */
-  private OptionalLong giveUpAt = OptionalLong.empty();
+  /** What cut the queue's work short. The state may be half changed, so it changes no more. */
+  @GuardedBy("lock")
+  private @Nullable Throwable failure;
 
+  /** What the stages fail with, once the queue has given up on them. */
+  @GuardedBy("lock")
   private @Nullable QueueClosedException abandoned;
 
-  /** The thread that is failing what was abandoned, and so running callbacks. */
-  private @Nullable Thread failing;
+  /** The thread that is in {@link #end}. */
+  @GuardedBy("lock")
+  private @Nullable Thread ending;
 
-  /** What cut a {@link #change} short. The next step gives up on it. */
-  private @Nullable Throwable damage;
+  @GuardedBy("lock")
+  private boolean ended;
 
-  protected AbstractQueue(RunOptions<?> options, Runnable onWake) {
-    this.onWake = onWake;
+  @SuppressWarnings("this-escape") // No callback runs before the first step.
+  protected AbstractQueue(RunOptions<?> options, S state, Runnable wakeOwner) {
+    this.state = state;
+    this.wakeOwner = wakeOwner;
     clock = options.nanoTime();
-    Executor executor = options.callbackExecutor;
-    callbacks =
-        MoreExecutors.newSequentialExecutor(
-            task -> {
-              try {
-                executor.execute(task);
-              } catch (RejectedExecutionException e) {
-                task.run();
-              }
-            });
+    callbacks = new Callbacks(options.callbackExecutor, this::fail);
   }
 
-  /** Does one step, without the lock. Steps never overlap. */
-  protected abstract int step();
+  /** Does the work of one step, without the lock, and returns how much there was. */
+  protected abstract int work();
 
-  /** Returns the time until the next step has work, or {@link #NEVER}. Has the lock. */
-  protected abstract long untilDue(long now);
+  /** Returns the time until there is more work, or {@link #NEVER}. Called as a step ends. */
+  protected abstract long untilDue(S state, long now);
 
-  /** Returns whether all that was accepted has had its callbacks. Has the lock. */
-  protected abstract boolean isDrained();
+  /** Returns what fails all that is held, to be run without the lock. May be asked again. */
+  protected abstract Runnable abandon(S state, QueueClosedException cause);
 
-  /** Starts settling all that is held. Has the lock. */
-  protected abstract void onClose();
-
-  /** Returns what fails all that is held. Has the lock; the result will not. */
-  protected abstract Runnable onAbandon(QueueClosedException cause);
-
-  /** Releases threads, once no step will follow. */
+  /** Releases other threads, as the queue's own thread exits. */
   protected void onStop() {}
+
+  // Lending the state.
+
+  /** Changes the state for new work, or throws {@link QueueClosedException}. */
+  protected final <T extends @Nullable Object> T accept(Function<S, T> action) {
+    synchronized (lock) {
+      checkOpen();
+      return apply(action);
+    }
+  }
+
+  /** Changes the state, or returns {@code ifStopped} if the queue has failed or given up. */
+  protected final <T extends @Nullable Object> T change(Function<S, T> action, T ifStopped) {
+    synchronized (lock) {
+      return isSound() ? apply(action) : ifStopped;
+    }
+  }
+
+  /** Changes the state, unless the queue has failed or given up; returns whether it did. */
+  protected final boolean change(Consumer<S> action) {
+    return change(
+        state -> {
+          action.accept(state);
+          return true;
+        },
+        false);
+  }
+
+  /** Reads or corrects the state's counters, which stay in use after the end. */
+  protected final <T> T counters(Function<S, T> action) {
+    synchronized (lock) {
+      return action.apply(state);
+    }
+  }
+
+  @GuardedBy("lock")
+  private <T extends @Nullable Object> T apply(Function<S, T> action) {
+    boolean stepWasWanted = state.stepWanted;
+    try {
+      T result = action.apply(state);
+      state.stepWanted |= state.isFinished();
+      if (state.stepWanted && !stepWasWanted) {
+        wake();
+      }
+      return result;
+    } catch (Throwable e) {
+      failure = e; // Before any call, for which there may be no stack.
+      fail(e);
+      throw e;
+    }
+  }
+
+  /** Has the next step end the queue. The calling thread runs no callback. */
+  protected final void fail(Throwable cause) {
+    synchronized (lock) {
+      if (failure == null) {
+        failure = cause;
+      }
+      wake();
+    }
+  }
+
+  /** Says that a step is due. If one is under way, its end wakes the driver. */
+  @GuardedBy("lock")
+  private void wake() {
+    if (stepping == null) {
+      waiters.signalDriver();
+    }
+    if (!ended) {
+      wakeOwner.run();
+    }
+  }
+
+  @GuardedBy("lock")
+  private boolean isSound() {
+    return failure == null && abandoned == null;
+  }
+
+  @GuardedBy("lock")
+  private void checkOpen() {
+    if (state.closed || failure != null) {
+      throw closedException();
+    }
+  }
+
+  /** Returns why a queue that is not open takes no more work. */
+  protected final QueueClosedException closedException() {
+    synchronized (lock) {
+      return failure == null
+          ? new QueueClosedException("the queue is closed", abandoned)
+          : new QueueClosedException("the queue stopped on " + failure, failure);
+    }
+  }
+
+  /** Returns whether this thread is inside a step or a callback, and so must not wait for one. */
+  protected final boolean isOwnThread() {
+    Thread current = Thread.currentThread();
+    synchronized (lock) {
+      return current.equals(stepping) || current.equals(ending) || callbacks.isRunningOn(current);
+    }
+  }
+
+  // Steps.
+
+  @Override
+  public final int process() {
+    StackRoom.require();
+    return step(/* byOwner= */ true);
+  }
+
+  private int step(boolean byOwner) {
+    Thread current = Thread.currentThread();
+    boolean over;
+    synchronized (lock) {
+      ownerMissedAStep |= !byOwner || stepping != null;
+      if (stepping != null) {
+        return 0;
+      }
+      over = isOver();
+      stepping = current;
+      state.stepWanted = false;
+    }
+    try {
+      return over ? 0 : workAndSchedule();
+    } catch (Throwable e) {
+      fail(e);
+      throw e;
+    } finally {
+      synchronized (lock) {
+        stepping = null;
+        over = isOver();
+        waiters.signalDriver();
+      }
+      if (over) {
+        end();
+      } else {
+        remindOwner();
+      }
+    }
+  }
+
+  private int workAndSchedule() {
+    int work = work() + (RoomRequests.answerAll(this) ? 1 : 0);
+    synchronized (lock) {
+      if (isSound()) {
+        long now = clock.getAsLong();
+        schedule.set(now, untilDue(state, now));
+      }
+    }
+    return work;
+  }
+
+  private void remindOwner() {
+    synchronized (lock) {
+      if (runner == null && ownerMissedAStep && nanosUntilDue() != NEVER) {
+        wakeOwner.run();
+      }
+      ownerMissedAStep &= stepping != null;
+    }
+  }
+
+  @Override
+  public final long nanosUntilDue() {
+    synchronized (lock) {
+      if (ended || ending != null) {
+        return NEVER;
+      }
+      return state.stepWanted || !isSound() ? 0 : schedule.untilDue(clock);
+    }
+  }
+
+  // Waiting.
 
   /** Gives the queue a thread of its own. */
   public final void startOn(ThreadFactory threads) {
-    Thread thread = threads.newThread(this::run);
-    runner = thread;
-    thread.start();
+    Waiter waiter = new Waiter(threads.newThread(this::run), /* wantsRoom= */ false);
+    synchronized (lock) {
+      runner = waiter;
+      waiters.add(waiter);
+    }
+    waiter.thread.start();
   }
 
   private void run() {
+    Waiter self;
+    synchronized (lock) {
+      self = requireNonNull(runner);
+    }
     try {
-      while (process() > 0 || awaitWork()) {
-        // A callback's interrupt must not turn the wait into a spin.
-        Thread.interrupted();
-      }
+      awaitEnd(self, NEVER);
     } catch (Throwable e) {
-      resign(e);
-      process();
+      fail(e);
+      end();
       throw e;
     } finally {
       onStop();
@@ -119,269 +300,92 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   }
 
   /**
-   * With a full heap the thread can die as it waits, or as it gives up. This allocates nothing, and
-   * leaves a manual queue that refuses work and that whoever closes it will drive.
+   * Waits until whoever frees room has accepted this thread's submission for it.
+   *
+   * @param joinLine puts the submission in line, and returns what takes it out again
    */
-  private void resign(Throwable cause) {
-    lock.lock();
-    try {
-      if (damage == null) {
-        damage = cause;
+  protected final void awaitAdmission(BiFunction<S, Waiter, Runnable> joinLine) {
+    StackRoom.require();
+    Waiter self = new Waiter(Thread.currentThread(), /* wantsRoom= */ true);
+    Runnable leaveLine;
+    synchronized (lock) {
+      checkOpen();
+      if (isOwnThread()) {
+        throw new RejectedExecutionException("the queue is full, and its callbacks cannot wait");
       }
-      runner = null;
-      woken = true;
-      signalChange();
+      leaveLine = apply(state -> joinLine.apply(state, self));
+      waiters.add(self);
+    }
+    try {
+      while (driveOrSleep(self, NEVER)) {
+        // Each turn is one step or one sleep.
+      }
     } finally {
-      lock.unlock();
+      synchronized (lock) {
+        waiters.remove(self);
+        if (!self.isAdmitted()) {
+          change(state -> leaveLine.run());
+        }
+      }
+    }
+    if (!self.isAdmitted()) {
+      synchronized (lock) {
+        checkOpen();
+      }
+      throw new RejectedExecutionException(
+          "interrupted while waiting for room in the queue", new InterruptedException());
     }
   }
 
-  /** Returns false when there will be no more work. */
-  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
-  private boolean awaitWork() {
-    lock.lock();
+  private void awaitEnd(Waiter self, long nanos) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
     try {
-      if (isFinished()) {
+      long left;
+      do {
+        interrupted |= Thread.interrupted();
+        left = nanos == NEVER ? NEVER : nanos - (System.nanoTime() - start);
+      } while (left > 0 && driveOrSleep(self, left));
+    } finally {
+      synchronized (lock) {
+        waiters.remove(self);
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Does a step if that falls to {@code self}, or else sleeps. Returns whether to go on. */
+  private boolean driveOrSleep(Waiter self, long nanos) {
+    synchronized (lock) {
+      if (self.wantsRoom ? self.isAdmitted() || state.closed || failure != null : ended) {
         return false;
       }
-      var unused = workArrived.awaitNanos(nanosUntilDue());
+      self.clearSignal();
+      if (waiters.isDriver(self)) {
+        long untilStep = stepping == null ? nanosUntilDue() : NEVER;
+        nanos = Math.min(nanos, Math.min(untilStep, DRIVER_MAX_SLEEP));
+      }
+    }
+    if (nanos == 0) {
+      step(/* byOwner= */ false);
       return true;
-    } catch (InterruptedException e) {
-      return true;
-    } finally {
-      lock.unlock();
     }
+    self.sleep(nanos);
+    return !(self.wantsRoom && self.thread.isInterrupted());
   }
 
-  private boolean isFinished() {
-    return abandoned != null || (closed && isDrained());
+  /** Returns a stage that completes once {@code hasRoom} holds, and fails if the queue closes. */
+  protected final CompletionStage<Void> requestRoom(Predicate<S> hasRoom) {
+    return RoomRequests.make(this, hasRoom);
   }
 
-  @Override
-  public final int process() {
-    boolean late;
-    Throwable damaged;
-    lock.lock();
-    try {
-      if (stepping != null || abandoned != null) {
-        ownerMissedAStep = true;
-        return 0;
-      }
-      stepping = Thread.currentThread();
-      woken = false;
-      late = untilGivingUp() == 0;
-      damaged = damage;
-    } finally {
-      lock.unlock();
-    }
-    try {
-      if (damaged != null) {
-        abandon(STOPPED + damaged, damaged);
-        return 0;
-      }
-      if (late) {
-        abandon(CLOSED_EARLY, null);
-        return 0;
-      }
-      return step();
-    } catch (Throwable e) {
-      abandon(STOPPED + e, e);
-      throw e;
-    } finally {
-      if (endStep()) {
-        terminated.complete(null);
-      }
-    }
-  }
-
-  @Override
-  public final CompletionStage<Void> terminated() {
-    return terminated.copy();
-  }
-
-  /** Ends the queue, at its next step, on an error that another thread met. */
-  protected final void endOn(Error error) {
-    lock.lock();
-    try {
-      if (damage == null) {
-        damage = error;
-      }
-      wake();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private boolean endStep() {
-    lock.lock();
-    try {
-      stepping = null;
-      steppedAt = clock.getAsLong();
-      dueAfterStep = abandoned == null ? Math.min(untilDue(steppedAt), untilGivingUp()) : NEVER;
-      if (runner == null) {
-        signalChange();
-        // What the owner last heard of the due time may be from before this step.
-        if (ownerMissedAStep && nanosUntilDue() != NEVER) {
-          onWake.run();
-        }
-        ownerMissedAStep = false;
-      }
-      return closed && isSound() && isDrained();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private long untilGivingUp() {
-    return giveUpAt.isEmpty() || isDrained()
-        ? NEVER
-        : Math.max(0, giveUpAt.getAsLong() - System.nanoTime());
-  }
-
-  @Override
-  public final long nanosUntilDue() {
-    lock.lock();
-    try {
-      if (abandoned != null || (!woken && dueAfterStep == NEVER)) {
-        return NEVER;
-      }
-      return woken ? 0 : Math.max(0, dueAfterStep - (clock.getAsLong() - steppedAt));
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /**
-   * Changes shared state under the lock, from a caller's thread. Anything but a refusal, such as a
-   * full heap, may leave the change half made, so it stops the queue. The failing is left to the
-   * next step, since this thread must run no callback.
-   */
-  protected final <T extends @Nullable Object> T change(Supplier<T> action) {
-    lock.lock();
-    try {
-      return action.get();
-    } catch (RejectedExecutionException refusal) {
-      throw refusal;
-    } catch (Throwable e) {
-      if (damage == null) {
-        damage = e;
-      }
-      wake();
-      throw e;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Returns whether results may still be handed out. Needs the lock. */
-  protected final boolean isSound() {
-    return abandoned == null && damage == null;
-  }
-
-  /** Says that a step has work, or that its time has changed. Needs the lock. */
-  protected final void wake() {
-    if (!woken) {
-      woken = true;
-      workArrived.signal();
-      if (runner == null) {
-        signalChange();
-        onWake.run();
-      }
-    }
-  }
-
-  /** Says that there may be room, or nothing left. Needs the lock. */
-  protected final void signalChange() {
-    changed.signalAll();
-    if (closed) {
-      workArrived.signal();
-    }
-  }
-
-  /** Returns why the queue gave up, or null if it has not. Needs the lock. */
-  protected final @Nullable QueueClosedException abandonment() {
-    return abandoned;
-  }
-
-  /** Needs the lock. */
-  protected final void checkOpen() {
-    if (closed) {
-      throw new QueueClosedException("the queue is closed", abandoned);
-    }
-    if (damage != null) {
-      throw new QueueClosedException(STOPPED + damage, damage);
-    }
-  }
-
-  /** Waits until there may be room. Needs the lock, and gives it up meanwhile. */
-  protected final void awaitRoom() {
-    if (isOwnThread()) {
-      throw new RejectedExecutionException("the queue is full, and its callbacks cannot wait");
-    }
-    try {
-      awaitChange(NEVER);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new RejectedExecutionException("interrupted while waiting for room in the queue", e);
-    }
-  }
-
-  /** Returns whether this thread is inside a step or a callback. Needs the lock. */
-  protected final boolean isOwnThread() {
-    Thread current = Thread.currentThread();
-    return current.equals(stepping) || current.equals(delivering);
-  }
-
-  @SuppressWarnings("WaitNotInLoop") // The loops are the callers'.
-  private void awaitChange(long nanos) throws InterruptedException {
-    if (runner == null && stepping == null) {
-      long due = nanosUntilDue();
-      if (due == 0) {
-        ownerMissedAStep = true;
-        lock.unlock();
-        try {
-          process();
-        } finally {
-          lock.lock();
-        }
-        return;
-      }
-      nanos = Math.min(nanos, due);
-    }
-    var unused = changed.awaitNanos(nanos);
-  }
-
-  /** Runs {@code task} after all earlier ones, where the builder said that callbacks run. */
-  protected final void deliver(Runnable task) {
-    callbacks.execute(
-        () -> {
-          delivering = Thread.currentThread();
-          try {
-            task.run();
-          } catch (Throwable e) {
-            abandon(STOPPED + e, e);
-            throw e;
-          } finally {
-            delivering = null;
-          }
-        });
-  }
-
-  /**
-   * Calls the application's listener, whose failure is its own. Like any of the application's code,
-   * it may throw a checked exception: Kotlin and Scala declare none.
-   */
-  public static <T> void tell(Consumer<T> listener, T event) {
-    try {
-      listener.accept(event);
-    } catch (Exception e) {
-      System.getLogger("org.splicesig").log(Level.WARNING, "a queue's listener threw", e);
-    }
-  }
+  // Closing and ending.
 
   @Override
   public final void close() {
-    closeWithin(RunOptions.MAX_NANOS);
+    closeWithin(NEVER);
   }
 
   @Override
@@ -390,90 +394,100 @@ public abstract class AbstractQueue implements WorkQueue, Driven {
   }
 
   private void closeWithin(long nanos) {
-    boolean drained;
-    Thread joinable;
-    lock.lock();
-    try {
-      if (!closed) {
-        closed = true;
-        if (nanos > 0) {
-          onClose();
-        }
-        wake();
-        signalChange();
-      }
-      if (isOwnThread() && nanos > 0) {
-        if (nanos < untilGivingUp() && nanos < RunOptions.MAX_NANOS) {
-          giveUpAt = OptionalLong.of(System.nanoTime() + nanos);
-          wake();
-        }
+    StackRoom.require();
+    Waiter self = new Waiter(Thread.currentThread(), /* wantsRoom= */ false);
+    synchronized (lock) {
+      change(state -> state.close(/* finish= */ nanos > 0));
+      waiters.signalAll();
+      if (nanos > 0 && isOwnThread()) {
+        schedule.giveUpWithin(nanos);
         return;
       }
-      awaitFinished(nanos);
-      drained = abandoned == null && isDrained();
-      joinable = isOwnThread() ? null : runner;
-    } finally {
-      lock.unlock();
+      waiters.add(self);
     }
-    if (!drained) {
-      abandon(CLOSED_EARLY, null);
-      return;
-    }
-    if (joinable != null) {
-      Uninterruptibles.joinUninterruptibly(joinable, nanos, TimeUnit.NANOSECONDS);
-    }
-    terminated.complete(null);
-  }
-
-  private void awaitFinished(long nanos) {
-    long start = System.nanoTime();
-    boolean interrupted = false;
-    for (long left = nanos; left > 0 && !isOver(); left = nanos - (System.nanoTime() - start)) {
-      try {
-        awaitChange(left);
-      } catch (InterruptedException e) {
-        interrupted = true;
+    awaitEnd(self, nanos);
+    end();
+    Waiter exiting;
+    synchronized (lock) {
+      if (!ended) {
+        return;
       }
+      // After a failure, that thread may be in System.exit, and this one in a shutdown hook.
+      exiting = isSound() ? runner : null;
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+    if (exiting != null && !exiting.thread.equals(self.thread)) {
+      Uninterruptibles.joinUninterruptibly(exiting.thread, nanos, NANOSECONDS);
     }
+    completeTerminated();
   }
 
+  @GuardedBy("lock")
   private boolean isOver() {
-    return isFinished() && (failing == null || failing.equals(Thread.currentThread()));
+    return !isSound() || state.isFinished() || schedule.untilGivingUp() == 0;
   }
 
-  private void abandon(String why, @Nullable Throwable cause) {
-    Runnable failAll;
-    lock.lock();
-    try {
-      if (abandoned != null) {
+  /** Fails whatever is still held. If an error cuts this short, the next step or close does it. */
+  private void end() {
+    Thread current = Thread.currentThread();
+    synchronized (lock) {
+      if (ended || ending != null) {
         return;
       }
-      closed = true;
-      abandoned = new QueueClosedException(why, cause);
-      failAll = onAbandon(abandoned);
-      failing = Thread.currentThread();
-      signalChange();
-    } finally {
-      lock.unlock();
+      ending = current;
     }
+    boolean done = false;
     try {
-      failAll.run();
-      if (cause == null) {
-        terminated.complete(null);
-      } else {
-        terminated.completeExceptionally(cause);
-      }
+      failWhatIsHeld();
+      done = true;
+    } catch (Throwable e) {
+      fail(e);
+      throw e;
     } finally {
-      lock.lock();
-      try {
-        failing = null;
-        signalChange();
-      } finally {
-        lock.unlock();
+      synchronized (lock) {
+        ending = null;
+        ended = done;
+        waiters.signalAll();
       }
+      completeTerminated();
     }
+  }
+
+  private void failWhatIsHeld() {
+    QueueClosedException cause;
+    Runnable failResults;
+    List<CompletableFuture<Void>> requests;
+    synchronized (lock) {
+      if (isSound() && state.isFinished()) {
+        return;
+      }
+      if (abandoned == null) {
+        abandoned =
+            failure == null
+                ? new QueueClosedException("the queue was closed before this was done", null)
+                : closedException();
+      }
+      cause = abandoned;
+      failResults = abandon(state, cause);
+      requests = List.copyOf(state.roomRequests.keySet());
+      waiters.signalAll();
+    }
+    failResults.run();
+    requests.forEach(request -> request.completeExceptionally(cause));
+  }
+
+  private void completeTerminated() {
+    Throwable cause;
+    synchronized (lock) {
+      cause = failure;
+    }
+    if (!terminated.isDone()) {
+      var unused =
+          cause == null ? terminated.complete(null) : terminated.completeExceptionally(cause);
+    }
+  }
+
+  @Override
+  public final CompletionStage<Void> terminated() {
+    return terminated.copy();
   }
 }

@@ -2,7 +2,10 @@ package org.splicesig.internal.run;
 
 import org.jspecify.annotations.Nullable;
 
-/** A list in order of arrival whose elements are its links, so that any leaves it in O(1). */
+/**
+ * A list in order of arrival whose elements are its links, so that any leaves it in O(1). Adding
+ * and removing neither call nor allocate, so no error leaves them half done.
+ */
 public final class Chain<T extends Chain.Link<T>> {
   /** An element of at most one chain. */
   public abstract static class Link<T extends Link<T>> {

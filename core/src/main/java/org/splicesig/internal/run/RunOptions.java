@@ -47,7 +47,7 @@ public abstract class RunOptions<B> implements WorkQueue.Builder<B> {
     return threads;
   }
 
-  final LongSupplier nanoTime() {
+  protected final LongSupplier nanoTime() {
     return clock;
   }
 

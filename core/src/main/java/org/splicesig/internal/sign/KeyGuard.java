@@ -23,6 +23,11 @@ final class KeyGuard {
   /** How the key may be called. A period of 0 sets no limit. */
   record Policy(long periodNanos, long deadlineNanos, boolean checkRoots) {}
 
+  /** Hears, on any thread, that a call has ended, even if that is long after its deadline. */
+  interface Listener {
+    void answered(@Nullable Error error);
+  }
+
   private final SigningKey key;
   private final Policy policy;
   private final Executor executor;
@@ -39,7 +44,7 @@ final class KeyGuard {
 
   /** Makes the first call and waits for it, in real time; throws unless the answer verifies. */
   void test(byte[] checkpoint, long now) {
-    RootCall call = call(checkpoint, now, () -> {});
+    RootCall call = call(checkpoint, now, error -> {});
     try {
       Uninterruptibles.getUninterruptibly(call.answer(), policy.deadlineNanos(), NANOSECONDS);
     } catch (ExecutionException | CancellationException | TimeoutException e) {
@@ -61,7 +66,7 @@ final class KeyGuard {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The failure is read from the answer itself.
-  RootCall call(byte[] checkpoint, long now, Runnable onAnswer) {
+  RootCall call(byte[] checkpoint, long now, Listener onAnswer) {
     RootCall call = new RootCall(key.signer(), checkpoint, now);
     if (running.get() >= MAX_HUNG_CALLS) {
       call.answer()
@@ -75,7 +80,7 @@ final class KeyGuard {
         .whenComplete(
             (signature, failure) -> {
               running.decrementAndGet();
-              onAnswer.run();
+              onAnswer.answered(causeOf(failure) instanceof Error error ? error : null);
             });
     latest = call;
     if (stopped) {
@@ -83,6 +88,10 @@ final class KeyGuard {
     }
     executor.execute(call);
     return call;
+  }
+
+  private static @Nullable Throwable causeOf(@Nullable Throwable failure) {
+    return failure instanceof CompletionException ? failure.getCause() : failure;
   }
 
   /** Gives up on the call in flight and on any later one. Any thread may ask for this. */

@@ -2,6 +2,7 @@ package org.splicesig.internal.sign;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,13 @@ final class RootCall implements Runnable {
   private final long startedAt;
   private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
 
+  @GuardedBy("this")
   private @Nullable Thread blocked;
+
+  @GuardedBy("this")
   private @Nullable CompletionStage<byte[]> stage;
+
+  @GuardedBy("this")
   private boolean givenUp;
 
   RootCall(RootSigner signer, byte[] checkpoint, long startedAt) {
@@ -59,9 +65,12 @@ final class RootCall implements Runnable {
       if (!follow(started)) {
         cancel(started);
       }
-    } catch (Throwable e) {
-      // An error is thrown again by the step that reads the answer, and so ends the queue.
+    } catch (Exception e) {
       answer.completeExceptionally(e);
+    } catch (Error e) {
+      // The queue hears of it through the answer, and ends.
+      answer.completeExceptionally(e);
+      throw e;
     }
   }
 

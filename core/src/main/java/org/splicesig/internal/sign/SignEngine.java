@@ -88,7 +88,7 @@ final class SignEngine {
    *
    * @param onAnswer called, from any thread, when the key answers
    */
-  @Nullable Outcome step(long now, Runnable onAnswer) {
+  @Nullable Outcome step(long now, KeyGuard.Listener onAnswer) {
     Outcome outcome = finish(now);
     if (atKey == null && open != null && key.untilReady(now) == 0) {
       OpenBatch.Sealed batch = open.seal();

@@ -32,7 +32,7 @@ public final class SignQueueBuilder extends RunOptions<SignQueue.Builder>
   private long periodNanos;
   private long deadlineNanos = TimeUnit.SECONDS.toNanos(30);
   private boolean checkRoots;
-  private SigningQueue.Capacity capacity = new SigningQueue.Capacity(65_536, 64 << 20);
+  private SignState.Capacity capacity = new SignState.Capacity(65_536, 64 << 20);
   private @Nullable Consumer<SignedBatch> onBatch;
   private SecureRandom random = new SecureRandom();
 
@@ -102,14 +102,14 @@ public final class SignQueueBuilder extends RunOptions<SignQueue.Builder>
   @Override
   public SignQueue.Builder maxMessages(int messages) {
     inRange("maxMessages", messages, 1, Long.MAX_VALUE);
-    capacity = new SigningQueue.Capacity(messages, capacity.bytes());
+    capacity = new SignState.Capacity(messages, capacity.bytes());
     return this;
   }
 
   @Override
   public SignQueue.Builder maxBytes(long bytes) {
     inRange("maxBytes", bytes, 1, Long.MAX_VALUE);
-    capacity = new SigningQueue.Capacity(capacity.messages(), bytes);
+    capacity = new SignState.Capacity(capacity.messages(), bytes);
     return this;
   }
 
@@ -127,19 +127,23 @@ public final class SignQueueBuilder extends RunOptions<SignQueue.Builder>
 
   @Override
   public SignQueue start() {
-    SigningQueue queue;
     if (isQuick(key)) {
-      queue = build(Runnable::run, () -> {}, () -> {});
-    } else {
-      // KeyGuard bounds the calls in flight, and so the threads.
-      ExecutorService keyThreads = Executors.newCachedThreadPool(threads());
-      try {
-        queue = build(keyThreads, () -> {}, keyThreads::shutdownNow);
-      } catch (Throwable e) {
+      return started(build(Runnable::run, () -> {}, () -> {}));
+    }
+    // KeyGuard bounds the calls in flight, and so the threads.
+    ExecutorService keyThreads = Executors.newCachedThreadPool(threads());
+    SignQueue queue = null;
+    try {
+      queue = started(build(keyThreads, () -> {}, keyThreads::shutdownNow));
+      return queue;
+    } finally {
+      if (queue == null) {
         keyThreads.shutdownNow();
-        throw e;
       }
     }
+  }
+
+  private SignQueue started(SigningQueue queue) {
     queue.startOn(threads());
     return queue;
   }

@@ -5,10 +5,15 @@ import java.util.concurrent.CompletableFuture;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
+import org.splicesig.SpliceHint;
+import org.splicesig.internal.run.Chain;
+import org.splicesig.internal.value.Labels;
 import org.splicesig.internal.value.MessageValue;
 
 /** One call's messages on their way through the queue, which may take them in several batches. */
-abstract sealed class Submission<T> {
+abstract sealed class Submission<T> extends Chain.Link<Submission<?>> {
+  private static final int HINT_BYTES = 32;
+
   final int size;
 
   /** The memory that it is charged until all its messages have ended. */
@@ -34,7 +39,16 @@ abstract sealed class Submission<T> {
     if (problem != null) {
       throw new IllegalArgumentException(problem);
     }
-    return message.weight() + 32L * outgoing.hints().size();
+    long bytes = message.weight();
+    List<SpliceHint> hints = outgoing.hints();
+    for (int i = 0; i < hints.size(); i++) {
+      bytes += HINT_BYTES + Labels.weigh(hints.get(i).key());
+    }
+    return bytes;
+  }
+
+  static long weighAll(List<Outgoing> messages) {
+    return messages.stream().mapToLong(Submission::weigh).sum();
   }
 
   abstract Outgoing message(int index);
@@ -68,7 +82,7 @@ abstract sealed class Submission<T> {
 
     /** Takes a list that nobody changes. */
     Many(List<Outgoing> messages) {
-      super(messages.size(), messages.stream().mapToLong(Submission::weigh).sum());
+      super(messages.size(), weighAll(messages));
       this.messages = messages;
       if (messages.isEmpty()) {
         result.complete(slices);

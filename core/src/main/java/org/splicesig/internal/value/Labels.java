@@ -1,7 +1,16 @@
 package org.splicesig.internal.value;
 
-/** The rule for the keys of groups, hints and submitters. */
+import com.google.protobuf.ByteString;
+import java.nio.Buffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.UUID;
+
+/** The rules for <em>labels</em>: the keys of groups, hints and submitters. */
 public final class Labels {
+  /** An object's header, with that of the array or node that holds its content. */
+  private static final int OBJECT_BYTES = 40;
+
   private Labels() {}
 
   /**
@@ -13,5 +22,48 @@ public final class Labels {
       throw new IllegalArgumentException("an array cannot be a key: it equals only itself");
     }
     var unused = key.hashCode();
+  }
+
+  /**
+   * Estimates the memory that holding a label keeps in use, beyond the few bytes that any label
+   * takes. A value of a kind that is not known here, such as a record, weighs as its text does.
+   */
+  public static long weigh(Object key) {
+    if (key instanceof String text) {
+      return OBJECT_BYTES + 2L * text.length();
+    }
+    if (key instanceof Integer || key instanceof Long || key instanceof UUID || isHandle(key)) {
+      return 0;
+    }
+    if (key instanceof Collection<?> parts) {
+      return weighAll(parts);
+    }
+    if (key instanceof Map<?, ?> map) {
+      return weighAll(map.keySet()) + weighAll(map.values());
+    }
+    if (key instanceof Buffer buffer) {
+      return OBJECT_BYTES + (long) buffer.capacity();
+    }
+    if (key instanceof ByteString bytes) {
+      return OBJECT_BYTES + (long) bytes.size();
+    }
+    return weigh(String.valueOf(key.toString()));
+  }
+
+  private static long weighAll(Collection<?> parts) {
+    long bytes = OBJECT_BYTES;
+    for (Object part : parts) {
+      bytes += OBJECT_BYTES + (part == null ? 0 : weigh(part));
+    }
+    return bytes;
+  }
+
+  /**
+   * Returns whether a label equals only itself, as a connection does. The application keeps such an
+   * object for as long as it uses it, and every message with that label shares it.
+   */
+  public static boolean isHandle(Object key) {
+    return !(key instanceof String || key instanceof Number)
+        && key.hashCode() == System.identityHashCode(key);
   }
 }

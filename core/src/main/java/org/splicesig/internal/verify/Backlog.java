@@ -1,6 +1,5 @@
 package org.splicesig.internal.verify;
 
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,17 +25,25 @@ sealed class Backlog implements Turn permits Share {
     }
   }
 
-  private record Waiter(long through, CompletableFuture<Void> done) {}
+  /** A force, which is done when every entry up to the sequence number {@code through} has left. */
+  private static final class OpenForce extends Chain.Link<OpenForce> {
+    final long through;
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+
+    OpenForce(long through) {
+      this.through = through;
+    }
+  }
 
   private final Map<Object, ?> index;
-  private final Object key;
+  final Object key;
   private final Chain<Place> places = new Chain<>();
 
   /** No entry before this one is ready to be settled. */
   private @Nullable Place cursor;
 
   private long forcedThrough = -1;
-  private @Nullable ArrayDeque<Waiter> waiters;
+  private final Chain<OpenForce> forces = new Chain<>();
   private int watches;
   private boolean inLine;
 
@@ -67,10 +74,11 @@ sealed class Backlog implements Turn permits Share {
     }
     places.remove(place);
     Place first = places.first();
-    while (waiters != null
-        && !waiters.isEmpty()
-        && (first == null || first.entry.sequence > waiters.getFirst().through())) {
-      finished.add(waiters.removeFirst().done());
+    for (OpenForce force = forces.first();
+        force != null && (first == null || first.entry.sequence > force.through);
+        force = forces.first()) {
+      finished.add(force.done);
+      forces.remove(force);
     }
     leaveIfUnused();
   }
@@ -119,13 +127,12 @@ sealed class Backlog implements Turn permits Share {
       return CompletableFuture.completedFuture(null);
     }
     forcedThrough = last.entry.sequence;
-    if (waiters == null) {
-      waiters = new ArrayDeque<>(2);
+    OpenForce force = forces.last();
+    if (force == null || force.through < forcedThrough) {
+      force = new OpenForce(forcedThrough);
+      forces.add(force);
     }
-    if (waiters.isEmpty() || waiters.getLast().through() < forcedThrough) {
-      waiters.add(new Waiter(forcedThrough, new CompletableFuture<>()));
-    }
-    return waiters.getLast().done();
+    return force.done;
   }
 
   void watch() {
@@ -148,8 +155,8 @@ sealed class Backlog implements Turn permits Share {
     for (Place place = places.first(); place != null; place = place.next()) {
       owed.add(place.entry.result);
     }
-    if (waiters != null) {
-      waiters.forEach(waiter -> owed.add(waiter.done()));
+    for (OpenForce force = forces.first(); force != null; force = force.next()) {
+      owed.add(force.done);
     }
   }
 }

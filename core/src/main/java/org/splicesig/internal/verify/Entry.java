@@ -2,17 +2,22 @@ package org.splicesig.internal.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.Group;
+import org.splicesig.KeyStatus;
 import org.splicesig.MalformedException;
 import org.splicesig.Pending;
 import org.splicesig.Signed;
+import org.splicesig.Submitter;
 import org.splicesig.Verdict;
 import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.run.Chain;
 import org.splicesig.internal.tree.Roots;
+import org.splicesig.internal.value.Labels;
 import org.splicesig.internal.value.Proof;
 import org.splicesig.internal.value.SignedValue;
 
@@ -48,9 +53,6 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
 
   @Nullable Share share;
 
-  /** The share in whose line its submitter waits. */
-  @Nullable Share blockedAt;
-
   private boolean inLine;
   boolean forced;
   boolean awaitingKey;
@@ -63,7 +65,7 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
   private @Nullable Object note;
 
   /** Decodes and hashes, which is most of what a message costs, and needs no lock. */
-  Entry(Object queue, Signed signed, int groups) {
+  Entry(Object queue, Signed signed, long labelBytes) {
     this.queue = queue;
     this.signed = signed;
     SignedValue value = SignedValue.of(signed);
@@ -76,7 +78,16 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
     proof = hashed;
     count = value.count();
     tree = hashed == null ? null : hashed.tree();
-    weight = value.weight() + (long) GROUP_BYTES * groups + (hashed == null ? 300 : weigh(hashed));
+    weight = value.weight() + labelBytes + (hashed == null ? 300 : weigh(hashed));
+  }
+
+  /** Returns what an entry's submitter and groups add to its weight. */
+  static long weighLabels(@Nullable Submitter submitter, List<Group> groups) {
+    long bytes = submitter == null ? 0 : Labels.weigh(submitter.key());
+    for (int i = 0; i < groups.size(); i++) {
+      bytes += GROUP_BYTES + Labels.weigh(groups.get(i).key());
+    }
+    return bytes;
   }
 
   /** Returns an upper estimate of what a proof holds in a graph, beside its message. */
@@ -132,6 +143,17 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
 
   TreeName tree() {
     return requireNonNull(tree);
+  }
+
+  /** Returns its tree, or null if it is malformed. */
+  @Nullable TreeName treeIfAny() {
+    return tree;
+  }
+
+  /** Returns how its key stands with the trusted keys, or else with the resolver. */
+  KeyStatus keyStatus(KeyTable.Reader keys) {
+    KeyStatus status = keys.status(tree());
+    return status == KeyStatus.Untrusted.UNKNOWN && resolved != null ? resolved.status : status;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.KeyStatus;
+import org.splicesig.internal.format.TreeName;
 
 /**
  * The lookups that are open, the entries that wait for them, and the keys that came. Waiting is
@@ -21,15 +22,15 @@ final class KeyLookups {
   static final int MAX_LOOKUPS_PER_SHARE = 256;
   private static final int MAX_KEYS = 4096;
 
-  record Policy(long deadlineNanos, long lifetimeNanos) {}
+  record Policy(long deadlineNanos, long lifetimeNanos, long missLifetimeNanos) {}
 
   /** Comparable, since a forger chooses it and could make hash codes collide. */
   record Name(String origin, KeyId keyId) implements Comparable<Name> {
     private static final Comparator<Name> ORDER =
         Comparator.comparing(Name::keyId).thenComparing(Name::origin);
 
-    static Name of(Entry entry) {
-      return new Name(entry.tree().origin(), entry.tree().keyId());
+    static Name of(TreeName tree) {
+      return new Name(tree.origin(), tree.keyId());
     }
 
     @Override
@@ -69,16 +70,19 @@ final class KeyLookups {
   /** Keeps an answer findable, after its eviction, for as long as an entry refers to it. */
   private final Map<Name, Resolved> inUse = new MapMaker().weakValues().makeMap();
 
+  private final MissedKeys missed;
+
   private List<Lookup> unstarted = new ArrayList<>();
   private long waitingBytes;
 
   KeyLookups(Policy policy, long maxBytes) {
     this.policy = policy;
     this.maxBytes = maxBytes;
+    missed = new MissedKeys(policy.missLifetimeNanos());
   }
 
-  @Nullable Resolved cached(Entry entry, long now) {
-    Resolved known = resolved.get(Name.of(entry));
+  @Nullable Resolved cached(Name name, long now) {
+    Resolved known = resolved.get(name);
     return known != null && now - known.at < policy.lifetimeNanos() ? known : null;
   }
 
@@ -87,24 +91,34 @@ final class KeyLookups {
    * null while it holds nothing. A submitter's first may pass the bounds on the rest, so that a few
    * who wait do not shut it out, but many submitters' first must not fill the queue either.
    */
-  boolean hasRoomFor(Entry entry, @Nullable Share share) {
-    if (share == null || share.waitingBytes == 0) {
-      return waitingBytes == 0 || fits(entry, waitingBytes, maxBytes - maxBytes / 4);
+  boolean hasRoomFor(long weight, Name name, @Nullable Share share, long now) {
+    if (cached(name, now) != null || missed.reason(name, now) != null) {
+      return true;
     }
-    Lookup lookup = open.get(Name.of(entry));
-    return fits(entry, waitingBytes, maxBytes / 2)
-        && fits(entry, share.waitingBytes, share.maxBytes / 2)
+    if (share == null || share.waitingBytes == 0) {
+      return waitingBytes == 0 || fits(weight, waitingBytes, maxBytes - maxBytes / 4);
+    }
+    Lookup lookup = open.get(name);
+    return fits(weight, waitingBytes, maxBytes / 2)
+        && fits(weight, share.waitingBytes, share.maxBytes / 2)
         && (lookup == null
-            || fits(entry, Math.min(lookup.bytes, share.waitingBytes), share.maxBytes / 4));
+            || fits(weight, Math.min(lookup.bytes, share.waitingBytes), share.maxBytes / 4));
   }
 
-  /** Makes an entry wait for its key; returns false if its share has too many lookups open. */
-  boolean await(Entry entry, Share share) {
-    Name name = Name.of(entry);
+  /** Makes an entry wait for its key and returns null, or returns why it gets no lookup. */
+  @Nullable String await(Entry entry, Share share, long now) {
+    Name name = Name.of(entry.tree());
     Lookup lookup = open.get(name);
     if (lookup == null) {
-      if (share.lookups >= MAX_LOOKUPS_PER_SHARE) {
-        return false;
+      String reason = missed.reason(name, now);
+      if (reason != null) {
+        return "a moment ago, " + reason;
+      }
+      // When the misses fill their cache, only those who have none may push one out. Otherwise a
+      // few submitters could together make lookups as fast as the resolver answers.
+      int misses = missed.countOf(share.key);
+      if (share.lookups + misses >= MAX_LOOKUPS_PER_SHARE || (misses > 0 && missed.isFull())) {
+        return "too many lookups are open or have just found nothing";
       }
       lookup = new Lookup(name, share);
       share.lookups++;
@@ -115,15 +129,16 @@ final class KeyLookups {
     lookup.bytes += entry.weight;
     share.waitingBytes += entry.weight;
     waitingBytes += entry.weight;
-    return true;
+    return null;
   }
 
-  private static boolean fits(Entry entry, long held, long bound) {
-    return entry.weight <= bound - held;
+  private static boolean fits(long weight, long held, long bound) {
+    return weight <= bound - held;
   }
 
   /** Returns the lookups for which the resolver is now to be called, and starts their time. */
   List<Lookup> start(long now) {
+    missed.forgetOld(now);
     if (unstarted.isEmpty()) {
       return List.of();
     }
@@ -134,16 +149,19 @@ final class KeyLookups {
   }
 
   /** Ends a lookup, and returns the entries that waited: none if it had already ended. */
-  List<Entry> end(Lookup lookup, KeyStatus answer, long now) {
+  List<Entry> end(Lookup lookup, ResolverCall.Answer answer, long now) {
     if (!open.remove(lookup.name, lookup)) {
       return List.of();
     }
     lookup.startedBy.lookups--;
     waitingBytes -= lookup.bytes;
-    if (answer != KeyStatus.Untrusted.UNKNOWN) {
+    if (answer.status() == KeyStatus.Untrusted.UNKNOWN) {
+      String reason = answer.failure() == null ? "the resolver found none" : answer.failure();
+      missed.add(lookup.name, lookup.startedBy.key, reason, now);
+    } else {
       Resolved known = inUse.computeIfAbsent(lookup.name, name -> new Resolved());
       resolved.put(lookup.name, known);
-      known.status = answer;
+      known.status = answer.status();
       known.at = now;
       lookup.waiting.forEach(entry -> entry.resolved = known);
       if (resolved.size() > MAX_KEYS) {
@@ -162,7 +180,7 @@ final class KeyLookups {
   }
 
   long untilDue(long now) {
-    return unstarted.isEmpty() ? untilDeadline(now) : 0;
+    return unstarted.isEmpty() ? Math.min(untilDeadline(now), missed.untilExpiry(now)) : 0;
   }
 
   private long untilDeadline(long now) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.splicesig.Fork;
 import org.splicesig.Verdict;
+import org.splicesig.internal.value.SignedValue;
 
 /**
  * Results that await delivery, in the order in which they were found. They stay charged to the
@@ -22,8 +23,11 @@ final class Outbox implements Settler.Results {
   /** A fork takes two signatures, and a signer that lies can make any number of them. */
   private static final int MAX_FORKS = 1024;
 
+  private static final int MAX_FORK_BYTES = 16 << 20;
+
   private final ArrayDeque<Entry> entries = new ArrayDeque<>();
   private final List<Fork> forks = new ArrayList<>();
+  private long forkBytes;
   private long forksFound;
 
   @Override
@@ -37,8 +41,9 @@ final class Outbox implements Settler.Results {
   @Override
   public void fork(Fork fork) {
     forksFound++;
-    if (forks.size() < MAX_FORKS) {
+    if (forks.size() < MAX_FORKS && forkBytes < MAX_FORK_BYTES) {
       forks.add(fork);
+      forkBytes += SignedValue.of(fork.first()).weight() + SignedValue.of(fork.second()).weight();
     }
   }
 
@@ -52,6 +57,10 @@ final class Outbox implements Settler.Results {
 
   int size() {
     return entries.size() + forks.size();
+  }
+
+  int entryCount() {
+    return entries.size();
   }
 
   /** Takes up to {@code most} of the oldest entries, and frees their room. */
@@ -71,6 +80,7 @@ final class Outbox implements Settler.Results {
   List<Fork> takeForks() {
     List<Fork> taken = List.copyOf(forks);
     forks.clear();
+    forkBytes = 0;
     return taken;
   }
 }

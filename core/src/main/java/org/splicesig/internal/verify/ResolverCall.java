@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyResolver;
 import org.splicesig.KeyStatus;
 
-/** One call to the application's resolver, with each way that it can go wrong made an answer. */
+/** One call to the application's resolver, with each exception made an answer. */
 final class ResolverCall {
   private ResolverCall() {}
 
@@ -18,28 +18,38 @@ final class ResolverCall {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to done.
+  /** Gives the answer to {@code done}, or an error to {@code endQueue}, on any thread. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on.
   static void start(
-      KeyResolver resolver, KeyLookups.Name name, Consumer<Answer> done, Consumer<Error> onError) {
+      KeyResolver resolver, KeyLookups.Name name, Consumer<Answer> done, Consumer<Error> endQueue) {
     CompletableFuture.completedFuture(name)
         .thenCompose(unused -> resolver.resolve(name.origin(), name.keyId()))
+        .thenApply(status -> answer(name, status))
         .whenComplete(
-            (status, failure) -> {
-              if (failure != null && failure.getCause() instanceof Error error) {
-                onError.accept(error);
-              } else if (failure != null) {
-                Throwable cause =
-                    failure instanceof CompletionException ? failure.getCause() : null;
-                done.accept(
-                    Answer.failed("the lookup failed with " + (cause == null ? failure : cause)));
-              } else if (status == null) {
-                done.accept(Answer.failed("the lookup gave null"));
-              } else if (status instanceof KeyStatus.Trusted trusted
-                  && !trusted.key().id().equals(name.keyId())) {
-                done.accept(Answer.failed("the lookup gave the key " + trusted.key().id()));
+            (answer, thrown) -> {
+              if (thrown == null) {
+                done.accept(answer);
+              } else if (causeOf(thrown) instanceof Error error) {
+                endQueue.accept(error);
               } else {
-                done.accept(new Answer(status, null));
+                done.accept(Answer.failed("the lookup failed with " + causeOf(thrown)));
               }
             });
+  }
+
+  private static Answer answer(KeyLookups.Name name, @Nullable KeyStatus status) {
+    if (status == null) {
+      return Answer.failed("the lookup gave null");
+    }
+    if (status instanceof KeyStatus.Trusted trusted && !trusted.key().id().equals(name.keyId())) {
+      return Answer.failed("the lookup gave the key " + trusted.key().id());
+    }
+    return new Answer(status, null);
+  }
+
+  private static Throwable causeOf(Throwable thrown) {
+    return thrown instanceof CompletionException && thrown.getCause() != null
+        ? thrown.getCause()
+        : thrown;
   }
 }

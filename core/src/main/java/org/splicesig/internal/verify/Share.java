@@ -1,7 +1,7 @@
 package org.splicesig.internal.verify;
 
-import java.util.ArrayDeque;
 import java.util.Map;
+import org.splicesig.internal.run.Chain;
 
 /** A backlog with a bound on its memory: one submitter's, or the whole queue's. */
 final class Share extends Backlog {
@@ -19,19 +19,15 @@ final class Share extends Backlog {
   /** How many of the open lookups its entries began. */
   int lookups;
 
-  /** Entries whose submitters wait for room. They go in order, or a large one could starve. */
-  final ArrayDeque<Entry> blocked = new ArrayDeque<>(0);
+  /** The entries whose threads wait for room in it. */
+  final Chain<WaitingLines.Blocked> line = new Chain<>();
 
   Share(Map<Object, ?> index, Object key, long maxBytes) {
     super(index, key);
     this.maxBytes = maxBytes;
   }
 
-  boolean hasRoomFor(Entry entry) {
-    return heldBytes == 0 || entry.weight <= maxBytes - heldBytes;
-  }
-
-  boolean isTurnOf(Entry entry) {
-    return blocked.isEmpty() || blocked.getFirst() == entry;
+  boolean hasRoomFor(long weight) {
+    return heldBytes == 0 || weight <= maxBytes - heldBytes;
   }
 }

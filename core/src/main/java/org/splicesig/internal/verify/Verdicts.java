@@ -15,6 +15,13 @@ final class Verdicts {
         : new Verdict.UnknownKey(proof.tree().origin(), proof.keyId());
   }
 
+  /** Returns the verdict on an entry that was admitted under a key which has ceased to stand. */
+  static Verdict withdrawn(KeyStatus status, Proof proof, boolean hasResolver) {
+    return hasResolver && status != KeyStatus.Untrusted.REVOKED
+        ? undecided(proof, "it was removed, and the resolver has not been asked")
+        : untrusted(status, proof);
+  }
+
   /** Returns the verdict when a lookup has failed, or could not be made. */
   static Verdict undecided(Proof proof, String why) {
     var usual = new Verdict.UnknownKey(proof.tree().origin(), proof.keyId());

@@ -16,6 +16,7 @@ import org.splicesig.Submitter;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.internal.format.Limits;
+import org.splicesig.internal.format.TreeName;
 
 /**
  * Holds the pending entries within their bounds, and says which to settle next: forced ones in
@@ -31,7 +32,6 @@ final class VerifyEngine {
       KeyLookups.@Nullable Policy lookups) {}
 
   private final KeyTable.Reader keys;
-  private final KeyTable.Reader keysAtDelivery;
   private final Policy policy;
   private final Outbox outbox;
   private final Settler settler;
@@ -48,11 +48,10 @@ final class VerifyEngine {
 
   VerifyEngine(TrustedKeys keys, Policy policy, Settler.Factory settlers, Outbox outbox) {
     this.keys = ((KeyTable) keys).new Reader();
-    keysAtDelivery = ((KeyTable) keys).new Reader();
     this.policy = policy;
     this.outbox = outbox;
 
-    shares = new Shares(policy.maxBytes(), policy.shareBytes(), line);
+    shares = new Shares(policy.maxBytes(), policy.shareBytes());
     all = shares.whole();
     settler = settlers.create(outbox, policy.cacheBytes());
     alone = new EagerSettler(outbox, 0);
@@ -74,17 +73,34 @@ final class VerifyEngine {
         : clock.getAsLong();
   }
 
-  /** Returns whether {@code entry} may be added now: to memory, and to what waits for keys. */
-  boolean makeRoom(Entry entry, @Nullable Submitter submitter, Shares.Asking asking, long now) {
-    Share share = shares.of(submitter);
-    if (!shares.makeRoom(entry, share, asking)) {
-      return false;
+  Share whole() {
+    return all;
+  }
+
+  /** Returns a submitter's share, or null while it holds nothing. With none, the whole queue's. */
+  @Nullable Share shareOf(@Nullable Submitter submitter) {
+    return shares.of(submitter);
+  }
+
+  /** Returns whether {@code weight} fits in a share. If not, forces the oldest entry there. */
+  boolean makeRoom(Share share, long weight) {
+    if (share.hasRoomFor(weight)) {
+      return true;
     }
+    // Verdicts that are about to be delivered free their room without another check.
+    Entry oldest = share.settledBytes == 0 ? share.oldestReady() : null;
+    if (oldest != null) {
+      line.force(oldest);
+    }
+    return false;
+  }
+
+  /** Returns whether an entry of {@code tree} would not wait for its key, or has room to. */
+  boolean hasRoomToAwaitKey(long weight, @Nullable TreeName tree, @Nullable Share share, long now) {
     return lookups == null
-        || entry.isSettled()
-        || status(entry) != KeyStatus.Untrusted.UNKNOWN
-        || lookups.cached(entry, now) != null
-        || lookups.hasRoomFor(entry, share);
+        || tree == null
+        || keys.status(tree) != KeyStatus.Untrusted.UNKNOWN
+        || lookups.hasRoomFor(weight, KeyLookups.Name.of(tree), share, now);
   }
 
   boolean hasForces() {
@@ -121,11 +137,12 @@ final class VerifyEngine {
   private void admit(Entry entry, long now) {
     KeyStatus status = status(entry);
     if (status == KeyStatus.Untrusted.UNKNOWN && lookups != null) {
-      entry.resolved = lookups.cached(entry, now);
+      entry.resolved = lookups.cached(KeyLookups.Name.of(entry.tree()), now);
       if (entry.resolved == null) {
-        entry.awaitingKey = lookups.await(entry, shareOf(entry));
-        if (!entry.awaitingKey) {
-          outbox.settle(entry, Verdicts.undecided(entry.proof(), "too many lookups are open"));
+        String refusal = lookups.await(entry, chargedShare(entry), now);
+        entry.awaitingKey = refusal == null;
+        if (refusal != null) {
+          outbox.settle(entry, Verdicts.undecided(entry.proof(), refusal));
         }
         return;
       }
@@ -147,48 +164,12 @@ final class VerifyEngine {
     return room < 2 * Limits.MAX_ROOT_SIGNATURE ? alone : settler;
   }
 
-  private Share shareOf(Entry entry) {
+  private Share chargedShare(Entry entry) {
     return entry.share == null ? all : entry.share;
   }
 
   private KeyStatus status(Entry entry) {
-    return status(entry, keys);
-  }
-
-  private static KeyStatus status(Entry entry, KeyTable.Reader keys) {
-    KeyStatus status = keys.status(entry.tree());
-    return status == KeyStatus.Untrusted.UNKNOWN && entry.resolved != null
-        ? entry.resolved.status
-        : status;
-  }
-
-  /**
-   * Returns a settled entry's verdict as the keys stand now. This is what makes a revocation reach
-   * past every cache. It is for whoever delivers, and needs no lock.
-   */
-  Verdict confirm(Entry entry) {
-    Verdict verdict = requireNonNull(entry.outcome);
-    if (verdict instanceof Verdict.Malformed || verdict instanceof Verdict.Revoked) {
-      return verdict;
-    }
-    KeyStatus status = status(entry, keysAtDelivery);
-    if (verdict instanceof Verdict.UnknownKey unknown && status != KeyStatus.Untrusted.REVOKED) {
-      return status instanceof KeyStatus.Trusted && !unknown.undecided()
-          ? Verdicts.undecided(entry.proof(), "it was added too late for this verdict")
-          : verdict;
-    }
-    boolean stands =
-        status instanceof KeyStatus.Trusted trusted
-            && (!(verdict instanceof ValidVerdict valid)
-                || valid.anchor().wasCheckedWith(trusted.key()));
-    return stands ? verdict : untrusted(status, entry);
-  }
-
-  /** Returns the verdict on an entry that was admitted under a key which no longer stands. */
-  private Verdict untrusted(KeyStatus status, Entry entry) {
-    return lookups != null && status != KeyStatus.Untrusted.REVOKED
-        ? Verdicts.undecided(entry.proof(), "it was removed, and the resolver has not been asked")
-        : Verdicts.untrusted(status, entry.proof());
+    return entry.keyStatus(keys);
   }
 
   /** Returns the lookups for which to call the resolver. */
@@ -210,8 +191,8 @@ final class VerifyEngine {
 
   /** Takes the end of a lookup. */
   void resolved(KeyLookups.Lookup lookup, ResolverCall.Answer answer, long now) {
-    for (Entry entry : requireNonNull(lookups).end(lookup, answer.status(), now)) {
-      shareOf(entry).waitingBytes -= entry.weight;
+    for (Entry entry : requireNonNull(lookups).end(lookup, answer, now)) {
+      chargedShare(entry).waitingBytes -= entry.weight;
       entry.awaitingKey = false;
       KeyStatus status = status(entry);
       if (status == KeyStatus.Untrusted.UNKNOWN && answer.failure() != null) {
@@ -264,7 +245,7 @@ final class VerifyEngine {
     if (status instanceof KeyStatus.Trusted trusted) {
       return settlerOf(entry).force(entry, trusted.key());
     }
-    withdraw(entry, untrusted(status, entry));
+    withdraw(entry, Verdicts.withdrawn(status, entry.proof(), lookups != null));
     return null;
   }
 
@@ -286,9 +267,8 @@ final class VerifyEngine {
     return Math.min(untilIdleWork(now), lookups == null ? NEVER : lookups.untilDue(now));
   }
 
-  /** Forgets delivered entries, and returns the forces that have thereby finished. */
-  List<CompletableFuture<Void>> retire(List<Entry> delivered) {
-    List<CompletableFuture<Void>> finished = new ArrayList<>();
+  /** Forgets delivered entries, and adds the forces that this finishes to {@code finished}. */
+  void retire(List<Entry> delivered, List<CompletableFuture<Void>> finished) {
     for (Entry entry : delivered) {
       for (Backlog.Place place = entry.places; place != null; place = place.sibling) {
         place.backlog.remove(place, finished);
@@ -297,15 +277,10 @@ final class VerifyEngine {
       entry.share = null;
       entry.whole = null;
     }
-    return finished;
   }
 
   boolean isEmpty() {
     return all.isEmpty();
-  }
-
-  long heldBytes() {
-    return all.heldBytes;
   }
 
   /** Returns every result that is still owed. */

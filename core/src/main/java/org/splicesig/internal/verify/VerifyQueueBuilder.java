@@ -26,6 +26,7 @@ public final class VerifyQueueBuilder extends RunOptions<VerifyQueue.Builder>
   private @Nullable KeyResolver resolver;
   private long lookupDeadlineNanos = TimeUnit.SECONDS.toNanos(10);
   private long keyLifetimeNanos = TimeUnit.HOURS.toNanos(1);
+  private long missLifetimeNanos = TimeUnit.SECONDS.toNanos(5);
   private Consumer<Fork> onFork = fork -> {};
 
   public VerifyQueueBuilder(TrustedKeys keys, Settler.Factory settlers) {
@@ -88,6 +89,12 @@ public final class VerifyQueueBuilder extends RunOptions<VerifyQueue.Builder>
   }
 
   @Override
+  public VerifyQueue.Builder missedKeyLifetime(Duration lifetime) {
+    missLifetimeNanos = nanos("missedKeyLifetime", lifetime, 0);
+    return this;
+  }
+
+  @Override
   public VerifyQueue.Builder onFork(Consumer<Fork> listener) {
     onFork = requireNonNull(listener);
     return this;
@@ -112,9 +119,11 @@ public final class VerifyQueueBuilder extends RunOptions<VerifyQueue.Builder>
             shareBytes == 0 ? maxBytes / 4 : shareBytes,
             cacheBytes,
             idleNanos,
-            resolver == null ? null : new KeyLookups.Policy(lookupDeadlineNanos, keyLifetimeNanos));
-    Outbox outbox = new Outbox();
-    VerifyEngine engine = new VerifyEngine(keys, policy, settlers, outbox);
-    return new VerifyingQueue(this, engine, outbox, resolver, onFork, onWake);
+            resolver == null
+                ? null
+                : new KeyLookups.Policy(lookupDeadlineNanos, keyLifetimeNanos, missLifetimeNanos));
+    var state = new VerifyState(keys, policy, settlers, nanoTime());
+    var recheck = new KeyRecheck(keys, resolver != null);
+    return new VerifyingQueue(this, state, recheck, resolver, onFork, onWake);
   }
 }

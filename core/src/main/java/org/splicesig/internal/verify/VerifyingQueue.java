@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Fork;
 import org.splicesig.Group;
@@ -23,82 +25,78 @@ import org.splicesig.Verdict;
 import org.splicesig.VerifyQueue;
 import org.splicesig.VerifyStats;
 import org.splicesig.Watch;
+import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.run.AbstractQueue;
+import org.splicesig.internal.run.Callbacks;
 import org.splicesig.internal.run.RunOptions;
-import org.splicesig.internal.verify.Shares.Asking;
 
 /**
- * Shares a {@link VerifyEngine} between threads. Submitters hash before they take the lock, and put
- * their entries straight into the engine. So every arrival is known before the next force is
- * searched, and yet no arrival stands in line ahead of one.
+ * Does what a {@link VerifyState} must not do under the lock: hashing, root checks, lookups and
+ * callbacks. Submitters hash first, and put their entries straight into the engine. So every
+ * arrival is known before the next force is searched, and yet none stands in line ahead of one.
  */
-final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
+final class VerifyingQueue extends AbstractQueue<VerifyState> implements VerifyQueue.Manual {
   private static final int MAX_GROUPS = 4096;
 
   /** How many entries of a list are hashed, and then added with one turn at the lock. */
   private static final int ADMITTED_AT_ONCE = 256;
 
-  /** How many entries one step may settle without a root check. */
-  private static final int FREE_FORCES = 1024;
-
-  private final VerifyEngine engine;
-  private final Outbox outbox;
+  private final KeyRecheck recheck;
   private final @Nullable KeyResolver resolver;
-  private final Delivery delivery;
-
-  private long submitted;
-  private long refused;
-  private long rootChecks;
-  private long failedRootChecks;
+  private final Consumer<Fork> onFork;
+  private final BooleanSupplier fromCallback = this::isOwnThread;
 
   VerifyingQueue(
       RunOptions<?> options,
-      VerifyEngine engine,
-      Outbox outbox,
+      VerifyState state,
+      KeyRecheck recheck,
       @Nullable KeyResolver resolver,
       Consumer<Fork> onFork,
       Runnable onWake) {
-    super(options, onWake);
-    this.engine = engine;
-    this.outbox = outbox;
+    super(options, state, onWake);
+    this.recheck = recheck;
     this.resolver = resolver;
-    delivery =
-        new Delivery(
-            engine,
-            outbox,
-            onFork,
-            new Delivery.Host(lock, this::isSound, this::wake, this::signalChange));
+    this.onFork = onFork;
   }
 
   @Override
   public Pending submit(Signed signed, Group... groups) {
-    return requireNonNull(accept(null, signed, groups, /* wait= */ true));
+    return submitOne(null, signed, checked(groups));
   }
 
   @Override
   public Pending submit(Submitter submitter, Signed signed, Group... groups) {
-    return requireNonNull(accept(requireNonNull(submitter), signed, groups, /* wait= */ true));
+    return submitOne(requireNonNull(submitter), signed, checked(groups));
   }
 
   @Override
   public Optional<Pending> trySubmit(Signed signed, Group... groups) {
-    return Optional.ofNullable(accept(null, signed, groups, /* wait= */ false));
+    return trySubmitOne(null, signed, checked(groups));
   }
 
   @Override
   public Optional<Pending> trySubmit(Submitter submitter, Signed signed, Group... groups) {
-    return Optional.ofNullable(
-        accept(requireNonNull(submitter), signed, groups, /* wait= */ false));
+    return trySubmitOne(requireNonNull(submitter), signed, checked(groups));
   }
 
   @Override
   public List<Pending> submitAll(List<? extends Signed> all, Group... groups) {
-    return acceptAll(null, all, groups);
+    return submitMany(null, all, checked(groups));
   }
 
   @Override
   public List<Pending> submitAll(Submitter submitter, List<? extends Signed> all, Group... groups) {
-    return acceptAll(requireNonNull(submitter), all, groups);
+    return submitMany(requireNonNull(submitter), all, checked(groups));
+  }
+
+  @Override
+  public CompletionStage<Void> whenRoomFor(Signed signed, Group... groups) {
+    return requestRoom(null, signed, checked(groups));
+  }
+
+  @Override
+  public CompletionStage<Void> whenRoomFor(Submitter submitter, Signed signed, Group... groups) {
+    return requestRoom(requireNonNull(submitter), signed, checked(groups));
   }
 
   private static List<Group> checked(Group[] groups) {
@@ -109,82 +107,62 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
     return List.of(groups);
   }
 
-  private @Nullable Pending accept(
-      @Nullable Submitter submitter, Signed signed, Group[] groups, boolean wait) {
-    List<Group> into = checked(groups);
-    Entry entry = new Entry(this, signed, into.size());
-    return change(() -> admit(entry, submitter, into, wait)) ? entry : null;
+  private Pending submitOne(@Nullable Submitter from, Signed signed, List<Group> into) {
+    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    if (!accept(state -> state.offer(entry, from, into, fromCallback, /* isFinal= */ false))) {
+      awaitAdmission((state, waiter) -> state.joinLine(entry, from, into, waiter));
+    }
+    return entry;
   }
 
-  private List<Pending> acceptAll(
-      @Nullable Submitter submitter, List<? extends Signed> all, Group[] groups) {
-    List<Group> into = checked(groups);
+  private Optional<Pending> trySubmitOne(
+      @Nullable Submitter from, Signed signed, List<Group> into) {
+    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    return accept(state -> state.offer(entry, from, into, fromCallback, /* isFinal= */ true))
+        ? Optional.of(entry)
+        : Optional.empty();
+  }
+
+  private List<Pending> submitMany(
+      @Nullable Submitter from, List<? extends Signed> all, List<Group> into) {
+    long labelBytes = Entry.weighLabels(from, into);
     List<Entry> entries = new ArrayList<>(all.size());
     Iterator<? extends Signed> arrivals = all.iterator();
+    int accepted = 0;
     do {
-      int from = entries.size();
-      while (arrivals.hasNext() && entries.size() - from < ADMITTED_AT_ONCE) {
-        entries.add(new Entry(this, arrivals.next(), into.size()));
+      while (arrivals.hasNext() && entries.size() - accepted < ADMITTED_AT_ONCE) {
+        entries.add(new Entry(this, arrivals.next(), labelBytes));
       }
-      change(
-          () -> {
-            checkOpen();
-            for (int i = from; i < entries.size(); i++) {
-              admit(entries.get(i), submitter, into, /* wait= */ true);
-            }
-            return entries;
-          });
-    } while (arrivals.hasNext());
+      accepted = offerFrom(accepted, entries, from, into);
+      if (accepted < entries.size()) {
+        Entry entry = entries.get(accepted++);
+        awaitAdmission((state, waiter) -> state.joinLine(entry, from, into, waiter));
+      }
+    } while (accepted < entries.size() || arrivals.hasNext());
     return Collections.unmodifiableList(entries);
   }
 
-  /** Returns false if {@code entry} is refused. Has the lock, except while it waits. */
-  private boolean admit(
-      Entry entry, @Nullable Submitter submitter, List<Group> into, boolean wait) {
-    checkOpen();
-    long now = engine.arrivalTime(entry, clock);
-    Asking asking = isOwnThread() ? Asking.FROM_CALLBACK : Asking.ONCE;
-    if (!engine.makeRoom(entry, submitter, asking, now)) {
-      wakeForForces();
-      if (!wait) {
-        refused += entry.count();
-        return false;
-      }
-      now = awaitRoom(entry, submitter, asking == Asking.ONCE ? Asking.IN_LINE : asking);
-    }
-    submitted += entry.count();
-    if (engine.add(entry, submitter, into, now)) {
-      wake();
-    }
-    return true;
+  /** Offers the entries from {@code start}, and returns the index of the first that has no room. */
+  private int offerFrom(
+      int start, List<Entry> entries, @Nullable Submitter from, List<Group> into) {
+    return accept(
+        state -> {
+          int at = start;
+          while (at < entries.size()
+              && state.offer(entries.get(at), from, into, fromCallback, /* isFinal= */ false)) {
+            at++;
+          }
+          return at;
+        });
   }
 
-  /** Returns the time at which {@code entry} has room. */
-  private long awaitRoom(Entry entry, @Nullable Submitter submitter, Asking asking) {
-    try {
-      while (true) {
-        checkOpen();
-        long now = clock.getAsLong();
-        Share line = entry.blockedAt;
-        if (engine.makeRoom(entry, submitter, asking, now)) {
-          return now;
-        }
-        if (line != null && line != entry.blockedAt) {
-          signalChange();
-        }
-        wakeForForces();
-        awaitRoom();
-      }
-    } finally {
-      Shares.leaveLine(entry);
-      signalChange();
-    }
-  }
-
-  private void wakeForForces() {
-    if (engine.hasForces()) {
-      wake();
-    }
+  private CompletionStage<Void> requestRoom(
+      @Nullable Submitter from, Signed signed, List<Group> into) {
+    // The request keeps these two, and not the message, for which there is no room.
+    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    long weight = entry.weight;
+    TreeName tree = entry.treeIfAny();
+    return requestRoom(state -> state.hasRoom(weight, tree, from));
   }
 
   @Override
@@ -193,59 +171,41 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
     if (entry.queue != this) {
       throw new IllegalArgumentException("the message was submitted to another queue");
     }
-    return change(
-        () -> {
-          if (!entry.isSettled()) {
-            engine.force(entry);
-            wake();
-          }
-          return entry.verdict();
-        });
+    change(state -> state.force(entry));
+    return entry.verdict();
   }
 
   @Override
   public CompletionStage<Void> force(Group group) {
     requireNonNull(group);
-    return force(() -> engine.force(group));
+    return forceMany(engine -> engine.force(group));
   }
 
   @Override
   public CompletionStage<Void> forceAll() {
-    return force(engine::forceAll);
+    return forceMany(VerifyEngine::forceAll);
   }
 
-  private CompletionStage<Void> force(Supplier<CompletableFuture<Void>> action) {
+  private CompletionStage<Void> forceMany(Function<VerifyEngine, CompletableFuture<Void>> force) {
     return change(
-        () -> {
-          QueueClosedException cause = abandonment();
-          if (cause != null) {
-            return CompletableFuture.failedFuture(cause);
-          }
-          CompletableFuture<Void> done = action.get();
-          if (!done.isDone()) {
-            wake();
-          }
-          // A copy, so that one caller's cancel does not reach the others.
-          return done.copy();
-        });
+            state -> Optional.of(state.forceMany(force)), Optional.<CompletableFuture<Void>>empty())
+        .orElseGet(() -> CompletableFuture.failedFuture(closedException()));
   }
 
   @Override
   public Watch watch(Group group) {
     requireNonNull(group);
-    return change(
-        () -> {
-          checkOpen();
-          return new GroupWatch(engine.watch(group), force(group));
-        });
+    return accept(
+        state ->
+            new GroupWatch(state.watch(group), state.forceMany(engine -> engine.force(group))));
   }
 
   private final class GroupWatch implements Watch {
+    private final AtomicReference<@Nullable Backlog> watched;
     private final CompletionStage<Void> caughtUp;
-    private @Nullable Backlog backlog;
 
     GroupWatch(Backlog backlog, CompletionStage<Void> caughtUp) {
-      this.backlog = backlog;
+      watched = new AtomicReference<>(backlog);
       this.caughtUp = caughtUp;
     }
 
@@ -256,151 +216,104 @@ final class VerifyingQueue extends AbstractQueue implements VerifyQueue.Manual {
 
     @Override
     public void close() {
-      lock.lock();
-      try {
-        if (backlog != null) {
-          backlog.unwatch();
-          backlog = null;
-        }
-      } finally {
-        lock.unlock();
-      }
+      change(state -> Optional.ofNullable(watched.getAndSet(null)).ifPresent(Backlog::unwatch));
     }
   }
 
   @Override
-  protected int step() {
+  protected int work() {
     // Lookups go out before a check that may be slow. Every step also settles, or a stream of
     // unknown keys would starve the forces.
-    int work = resolver == null ? 0 : startLookups();
-    boolean startDelivery;
-    lock.lock();
-    try {
-      work += settleDue(clock.getAsLong());
-      startDelivery = delivery.isDue();
-      if (startDelivery) {
-        delivery.begin();
-        work = Math.max(work, outbox.size());
-      }
-    } finally {
-      lock.unlock();
+    int work = (resolver == null ? 0 : startLookups(resolver)) + settle();
+    int results = change(VerifyState::beginDelivery, 0);
+    if (results > 0) {
+      callbacks.run(this::deliver);
     }
-    if (startDelivery) {
-      deliver(delivery::run);
-    }
-    return work;
+    return Math.max(work, results);
   }
 
-  private int startLookups() {
-    List<KeyLookups.Lookup> lookups;
-    lock.lock();
-    try {
-      long now = clock.getAsLong();
-      lookups = engine.lookupsToStart(now);
-      if (engine.endOverdueLookups(now)) {
-        signalChange();
-      }
-    } finally {
-      lock.unlock();
+  private int startLookups(KeyResolver resolver) {
+    List<KeyLookups.Lookup> lookups = change(VerifyState::lookupsToStart, List.of());
+    for (KeyLookups.Lookup lookup : lookups) {
+      ResolverCall.start(
+          resolver,
+          lookup.name,
+          answer -> change(state -> state.resolved(lookup, answer)),
+          this::fail);
     }
-    lookups.forEach(this::lookUp);
     return lookups.size();
   }
 
-  /** Settles entries up to and with the first that needs a root check. Has the lock, mostly. */
-  private int settleDue(long now) {
-    long checksBefore = rootChecks;
-    int forced = 0;
-    while (forced < FREE_FORCES && rootChecks == checksBefore && isSound()) {
-      Entry entry = engine.next(now);
-      if (entry == null) {
-        break;
-      }
-      forced++;
-      Settler.Search search = engine.search(entry);
-      if (search != null) {
-        runChecks(entry, search);
-      }
+  private int settle() {
+    SettlingRound round = new SettlingRound();
+    Optional<RootCheck> check = nextCheck(state -> state.begin(round));
+    while (check.isPresent()) {
+      check = nextCheck(make(check.get(), round));
     }
-    return forced;
+    return round.entries();
   }
 
-  private void runChecks(Entry entry, Settler.Search search) {
-    for (RootCheck check = search.next(); check != null; check = search.next()) {
-      boolean passed;
-      try {
-        passed = runUnlocked(check);
-      } catch (Exception e) {
-        if (!search.skip() && !entry.isSettled()) {
-          engine.withdraw(entry, Verdicts.unusableKey(entry.proof(), e));
-        }
-        continue;
-      }
-      failedRootChecks += passed ? 0 : 1;
-      search.checked(check, passed);
-    }
+  private Optional<RootCheck> nextCheck(Function<VerifyState, Optional<RootCheck>> action) {
+    return change(action, Optional.empty());
   }
 
-  private boolean runUnlocked(RootCheck check) {
-    lock.unlock();
+  /** Makes a root check, and returns the change that takes its result. */
+  private static Function<VerifyState, Optional<RootCheck>> make(
+      RootCheck check, SettlingRound round) {
     try {
-      return check.passes();
-    } finally {
-      lock.lock();
-      rootChecks++;
+      boolean passed = check.passes();
+      return state -> state.checked(round, check, passed);
+    } catch (Exception e) {
+      return state -> state.skipped(round, e);
     }
   }
 
-  private void lookUp(KeyLookups.Lookup lookup) {
-    ResolverCall.start(
-        requireNonNull(resolver),
-        lookup.name,
-        answer ->
-            change(
-                () -> {
-                  engine.resolved(lookup, answer, clock.getAsLong());
-                  wake();
-                  signalChange();
-                  return answer;
-                }),
-        this::endOn);
+  /** Delivers what has been settled, a parcel at a time. What comes meanwhile is a later step's. */
+  private void deliver() {
+    int left = change(VerifyState::undeliveredEntries, 0);
+    change(VerifyState::takeForks, List.<Fork>of()).forEach(fork -> Callbacks.tell(onFork, fork));
+    while (left > 0) {
+      int most = left;
+      List<Entry> parcel = change(state -> state.release(most), List.of());
+      if (parcel.isEmpty()) {
+        return;
+      }
+      left -= parcel.size();
+      parcel.forEach(this::complete);
+      List<CompletableFuture<Void>> forces = change(VerifyState::retire, List.of());
+      forces.forEach(force -> force.complete(null));
+    }
+    change(VerifyState::endDelivery);
+  }
+
+  private void complete(Entry entry) {
+    Verdict verdict = recheck.confirm(entry);
+    if (entry.outcome instanceof ValidVerdict && !verdict.isValid()) {
+      counters(state -> state.recountAsNotValid(entry));
+    }
+    entry.result.complete(verdict);
   }
 
   @Override
-  protected long untilDue(long now) {
-    return delivery.isDue() ? 0 : engine.untilDue(now);
+  protected long untilDue(VerifyState state, long now) {
+    return state.untilDue(now);
   }
 
   @Override
-  protected boolean isDrained() {
-    return engine.isEmpty() && delivery.isDone();
-  }
-
-  @Override
-  protected void onClose() {
-    var unused = engine.forceAll();
-  }
-
-  @Override
-  protected Runnable onAbandon(QueueClosedException cause) {
-    return delivery.abandon(cause, submitted);
+  protected Runnable abandon(VerifyState state, QueueClosedException cause) {
+    VerifyState.Owed owed = state.abandon();
+    return () -> {
+      for (Entry entry : owed.counted()) {
+        if (entry.result.completeExceptionally(cause)) {
+          counters(locked -> locked.recountAsNotValid(entry));
+        }
+      }
+      owed.all().forEach(result -> result.completeExceptionally(cause));
+    };
   }
 
   @Override
   public VerifyStats stats() {
-    lock.lock();
-    try {
-      return new VerifyCounts(
-          submitted,
-          refused,
-          delivery.valid(),
-          delivery.notValid(),
-          rootChecks,
-          failedRootChecks,
-          outbox.forksFound(),
-          abandonment() == null ? engine.heldBytes() : 0);
-    } finally {
-      lock.unlock();
-    }
+    return counters(VerifyState::stats);
   }
 }

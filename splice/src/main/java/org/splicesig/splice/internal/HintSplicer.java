@@ -9,15 +9,26 @@ import org.splicesig.SpliceHint;
 import org.splicesig.internal.format.Limits;
 import org.splicesig.internal.sign.Splicer;
 import org.splicesig.internal.tree.Shape;
+import org.splicesig.internal.value.Labels;
 
 /** Remembers, for one tree, where each hint was last seen. */
 public final class HintSplicer implements Splicer {
-  /** Past this many hints the tree ends early, and they go with it. */
-  static final int MAX_HINTS = 1 << 18;
+  /** Past this many hints, or this weight of them, the tree ends early, and they go at once. */
+  private static final int MAX_HINTS = 1 << 18;
+
+  private static final int MAX_BYTES = 16 << 20;
+
+  /** A heavier hint is remembered by its hash code. */
+  private static final int MAX_HINT_BYTES = 600;
+
+  /** Two hints that share one cost a receiver a root check at worst. */
+  private record HashOnly(int hash) {}
 
   // A size is kept as an array of one, which is the splices of a message with that one hint.
-  private final Map<Object, long[]> lastSeen = new HashMap<>();
+  private Map<Object, long[]> lastSeen = new HashMap<>();
   private long[] lastBatch = Shape.NONE;
+  private long bytes;
+  private boolean full;
 
   @Override
   public Plan signed(List<Outgoing> batch, long size) {
@@ -28,21 +39,34 @@ public final class HintSplicer implements Splicer {
       List<SpliceHint> hints = message.hints();
       for (int i = 0; i < hints.size(); i++) {
         Object key = hints.get(i).key();
-        long[] seen = key == previous ? null : lastSeen.put(key, here);
-        if (seen != null && seen[0] != size) {
-          before.put(key, seen);
+        if (key != previous && !before.containsKey(key)) {
+          before.put(key, remember(key, here));
         }
         previous = key;
       }
+    }
+    if (lastSeen.size() >= MAX_HINTS || bytes >= MAX_BYTES) {
+      full = true;
+      lastSeen = new HashMap<>();
     }
     Plan plan = new BatchPlan(lastBatch, before);
     lastBatch = here;
     return plan;
   }
 
+  /** Notes that a hint is in the batch that ends {@code here}; returns where it was before. */
+  private long[] remember(Object key, long[] here) {
+    long weight = Labels.weigh(key);
+    // A handle's weight is not known, and the application may be done with it long before the tree.
+    boolean keep = weight <= MAX_HINT_BYTES && !Labels.isHandle(key);
+    long[] seen = lastSeen.put(keep ? key : new HashOnly(key.hashCode()), here);
+    bytes += keep && seen == null ? weight : 0;
+    return seen == null || seen[0] == here[0] ? Shape.NONE : seen;
+  }
+
   @Override
   public boolean isFull() {
-    return lastSeen.size() >= MAX_HINTS;
+    return full;
   }
 
   private static final class BatchPlan implements Plan {
