@@ -41,6 +41,19 @@ class ServeTest {
   }
 
   @Test
+  void anErrorEndsTheProcessForItsSupervisorToRestart() throws Exception {
+    // Too little for the buffer that the first request is read into.
+    List<String> starved =
+        Served.java(Splicesig.class, "-XX:MaxDirectMemorySize=20k", Served.scratchIn(dir));
+    try (var served = new Served(gateway, starved, Map.of())) {
+      var unused = served.sign();
+      Served.until(() -> !served.process.isAlive());
+      assertThat(served.process.exitValue()).isEqualTo(70);
+      assertThat(served.log()).contains("stopped by java.lang.OutOfMemoryError");
+    }
+  }
+
+  @Test
   void sigtermFinishesWhatWasAccepted() throws Exception {
     Tools.run(dir, Map.of(), "openssl", "version");
     Files.writeString(
