@@ -99,13 +99,13 @@ public final class PrunedTree implements Nodes {
 
   /** Makes a hasher at the first node that needs one, and passes it down. */
   private void copy(long lo, long hi, byte[] out, int outAt, @Nullable Hasher made) {
-    int tile = boundAt(lo);
-    if (bounds[tile + 1] == hi) {
-      Hashes.copy(tiles, tile * HASH, out, outAt);
+    long mid = Shape.split(lo, hi);
+    int slot = hi - lo == 1 ? -1 : Arrays.binarySearch(bounds, 0, count, mid);
+    if (slot < 0) {
+      // The node is not opened, so it must be a tile.
+      Hashes.copy(tiles, tileAt(lo, hi) * HASH, out, outAt);
       return;
     }
-    long mid = Shape.split(lo, hi);
-    int slot = boundAt(mid);
     Node node = above[slot];
     if (node == null) {
       Hasher hasher = made != null ? made : new Hasher();
@@ -119,11 +119,11 @@ public final class PrunedTree implements Nodes {
     Hashes.copy(node.hash(), 0, out, outAt);
   }
 
-  private int boundAt(long position) {
-    int index = Arrays.binarySearch(bounds, 0, count, position);
-    if (index < 0) {
-      throw new IllegalArgumentException("the proof is not opened at leaf " + position);
+  private int tileAt(long lo, long hi) {
+    int tile = Arrays.binarySearch(bounds, 0, count, lo);
+    if (tile < 0 || bounds[tile + 1] != hi) {
+      throw new IllegalArgumentException("the proof is not opened at leaves " + lo + " to " + hi);
     }
-    return index;
+    return tile;
   }
 }
