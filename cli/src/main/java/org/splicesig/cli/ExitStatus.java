@@ -13,6 +13,11 @@ public final class ExitStatus {
   /** An {@link Error} ended the run. A supervisor should start a server again. */
   public static final int CRASHED = 70;
 
+  /**
+   * A gateway could not start, for a cause that may pass. The number is EX_TEMPFAIL of sysexits.
+   */
+  public static final int TRY_AGAIN = 75;
+
   /** What a shell reports after SIGPIPE. Not 0, since the rest of the input was not judged. */
   public static final int OUTPUT_CLOSED = 141;
 

@@ -43,13 +43,20 @@ public final class MessageReader {
   /** Reads a message to sign. Each string in {@code splice_to} becomes the key of a hint. */
   public static Outgoing outgoing(JsonParser parser, String defaultContext, int maxBytes)
       throws IOException, MalformedException {
+    return outgoing(parser, defaultContext, maxBytes, (name, value) -> false);
+  }
+
+  /** Reads a message to be signed, and gives the members that are not its own to {@code others}. */
+  public static Outgoing outgoing(
+      JsonParser parser, String defaultContext, int maxBytes, JsonObjects.Members others)
+      throws IOException, MalformedException {
     var message = new MessageMembers(maxBytes);
     List<SpliceHint> hints = new ArrayList<>();
     JsonObjects.read(
         parser,
         (name, value) -> {
           if (!name.equals("splice_to")) {
-            return message.take(name, value);
+            return message.take(name, value) || others.take(name, value);
           }
           readHints(value, hints);
           return true;

@@ -21,6 +21,7 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
+import org.splicesig.gateway.internal.config.GatewayUrl;
 
 /**
  * Signs, verifies and takes part in conversations through a gateway, without blocking. Safe for any
@@ -46,8 +47,16 @@ public final class GatewayClient {
   private final Duration timeout;
 
   private GatewayClient(URI gateway, String token, HttpClient http, Duration timeout) {
-    if (gateway.getHost() == null || !gateway.toString().matches("(?i)https?://[^?#]+")) {
+    if (!gateway.toString().matches("(?i)https?://[^?#]+")) {
       throw new IllegalArgumentException("a gateway's URL is like https://host:8470");
+    }
+    URI url =
+        gateway.getHost() == null
+            ? URI.create(GatewayUrl.parse(gateway.toString()).toString())
+            : gateway;
+    if (url.getHost() == null) {
+      throw new IllegalArgumentException(
+          "Java's HttpClient takes no host name with an underscore, or a hyphen at the end of a label; give another name or the address");
     }
     // Checked here because the JDK would quote a bad header in its exception.
     if (!token.strip().matches("[!-~]+")) {
@@ -56,7 +65,7 @@ public final class GatewayClient {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new IllegalArgumentException("the timeout must be positive");
     }
-    base = CharMatcher.is('/').trimTrailingFrom(gateway.toString());
+    base = CharMatcher.is('/').trimTrailingFrom(url.toString());
     authorization = "Bearer " + token.strip();
     this.http = requireNonNull(http);
     this.timeout = timeout;
@@ -67,7 +76,8 @@ public final class GatewayClient {
    * it is first used, and needs no closing; keep one for each gateway and token.
    *
    * @throws IllegalArgumentException unless the URL is {@code http} or {@code https} with a host
-   *     and no query, and the token, less any space around it, is one word of printable ASCII
+   *     and no query, and the token, less any space around it, is one word of printable ASCII. The
+   *     host need not be ASCII, but {@link HttpClient} takes none with an underscore.
    */
   public static GatewayClient of(URI gateway, String token) {
     return of(gateway, token, HttpClient.newHttpClient(), DEFAULT_TIMEOUT);

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.gateway.internal.directory.Peer;
 import org.splicesig.gateway.internal.directory.Scope;
 
 class AccessTest {
@@ -62,10 +63,12 @@ class AccessTest {
     try (Site site = new Site(dir)) {
       String token = site.directory.addToken("chat", Set.of(Scope.SIGN, Scope.VERIFY), "room-");
       site.start();
-      String element =
+      String unsigned = "{\"text\":\"\",\"context\":\"%s\"}";
+      String signed =
           "{\"origin\":\"a.example\",\"signature\":\"\",\"text\":\"\",\"context\":\"%s\"}";
-      String inside = element.replace("%s", "room-7");
       for (String route : List.of("/v1/sign", "/v1/verify")) {
+        String element = route.equals("/v1/sign") ? unsigned : signed;
+        String inside = element.replace("%s", "room-7");
         assertThat(site.send(Wire.post(route, token, Site.messages(2, inside))).status())
             .isEqualTo(200);
         for (String outside : List.of("", "room", "Room-7", "x/room-7")) {
@@ -75,10 +78,43 @@ class AccessTest {
       }
       site.send(
               Wire.post(
-                  "/v1/sign", token, Site.messages(1, element.replace("%s", "splicesig/key"))))
+                  "/v1/sign", token, Site.messages(1, unsigned.replace("%s", "splicesig/key"))))
           .assertProblem(400, "splicesig/");
       assertThat(site.status().at("/signing/messages").intValue()).isEqualTo(2);
     }
+  }
+
+  @Test
+  void signWithoutSendReachesNoContextThatIsOrMayBecomeAConversation() throws IOException {
+    try (Site site = new Site(dir)) {
+      String signs = site.directory.addToken("signs", Set.of(Scope.SIGN), "");
+      String sends = site.directory.addToken("sends", Set.of(Scope.SIGN, Scope.SEND), "");
+      site.start();
+      assertThat(sign(site, signs, "notes").status()).isEqualTo(200);
+      String note = Site.messages(1, "{\"conversation\":\"notes\",\"to\":[],\"text\":\"\"}");
+      assertThat(site.post("/v1/messages", note).status()).isEqualTo(200);
+      sign(site, signs, "notes").assertProblem(403, "messages[1]: the context is a conversation");
+
+      addPeer(site, "b.example", "room-");
+      sign(site, signs, "room-7").assertProblem(403, "messages[1]: the context can be a");
+      assertThat(sign(site, signs, "invoices").status()).isEqualTo(200);
+
+      addPeer(site, "c.example");
+      sign(site, signs, "invoices").assertProblem(403, "--prefix");
+      assertThat(sign(site, sends, "room-7").status()).isEqualTo(200);
+      assertThat(sign(site, sends, "notes").status()).isEqualTo(200);
+    }
+  }
+
+  private static Answer sign(Site site, String token, String context) throws IOException {
+    String second = "{\"text\":\"\",\"context\":\"" + context + "\"}";
+    return site.send(Wire.post("/v1/sign", token, Site.messages(1, "{\"text\":\"\"}," + second)));
+  }
+
+  private static void addPeer(Site site, String origin, String... prefixes) throws IOException {
+    var peer = new Peer(origin, null, List.of(prefixes), List.of(site.key.verifyingKey()));
+    site.directory.changePeers(peers -> peers.with(peer));
+    Site.eventually(() -> site.status().get("peers").toString().contains(origin));
   }
 
   @Test

@@ -173,7 +173,7 @@ class HttpTest {
     site.send(head("Content-Encoding: gzip", "Content-Length: 0")).assertProblem(415, "compressed");
     site.send(Wire.head("GET", "/healthz", null, "Content-Length: 9"))
         .assertProblem(400, "no body");
-    assertThat(site.get("http://localhost/healthz?probe=1").status()).isEqualTo(200);
+    assertThat(site.get("http://localhost/healthz?").status()).isEqualTo(200);
     try (Wire wire = site.connect()) {
       assertThat(wire.write(Wire.head("HEAD", "/healthz", null)).readHead().status())
           .isEqualTo(200);

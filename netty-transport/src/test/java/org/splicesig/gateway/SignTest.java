@@ -30,8 +30,8 @@ class SignTest {
           site.post(
               "/v1/sign",
               """
-              {"note":[1,{}],"messages":[{"text":"h\\u00e9 😀","context":"room-7","splice_to":["b"]},
-                {"data":"/wA=","id":7},{"context":"files","digest":"%s"},{"text":""}]}
+              {"messages":[{"text":"h\\u00e9 😀","context":"room-7","splice_to":["b"]},
+                {"data":"/wA="},{"context":"files","digest":"%s"},{"text":""}]}
               """
                   .formatted(Base64.getEncoder().encodeToString(kept.digest())));
 

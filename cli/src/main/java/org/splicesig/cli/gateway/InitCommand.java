@@ -47,17 +47,20 @@ public final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     SigningKey key = SigningKey.generate(algorithm);
-    Directory.create(target.path(), origin, listen, key);
-    Session.of(requireNonNull(spec))
-        .print(
-            Text.printable(
-                    "%s signs with key %s (%s); %s holds a token with every scope"
-                        .formatted(
-                            origin,
-                            key.verifyingKey().id(),
-                            algorithm,
-                            target.path().resolve(Directory.FIRST_TOKEN)))
-                + "\n");
+    Directory directory = Directory.create(target.path(), origin, listen, key);
+    Session session = Session.of(requireNonNull(spec));
+    session.print(
+        Text.printable(
+                "%s signs with key %s (%s); %s holds a token with every scope"
+                    .formatted(
+                        origin,
+                        key.verifyingKey().id(),
+                        algorithm,
+                        target.path().resolve(Directory.FIRST_TOKEN)))
+            + "\n");
+    directory
+        .exposure()
+        .ifPresent(cause -> session.tell("serve will refuse this as it is: " + cause));
     return ExitStatus.OK;
   }
 }

@@ -2,11 +2,7 @@ package org.splicesig.cli.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -25,8 +21,6 @@ import picocli.CommandLine.Spec;
     description =
         "Run a gateway, and print its URL once it listens. SIGTERM finishes what was accepted.")
 public final class ServeCommand implements Callable<Integer> {
-  private static final String SQLITE_FOLDER = "org.sqlite.tmpdir";
-
   @Spec private @Nullable CommandSpec spec;
   @Mixin private Target target = new Target();
 
@@ -38,7 +32,16 @@ public final class ServeCommand implements Callable<Integer> {
     var hook = new Thread(() -> started.join().ifPresent(ServeCommand::stop));
     Runtime.getRuntime().addShutdownHook(hook);
     try {
-      Gateway gateway = start(session);
+      Gateway gateway;
+      try {
+        gateway = Gateway.start(target.path(), session.environment());
+      } catch (IOException e) {
+        if (!StartFailures.mayPass(e, target.path())) {
+          throw e;
+        }
+        session.tell(String.valueOf(e.getMessage()));
+        return ExitStatus.TRY_AGAIN;
+      }
       try {
         session.print(gateway.uri() + "\n");
       } catch (IOException e) {
@@ -59,25 +62,6 @@ public final class ServeCommand implements Callable<Integer> {
         .handle((stopped, error) -> error == null ? ExitStatus.OK : ExitStatus.CRASHED)
         .toCompletableFuture()
         .join();
-  }
-
-  /**
-   * SQLite's driver unpacks its library into a temporary file, and leaves it to an exit that a
-   * server never makes. Once it is loaded, the file can go.
-   */
-  private Gateway start(Session session) throws IOException {
-    Path unpacked = Files.createTempDirectory("splicesig-sqlite");
-    System.getProperties().putIfAbsent(SQLITE_FOLDER, unpacked.toString());
-    try {
-      return Gateway.start(target.path(), session.environment());
-    } finally {
-      System.getProperties().remove(SQLITE_FOLDER, unpacked.toString());
-      try {
-        MoreFiles.deleteRecursively(unpacked, RecursiveDeleteOption.ALLOW_INSECURE);
-      } catch (IOException e) {
-        // Windows does not delete a library that is loaded.
-      }
-    }
   }
 
   /** Java would end with 128 plus the signal's number, which supervisors take for a failure. */

@@ -165,7 +165,7 @@ class ForwardTest extends Mesh {
     b.dial(c, "hall");
     eventually(() -> forward("\"conversation\":\"room\"").status() == 403);
     forward("\"messages\":[" + message + "]").assertProblem(403, "prefixes of c.example");
-    forward("\"other\":1").assertProblem(400, "either");
+    b.site.post("/v1/forward", "{\"to\":[\"c.example\"]}").assertProblem(400, "either");
     forward("\"conversation\":\"hall\",\"messages\":[]").assertProblem(400, "either");
     b.site.post("/v1/forward", "{\"conversation\":\"room\"}").assertProblem(400, "\"to\"");
     c.assertReads("room");

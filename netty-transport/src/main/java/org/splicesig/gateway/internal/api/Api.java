@@ -41,7 +41,7 @@ public final class Api {
 
     var access = new Access(contents::tokens);
     var bodies = new MessagesBody(config.limits());
-    var sign = new SignRoute(config.origin(), bodies, signer);
+    var sign = new SignRoute(config.origin(), bodies, signer, new ConversationGuard(federation));
     var verifying = new Verifying(verifier);
     var verify = new VerifyRoute(bodies, verifying);
     var send = new SendRoute(bodies, signer, federation);
@@ -61,8 +61,8 @@ public final class Api {
             post("/v1/sign", head -> sign.admit(access.require(head, Scope.SIGN))),
             post("/v1/verify", head -> verify.admit(access.require(head, Scope.VERIFY))),
             post("/v1/messages", head -> send.admit(access.require(head, Scope.SEND))),
-            get("/v1/messages", read::messages),
-            get("/v1/conversations", read::conversations),
+            get("/v1/messages", read::messages, "conversation", "after", "last", "limit", "wait"),
+            get("/v1/conversations", read::conversations, "after", "last", "limit", "wait"),
             post("/v1/forward", head -> forward.admit(access.require(head, Scope.SEND))),
             monitor("/v1/status", access, status::status),
             monitor("/metrics", access, metrics::scrape),
@@ -75,8 +75,7 @@ public final class Api {
       main.add(links);
     }
     if (config.pages().isPresent()) {
-      Pages.read(config.pages().get())
-          .forEach((path, page) -> main.add(open(HttpMethod.GET, path, page)));
+      Pages.read(config.pages().get()).forEach((path, page) -> main.add(page(path, page)));
     }
     clients = new Router(List.copyOf(main), metrics);
     peers = new Router(Stream.concat(forAnybody.stream(), Stream.of(links)).toList(), metrics);
@@ -92,18 +91,27 @@ public final class Api {
     return peers;
   }
 
-  private static Route get(String path, Function<HttpRequest, Application.Handler> admission) {
+  private static Route get(
+      String path, Function<HttpRequest, Application.Handler> admission, String... parameters) {
+    List<String> known = List.of(parameters);
     return new Route(
         HttpMethod.GET,
         path,
         head -> {
+          Query.requireOnly(head, known);
           Heads.requireNoBody(head, path);
           return admission.apply(head);
         });
   }
 
   private static Route post(String path, Function<HttpRequest, Application.Handler> admission) {
-    return new Route(HttpMethod.POST, path, admission);
+    return new Route(
+        HttpMethod.POST,
+        path,
+        head -> {
+          Query.requireOnly(head, List.of());
+          return admission.apply(head);
+        });
   }
 
   private static Route monitor(String path, Access access, Supplier<Reply> reply) {
@@ -112,6 +120,7 @@ public final class Api {
         path,
         head -> {
           access.require(head, Scope.MONITOR);
+          Query.requireOnly(head, List.of());
           return call -> CompletableFuture.supplyAsync(reply, call.worker());
         });
   }
@@ -120,6 +129,18 @@ public final class Api {
   private static Route open(HttpMethod method, String path, Supplier<Reply> reply) {
     return new Route(
         method,
+        path,
+        head -> {
+          Query.requireOnly(head, List.of());
+          Heads.requireNoBody(head, path);
+          return call -> CompletableFuture.completedFuture(reply.get());
+        });
+  }
+
+  /** A page's query is for its own scripts to read, so any is taken. */
+  private static Route page(String path, Supplier<Reply> reply) {
+    return new Route(
+        HttpMethod.GET,
         path,
         head -> {
           Heads.requireNoBody(head, path);

@@ -64,7 +64,7 @@ final class ForwardRoute {
             conversation = JsonStrings.string(name, json, Names.MAX_CONTEXT_BYTES);
         case "after" -> after = Optional.of(Query.cursor(JsonStrings.string(name, json, 64)));
         default -> {
-          return false;
+          return MessagesBody.refusing("to, messages, conversation, after").take(name, json);
         }
       }
       return true;
@@ -103,6 +103,9 @@ final class ForwardRoute {
     }
     if (request.messages.isPresent() == (conversation != null)) {
       throw new Problem(400, "give either \"messages\" or \"conversation\"");
+    }
+    if (conversation == null && request.after.isPresent()) {
+      throw new Problem(400, "\"after\" goes with \"conversation\", not with \"messages\"");
     }
     Roster roster = federation.services.host.roster();
     Destinations.require(roster, to, Optional.ofNullable(conversation), "");

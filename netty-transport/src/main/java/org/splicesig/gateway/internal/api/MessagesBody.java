@@ -42,10 +42,26 @@ final class MessagesBody {
     return Math.min(limits.messageBytes(), Bundles.MAX_MESSAGE_BYTES);
   }
 
-  /** Returns the elements in order, or throws a 400 or 413. */
+  /** Returns the elements in order, or throws a 400 or 413. The body has no other member. */
   <T> List<T> read(Body body, Element<T> element) {
-    return read(body, element, (name, value) -> false)
-        .orElseThrow(() -> new Problem(400, "\"messages\" is missing"));
+    return require(read(body, element, refusing("messages")));
+  }
+
+  /** Reads as {@link #read} does, but passes over other members, such as a page's cursor. */
+  <T> List<T> readIgnoringOthers(Body body, Element<T> element) {
+    return require(read(body, element, (name, value) -> false));
+  }
+
+  /** Refuses any member that reaches it: one that is misspelt must not pass for one left out. */
+  static JsonObjects.Members refusing(String known) {
+    return (name, value) -> {
+      throw new MalformedException(
+          "%s is an unknown member; allowed here: %s".formatted(Problem.quote(name), known));
+    };
+  }
+
+  private static <T> List<T> require(Optional<List<T>> messages) {
+    return messages.orElseThrow(() -> new Problem(400, "\"messages\" is missing"));
   }
 
   /** Reads a body whose messages may be left out, and gives its other members to {@code others}. */

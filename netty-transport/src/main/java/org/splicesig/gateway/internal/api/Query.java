@@ -14,7 +14,7 @@ import org.splicesig.gateway.internal.config.Names;
 import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.gateway.internal.store.Cursor;
 
-/** The query of a request that reads. A fault is a 400 that names the parameter. */
+/** The query of a request. A fault is a 400 that names the parameter. */
 final class Query {
   private static final int MAX_LIMIT = 10_000;
   private static final int MAX_WAIT_SECONDS = 300;
@@ -32,17 +32,36 @@ final class Query {
     }
   }
 
+  /** Throws unless each parameter is one of {@code known}, and is there once. */
+  static void requireOnly(HttpRequest head, List<String> known) {
+    if (head.uri().indexOf('?') < 0) {
+      return;
+    }
+    new Query(head)
+        .parameters.forEach(
+            (name, values) -> {
+              if (!known.contains(name)) {
+                throw new Problem(
+                    400,
+                    "the query has the unknown parameter %s; this route takes %s"
+                        .formatted(
+                            Problem.quote(
+                                new String(name.getBytes(StandardCharsets.ISO_8859_1), UTF_8)),
+                            known.isEmpty() ? "none" : String.join(", ", known)));
+              }
+              if (values.size() > 1) {
+                throw new Problem(400, "the query has " + name + " more than once");
+              }
+            });
+  }
+
   /** Returns a parameter; one that is empty counts as absent. */
   private Optional<String> given(String name) {
     return raw(name).filter(value -> !value.isEmpty());
   }
 
   private Optional<String> raw(String name) {
-    List<String> values = parameters.getOrDefault(name, List.of());
-    if (values.size() > 1) {
-      throw new Problem(400, "the query has " + name + " more than once");
-    }
-    return values.stream().findFirst();
+    return parameters.getOrDefault(name, List.of()).stream().findFirst();
   }
 
   String conversation() {

@@ -34,6 +34,8 @@ final class SendRoute {
   private static final int LETTER_BYTES = 400;
   private static final int DESTINATION_BYTES = 100;
   private static final int MAX_ID_BYTES = 255;
+  private static final JsonObjects.Members UNKNOWN =
+      MessagesBody.refusing("conversation, to, text, data, id");
 
   private final MessagesBody bodies;
   private final Signer signer;
@@ -72,7 +74,7 @@ final class SendRoute {
                     : JsonStrings.string(name, json, MAX_ID_BYTES);
         case "digest" -> throw new MalformedException(MessagesBody.NO_DIGEST);
         default -> {
-          return content.take(name, json);
+          return content.take(name, json) || UNKNOWN.take(name, json);
         }
       }
       return true;

@@ -16,12 +16,14 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedBatch;
 import org.splicesig.SpliceHint;
+import org.splicesig.gateway.internal.directory.Scope;
 import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.gateway.internal.http.Application;
 import org.splicesig.gateway.internal.http.Body;
 import org.splicesig.gateway.internal.http.Call;
 import org.splicesig.gateway.internal.http.Reply;
 import org.splicesig.gateway.internal.server.Signer;
+import org.splicesig.json.JsonObjects;
 import org.splicesig.json.MessageReader;
 
 /** {@code POST /v1/sign}. Only digests wait for the key, and the reply's memory is taken first. */
@@ -29,23 +31,35 @@ final class SignRoute {
   private static final int MESSAGE_BYTES = 200;
   private static final int HINT_BYTES = 64;
   private static final byte[] COMMA = {'"', ',', '"'};
+  private static final JsonObjects.Members UNKNOWN =
+      MessagesBody.refusing("text, data, digest, context, splice_to");
 
   private record Parsed(List<Outgoing> messages, long replyBytes) {}
 
   private final byte[] opening;
   private final MessagesBody bodies;
   private final Signer signer;
+  private final ConversationGuard conversations;
 
-  SignRoute(String origin, MessagesBody bodies, Signer signer) {
+  SignRoute(String origin, MessagesBody bodies, Signer signer, ConversationGuard conversations) {
     // Neither an origin nor base64 has a character that JSON escapes.
     opening = ("{\"origin\":\"" + origin + "\",\"signatures\":[").getBytes(US_ASCII);
     this.bodies = bodies;
     this.signer = signer;
+    this.conversations = conversations;
   }
 
   Application.Handler admit(Token token) {
     signer.requireRoom();
-    return call -> call.read(body -> parse(call, token, body), parsed -> sign(call, parsed));
+    return call ->
+        call.read(
+            body -> parse(call, token, body),
+            parsed ->
+                token.scopes().contains(Scope.SEND)
+                    ? sign(call, parsed)
+                    : conversations
+                        .requireNone(parsed.messages())
+                        .thenCompose(unused -> sign(call, parsed)));
   }
 
   private Parsed parse(Call call, Token token, Body body) {
@@ -61,7 +75,7 @@ final class SignRoute {
 
   private Outgoing read(Call call, Token token, JsonParser json, int index)
       throws IOException, MalformedException {
-    Outgoing read = MessageReader.outgoing(json, "", bodies.maxMessageBytes());
+    Outgoing read = MessageReader.outgoing(json, "", bodies.maxMessageBytes(), UNKNOWN);
     Message message = read.message();
     MessagesBody.requireUnreserved(message);
     Access.requireReach(token, message, index);

@@ -24,7 +24,7 @@ final class VerifyRoute {
     return call ->
         call.read(
             body ->
-                bodies.read(
+                bodies.readIgnoringOthers(
                     body,
                     (json, index) ->
                         verifying.read(

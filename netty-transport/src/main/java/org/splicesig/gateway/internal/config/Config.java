@@ -6,7 +6,9 @@ import com.google.common.base.Ascii;
 import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.splicesig.splice.SigningMode;
 
@@ -14,14 +16,18 @@ import org.splicesig.splice.SigningMode;
  * A gateway's settings.
  *
  * @param file where they were read from, for errors that are found later
+ * @param hosts further names that a request over loopback may have in its {@code Host}
+ * @param tlsByProxy whether the operator has said that a proxy in front holds the TLS
  */
 public record Config(
     Path file,
     String origin,
     HostAndPort listen,
+    List<String> hosts,
     SigningMode mode,
     KeySettings key,
     Optional<Tls> tls,
+    boolean tlsByProxy,
     Optional<Path> pages,
     Limits limits,
     FederationSettings federation) {
@@ -40,17 +46,29 @@ public record Config(
   public static Config read(Path file, Path base) throws IOException {
     Section top = Section.read(file, base);
     requireFormat(top);
-    top.only("format", "origin", "listen", "mode", "pages", "key", "tls", "limits", "federation");
+    top.only(
+        "format",
+        "origin",
+        "listen",
+        "hosts",
+        "mode",
+        "pages",
+        "key",
+        "tls",
+        "limits",
+        "federation");
     Optional<Tls> tls = tls(top.table("tls"));
     return new Config(
         file,
         top.required("origin", Names.ORIGIN, Names::origin),
         top.optional("listen", Names.ADDRESS, Names::address)
             .orElse(Names.address(Names.DEFAULT_ADDRESS)),
+        hosts(top),
         top.optional("mode", MODES, mode -> SigningMode.valueOf(Ascii.toUpperCase(mode)))
             .orElse(SigningMode.SPLICED),
         KeySettings.read(top.table("key")),
         tls,
+        top.table("tls").flag("by_proxy"),
         top.path("pages"),
         Limits.read(top.table("limits")),
         FederationSettings.read(top.table("federation"), tls));
@@ -81,9 +99,45 @@ public record Config(
     return top.integer("format", FORMAT, 1, Integer.MAX_VALUE);
   }
 
+  private static List<String> hosts(Section top) throws IOException {
+    String allowed = "a list of host names with no port, such as [\"gateway.a.example\"]";
+    try {
+      return top.has("hosts")
+          ? top.strings("hosts", allowed).stream().map(Names::host).toList()
+          : List.of();
+    } catch (IllegalArgumentException e) {
+      throw top.fault("hosts", "must be " + allowed + "; " + e.getMessage());
+    }
+  }
+
+  /** Returns why clients must not be served at {@code address}, which {@code listen} names. */
+  public Optional<String> exposureOfClients(InetSocketAddress address) {
+    return tls.isPresent() || tlsByProxy || isLoopback(address)
+        ? Optional.empty()
+        : Optional.of(
+            "%s: listen is %s, beyond loopback, where tokens would travel in the clear; set tls.certificate and tls.key, or tls.by_proxy = true if a proxy in front holds the TLS"
+                .formatted(file, listen));
+  }
+
+  /** Returns the same for peers and {@code federation.listen}, where no token travels. */
+  public Optional<String> exposureOfPeers(InetSocketAddress address) {
+    return federation.tls().isPresent()
+            || tlsByProxy
+            || federation.allowPlainHttp()
+            || isLoopback(address)
+        ? Optional.empty()
+        : Optional.of(
+            file
+                + ": federation.listen is beyond loopback, with no TLS; set federation.certificate and federation.key, or tls.by_proxy = true, or federation.allow_plain_http = true");
+  }
+
+  private static boolean isLoopback(InetSocketAddress address) {
+    return !address.isUnresolved() && address.getAddress().isLoopbackAddress();
+  }
+
   private static Optional<Tls> tls(Section tls) throws IOException {
-    tls.only("certificate", "key");
-    return tls.isEmpty()
+    tls.only("certificate", "key", "by_proxy");
+    return !tls.has("certificate") && !tls.has("key")
         ? Optional.empty()
         : Optional.of(new Tls(tls.requiredPath("certificate"), tls.requiredPath("key")));
   }

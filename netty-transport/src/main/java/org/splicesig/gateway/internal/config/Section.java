@@ -62,10 +62,6 @@ final class Section {
     }
   }
 
-  boolean isEmpty() {
-    return table.isEmpty();
-  }
-
   boolean has(String name) {
     return table.contains(List.of(name));
   }

@@ -1,20 +1,51 @@
 package org.splicesig.gateway.internal.directory;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.config.KeySource;
+import org.splicesig.gateway.internal.config.NamedFiles;
+import org.splicesig.gateway.internal.config.TextFiles;
 import org.splicesig.gateway.internal.store.Database;
 
-/** Copies a gateway's directory, running or not. The copy appears whole or not at all. */
+/**
+ * Copies a gateway, running or not, so that the copy can be served with nothing else: a link
+ * becomes what it leads to, and files that the settings name are brought in. The copy appears whole
+ * or not at all.
+ */
 final class Backup {
-  private Backup() {}
+  private static final String OUTSIDE = "outside";
 
-  static void copy(Path from, Path to) throws IOException {
+  private final Path from;
+  private final Path copy;
+  private final List<String> notes = new ArrayList<>();
+
+  /** The folders that are being copied, by their real paths, so that a loop of links is noticed. */
+  private final Set<Path> entered = new HashSet<>();
+
+  private Backup(Path from, Path copy) {
+    this.from = from;
+    this.copy = copy;
+  }
+
+  /** Implements {@link Directory#backUp}. */
+  static List<String> copy(Path from, Path to) throws IOException {
     Path target = to.toAbsolutePath().normalize();
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)
         && !(Files.isDirectory(target, LinkOption.NOFOLLOW_LINKS)
@@ -25,43 +56,172 @@ final class Backup {
     if (parent.startsWith(from.toRealPath())) {
       throw new IOException(to + ": is inside " + from + ", and would be in the next backup");
     }
-    Path staged = Files.createTempDirectory(parent, "." + target.getFileName() + ".");
-    try {
+    try (var incomplete = new IncompleteCopy(parent)) {
+      incomplete.deleteLeftovers();
+      var backup = new Backup(from.toRealPath(), incomplete.path());
       // The store goes first, so that the copy knows every key that its messages have.
-      if (Files.exists(from.resolve(Directory.STORE))) {
-        PrivateFiles.open(staged.resolve(Directory.STORE)).close();
-        Database.copy(from.resolve(Directory.STORE), staged.resolve(Directory.STORE));
-        sync(staged.resolve(Directory.STORE));
+      backup.copyStore();
+      backup.copyFiles();
+      incomplete.renameTo(target);
+      return List.copyOf(backup.notes);
+    }
+  }
+
+  private void copyStore() throws IOException {
+    Path store = from.resolve(Directory.STORE);
+    if (Files.exists(store, LinkOption.NOFOLLOW_LINKS)) {
+      Path to = copy.resolve(Directory.STORE);
+      SqliteLibrary.load(copy);
+      PrivateFiles.open(to).close();
+      Database.copy(follow(store), to);
+      sync(to);
+    }
+  }
+
+  private void copyFiles() throws IOException {
+    try (Transaction reading = Transaction.begin(from)) {
+      Path file = from.resolve(Directory.CONFIG);
+      String settings = TextFiles.read(follow(file));
+      KeySource key = Config.read(file).key().source();
+      if (key instanceof KeySource.InFile inFile) {
+        follow(inFile.file());
+      } else {
+        notes.add(
+            "the private key is not in the copy: its type is \""
+                + key.type()
+                + "\", so back it up where it is kept");
       }
-      try (Transaction reading = Transaction.begin(from)) {
-        for (Path file : MoreFiles.listFiles(from)) {
-          String name = file.getFileName().toString();
-          if (!name.startsWith(Directory.STORE) && !name.matches("\\.(serve|edit)\\.lock")) {
-            copyTree(file, staged.resolve(name));
-          }
+      entered.add(from);
+      for (Path entry : MoreFiles.listFiles(from)) {
+        String name = entry.getFileName().toString();
+        if (!name.startsWith(Directory.STORE)
+            && !name.startsWith(SqliteLibrary.PREFIX)
+            && !name.equals(Directory.CONFIG)
+            && !name.matches("\\.(serve|edit)\\.lock")) {
+          copyTree(entry, copy.resolve(name));
         }
       }
-      PrivateFiles.sync(staged);
-      Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
-      PrivateFiles.sync(parent);
-    } finally {
-      if (Files.exists(staged)) {
-        MoreFiles.deleteRecursively(staged, RecursiveDeleteOption.ALLOW_INSECURE);
+      for (Map.Entry<String, String> named : NamedFiles.in(settings).entrySet()) {
+        Path path = from.getFileSystem().getPath(named.getValue());
+        String place = bringIn(named.getKey(), path);
+        if (!place.equals(path.toString())) {
+          settings = NamedFiles.with(settings, named.getKey(), place);
+          notes.add(
+              "in the copy, %s is \"%s\", which holds what %s did"
+                  .formatted(named.getKey(), place, path));
+        }
+      }
+      // Last, since no command takes a folder without its settings for a gateway.
+      try (FileChannel channel = PrivateFiles.open(copy.resolve(Directory.CONFIG))) {
+        Channels.newOutputStream(channel).write(settings.getBytes(UTF_8));
+        channel.force(true);
       }
     }
   }
 
-  /** A link stays a link: what it leads to is kept elsewhere on purpose. */
-  private static void copyTree(Path from, Path to) throws IOException {
-    Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
-    if (Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
-      for (Path file : MoreFiles.listFiles(from)) {
-        copyTree(file, to.resolve(file.getFileName()));
+  /** Copies what a setting names, unless the copy has it already, and returns its path there. */
+  private String bringIn(String setting, Path path) throws IOException {
+    Path real = follow(from.resolve(path));
+    Path there = copy.resolve(path).normalize();
+    if (!path.isAbsolute()
+        && there.startsWith(copy)
+        && Files.exists(there)
+        && !path.toString().contains("..")) {
+      return path.toString();
+    }
+    if (real.startsWith(from) && Files.exists(copy.resolve(from.relativize(real)))) {
+      return real.equals(from) ? "." : from.relativize(real).toString();
+    }
+    Path folder = copy.resolve(OUTSIDE);
+    if (Files.notExists(folder)) {
+      Files.createDirectory(folder);
+    }
+    Path to = folder.resolve(setting);
+    for (int n = 2; Files.exists(to); n++) {
+      to = folder.resolve(setting + "." + n);
+    }
+    if (Files.isDirectory(real)) {
+      // Pages are served from the top of their folder only.
+      Files.createDirectory(to);
+      for (Path page : MoreFiles.listFiles(real)) {
+        if (Files.isRegularFile(page)) {
+          copyTree(page, to.resolve(page.getFileName()));
+        }
       }
       PrivateFiles.sync(to);
-    } else if (Files.isRegularFile(to, LinkOption.NOFOLLOW_LINKS)) {
-      sync(to);
+    } else {
+      copyFile(path, real, to);
     }
+    PrivateFiles.sync(folder);
+    return copy.relativize(to).toString();
+  }
+
+  private void copyTree(Path entry, Path to) throws IOException {
+    Path real = follow(entry);
+    if (Files.isDirectory(real)) {
+      if (copy.startsWith(real) || from.startsWith(real) || !entered.add(real)) {
+        throw new IOException(
+            entry + ": cannot be copied: it leads to " + real + ", which holds it or the copy");
+      }
+      Files.createDirectory(to);
+      for (Path inner : MoreFiles.listFiles(entry)) {
+        copyTree(inner, to.resolve(inner.getFileName()));
+      }
+      entered.remove(real);
+      PrivateFiles.sync(to);
+    } else if (Files.isRegularFile(real) || Files.isSymbolicLink(entry)) {
+      // What is left out is a socket or a pipe, which holds nothing.
+      copyFile(entry, real, to);
+    }
+  }
+
+  private static void copyFile(Path entry, Path real, Path to) throws IOException {
+    if (!Files.isRegularFile(real)) {
+      throw new IOException(entry + ": cannot be copied: " + real + " is not a file");
+    }
+    try (InputStream in = Files.newInputStream(real, LinkOption.NOFOLLOW_LINKS);
+        FileChannel out = PrivateFiles.open(to)) {
+      in.transferTo(Channels.newOutputStream(out));
+      out.force(true);
+    }
+    if (Files.isExecutable(real)) {
+      to.toFile().setExecutable(true);
+    }
+  }
+
+  /** Returns where a path really leads, or throws with why that cannot be copied. */
+  private Path follow(Path path) throws IOException {
+    Path real;
+    try {
+      real = path.toRealPath();
+    } catch (NoSuchFileException e) {
+      throw new IOException(
+          path
+              + ": cannot be copied: "
+              + (Files.isSymbolicLink(path) ? "it is a link that leads nowhere" : "no such file"),
+          e);
+    }
+    if (!real.startsWith(from) && PrivateFiles.isRootForAnother(from) && !ownerCanRead(real)) {
+      throw new IOException(
+          "%s: leads to %s, which %s may not be able to read, so root does not copy it; run this as that user"
+              .formatted(path, real, Files.getOwner(from).getName()));
+    }
+    return real;
+  }
+
+  /** Judges by the directory's owner and group; Java cannot list a user's other groups. */
+  private boolean ownerCanRead(Path real) throws IOException {
+    PosixFileAttributes user = Files.readAttributes(from, PosixFileAttributes.class);
+    for (Path step = real; step != null; step = step.getParent()) {
+      PosixFileAttributes is = Files.readAttributes(step, PosixFileAttributes.class);
+      // In "rwxr-x---", the owner's letters start at 0, the group's at 3 and the others' at 6.
+      int who = is.owner().equals(user.owner()) ? 0 : is.group().equals(user.group()) ? 3 : 6;
+      if (PosixFilePermissions.toString(is.permissions()).charAt(who + (step.equals(real) ? 0 : 2))
+          == '-') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void sync(Path file) throws IOException {

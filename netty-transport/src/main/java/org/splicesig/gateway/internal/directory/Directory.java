@@ -2,6 +2,7 @@ package org.splicesig.gateway.internal.directory;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.splicesig.SigningKey;
@@ -131,7 +133,12 @@ public final class Directory {
    * first.
    */
   public Path store() throws IOException {
+    SqliteLibrary.load(path);
     Path file = path.resolve(STORE);
+    if (Files.isSymbolicLink(file) && Files.notExists(file)) {
+      // An empty store must not take the place of one whose disk is not mounted.
+      throw new NoSuchFileException(file.toString(), null, "is a link that leads nowhere");
+    }
     // Closing a file drops this process's locks on it, so one that SQLite may have is not opened.
     if (Files.notExists(file)) {
       PrivateFiles.open(file).close();
@@ -140,9 +147,20 @@ public final class Directory {
     return file;
   }
 
-  /** Copies the gateway, running or not, to a directory that is new or empty. */
-  public void backUp(Path to) throws IOException {
-    Backup.copy(path, to);
+  /**
+   * Copies the gateway, running or not, to a directory that is new or empty. Returns a line for
+   * each thing that a restore will find changed or missing.
+   */
+  public List<String> backUp(Path to) throws IOException {
+    return Backup.copy(path, to);
+  }
+
+  /**
+   * Returns why the gateway will not start, if it is to serve clients beyond loopback with no TLS.
+   */
+  public Optional<String> exposure() throws IOException {
+    Config config = Config.read(path.resolve(CONFIG));
+    return config.exposureOfClients(new InetSocketAddress(config.listen().getHost(), 0));
   }
 
   /** Returns this gateway's own keys. */

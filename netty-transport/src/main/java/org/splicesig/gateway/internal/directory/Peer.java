@@ -1,12 +1,11 @@
 package org.splicesig.gateway.internal.directory;
 
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.VerifyingKey;
+import org.splicesig.gateway.internal.config.GatewayUrl;
 import org.splicesig.gateway.internal.config.Names;
 
 /**
@@ -26,9 +25,8 @@ public record Peer(
     List<Statement> revocations) {
   public Peer {
     origin = Names.origin(origin);
-    if (url != null && !isGatewayUrl(url)) {
-      throw new IllegalArgumentException(
-          "a peer's URL must be like https://host:port, with no user, query or fragment");
+    if (url != null) {
+      var unused = GatewayUrl.parse(url);
     }
     prefixes = prefixes.stream().map(Names::prefix).distinct().toList();
     keys = List.copyOf(new LinkedHashSet<>(keys));
@@ -56,15 +54,6 @@ public record Peer(
 
   private static List<Statement> plus(List<Statement> some, Statement more) {
     return Stream.concat(some.stream(), Stream.of(more)).toList();
-  }
-
-  private static boolean isGatewayUrl(String url) {
-    try {
-      var uri = new URI(url);
-      return url.matches("(?i)https?://[^@?#]+") && uri.getHost() != null;
-    } catch (URISyntaxException e) {
-      return false;
-    }
   }
 
   /** Returns this peer with the keys of {@code update} too, and its URL and prefixes if any. */

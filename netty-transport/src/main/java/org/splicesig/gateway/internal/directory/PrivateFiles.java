@@ -46,6 +46,16 @@ final class PrivateFiles {
     }
   }
 
+  /**
+   * Returns whether root is at work in a directory that a lesser user owns. That user chooses where
+   * its links lead, and must not reach through root what it could not reach itself.
+   */
+  static boolean isRootForAnother(Path directory) throws IOException {
+    return "root".equals(System.getProperty("user.name"))
+        && isPosix(directory)
+        && !Files.getOwner(directory).getName().equals("root");
+  }
+
   /** Makes a directory's entries durable, where the system can. */
   static void sync(Path directory) throws IOException {
     if (isPosix(directory)) {

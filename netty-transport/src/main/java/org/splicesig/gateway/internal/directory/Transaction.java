@@ -19,7 +19,8 @@ import java.nio.file.StandardCopyOption;
  * <p>New files are written and synced in {@code .staged}. Renaming that to {@code .committed}
  * decides the change, and the files are then moved into place. After a crash, the next transaction
  * deletes the first folder or empties the second. So one file can be read at any time, and several
- * agree with each other when they are read inside a transaction.
+ * agree with each other when they are read inside a transaction. Where a file is a symbolic link,
+ * the link stays, and what it leads to is replaced.
  */
 final class Transaction implements Closeable {
   private static final String STAGED = ".staged";
@@ -70,6 +71,11 @@ final class Transaction implements Closeable {
     Path staged = directory.resolve(STAGED);
     for (Path file : MoreFiles.listFiles(staged)) {
       PrivateFiles.adopt(file);
+      Path place = directory.resolve(file.getFileName());
+      if (Files.isSymbolicLink(place)) {
+        // A link that cannot be written through is refused while the change can still be dropped.
+        var unused = new LinkedFile(place);
+      }
     }
     PrivateFiles.sync(staged);
     Files.move(staged, directory.resolve(COMMITTED), StandardCopyOption.ATOMIC_MOVE);
@@ -81,7 +87,13 @@ final class Transaction implements Closeable {
     Path committed = directory.resolve(COMMITTED);
     if (Files.isDirectory(committed, LinkOption.NOFOLLOW_LINKS)) {
       for (Path file : MoreFiles.listFiles(committed)) {
-        Files.move(file, directory.resolve(file.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+        Path place = directory.resolve(file.getFileName());
+        if (Files.isSymbolicLink(place)) {
+          new LinkedFile(place).replaceWith(file);
+          Files.delete(file);
+        } else {
+          Files.move(file, place, StandardCopyOption.ATOMIC_MOVE);
+        }
       }
       PrivateFiles.sync(directory);
       Files.delete(committed);

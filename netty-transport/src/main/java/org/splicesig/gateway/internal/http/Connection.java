@@ -43,7 +43,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   /** What all connections share. */
   record Shared(
-      Application application, Memory memory, Workers workers, Patience patience, int maxBody) {}
+      Application application,
+      ServedHosts hosts,
+      Memory memory,
+      Workers workers,
+      Patience patience,
+      int maxBody) {}
 
   private record Accepted(Application.Handler handler, Body body) {}
 
@@ -72,6 +77,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final SocketChannel channel;
   private final Gate gate;
   private final boolean surplus;
+  private final boolean plainLoopback;
   private final Consumer<Connection> onTakeover;
   private @Nullable Exchange exchange;
 
@@ -98,6 +104,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.channel = channel;
     this.gate = gate;
     this.surplus = surplus;
+    plainLoopback =
+        channel.pipeline().get(SslHandler.class) == null
+            && channel.localAddress().getAddress().isLoopbackAddress();
   }
 
   @Override
@@ -123,6 +132,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     try {
       Heads.requireSupported(head);
       canGoOn = Heads.canSkipBody(head, shared.maxBody());
+      if (plainLoopback) {
+        shared.hosts().require(head);
+      }
       if (surplus) {
         throw Problem.unavailable("the gateway has too many connections");
       }

@@ -12,9 +12,18 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.netty.util.AsciiString;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
 /** HTTP's own rules for the heads of requests and replies. */
 public final class Heads {
+  /** RFC 9110's form, whose day has two digits, unlike that of the JDK's RFC 1123 formatter. */
+  private static final DateTimeFormatter DATE =
+      DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
+          .withZone(ZoneOffset.UTC);
+
   private Heads() {}
 
   /** Throws unless the request could be decoded, and asks for nothing that the server lacks. */
@@ -74,6 +83,7 @@ public final class Heads {
   static HttpResponse of(Reply reply, HttpRequest request, boolean keepAlive) {
     var head =
         new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()));
+    head.headers().add(HttpHeaderNames.DATE, DATE.format(Instant.now()));
     head.headers().add(HttpHeaderNames.CONTENT_TYPE, reply.contentType());
     if (reply.sequel() == null) {
       head.headers().add(HttpHeaderNames.CONTENT_LENGTH, Long.toString(reply.length()));

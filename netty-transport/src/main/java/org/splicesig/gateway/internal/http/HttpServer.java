@@ -44,8 +44,9 @@ public final class HttpServer {
 
   /** Starts to listen, or throws with the address and the cause. */
   public HttpServer(
-      HostAndPort address,
+      InetSocketAddress socket,
       @Nullable Tls tls,
+      ServedHosts hosts,
       Limits limits,
       Memory memory,
       Workers workers,
@@ -57,20 +58,18 @@ public final class HttpServer {
     shared =
         new Connection.Shared(
             application,
+            hosts,
             memory,
             workers,
             new Patience(limits.idle(), limits.stall()),
             limits.requestBytes());
-    var socket = new InetSocketAddress(address.getHost(), address.getPort());
-    if (socket.isUnresolved()) {
-      throw new IOException("cannot listen on " + address + ": unknown host");
-    }
     loops =
         new EventLoops(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2), "splicesig-loop", errors);
     ChannelFuture bound = bootstrap(errors).bind(socket).awaitUninterruptibly();
     if (!bound.isSuccess()) {
       loops.shutdownGracefully(0, 0, SECONDS);
+      var address = HostAndPort.fromParts(socket.getHostString(), socket.getPort());
       throw new IOException(
           "cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -32,6 +33,11 @@ public final class Problem extends RuntimeException {
   /** Returns a 503: nothing was promised, and the same request may be sent again. */
   public static Problem unavailable(String detail) {
     return new Problem(503, detail, Map.of("retry-after", "1"));
+  }
+
+  /** Returns a client's text in quotes, cut short and on one line, to stand in a detail. */
+  public static String quote(String text) {
+    return '"' + Ascii.truncate(text, 100, "...").replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?") + '"';
   }
 
   // The cause names files, so it is for the log and for monitors.

@@ -3,7 +3,6 @@ package org.splicesig.gateway.internal.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import io.netty.bootstrap.Bootstrap;
@@ -15,9 +14,10 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.splicesig.gateway.internal.config.FederationSettings;
+import org.splicesig.gateway.internal.config.GatewayUrl;
 import org.splicesig.gateway.internal.config.TextFiles;
 import org.splicesig.gateway.internal.failure.EventLoops;
 import org.splicesig.gateway.internal.failure.FatalErrors;
@@ -92,23 +93,17 @@ final class Connector {
    */
   CompletableFuture<Link> connect(String url, int turn, Function<Channel, Link> onOpen)
       throws IOException {
-    URI base = URI.create(url);
-    boolean secure = Ascii.equalsIgnoreCase(base.getScheme(), "https");
-    int port = base.getPort() >= 0 ? base.getPort() : secure ? 443 : 80;
-    InetAddress[] addresses = InetAddress.getAllByName(base.getHost());
+    GatewayUrl base = GatewayUrl.parse(url);
+    boolean secure = base.secure();
+    int port = base.port() >= 0 ? base.port() : secure ? 443 : 80;
+    InetAddress[] addresses = InetAddress.getAllByName(base.host());
     InetAddress address = addresses[turn % addresses.length];
     if (!secure && !address.isLoopbackAddress() && !allowPlainHttp) {
       throw new IOException("beyond loopback a link needs https, or federation.allow_plain_http");
     }
-    String path = CharMatcher.is('/').trimTrailingFrom(base.getRawPath());
-    URI target =
-        URI.create(
-            (secure ? "wss://" : "ws://")
-                + base.getRawAuthority()
-                + (path.endsWith(Acceptor.PATH) ? path : path + Acceptor.PATH));
-    var upgrade = new Upgrade(target, onOpen);
+    var upgrade = new Upgrade(base, onOpen);
     SslContext context = secure ? tls.get() : null;
-    String host = CharMatcher.anyOf("[]").trimFrom(base.getHost());
+    String host = CharMatcher.anyOf("[]").trimFrom(base.host());
     ChannelFuture connecting =
         new Bootstrap()
             .group(loop)
@@ -151,15 +146,23 @@ final class Connector {
     private final WebSocketClientHandshaker handshaker;
     private final Function<Channel, Link> onOpen;
 
-    Upgrade(URI target, Function<Channel, Link> onOpen) {
+    Upgrade(GatewayUrl base, Function<Channel, Link> onOpen) {
       this.onOpen = onOpen;
+      String path = base.path().endsWith(Acceptor.PATH) ? base.path() : base.path() + Acceptor.PATH;
+      // Netty would take these from the URI, which finds no host in a name with an underscore.
+      var headers =
+          new DefaultHttpHeaders()
+              .add(HttpHeaderNames.HOST, base.authority())
+              .add(
+                  HttpHeaderNames.ORIGIN,
+                  (base.secure() ? "https://" : "http://") + base.authority());
       handshaker =
           WebSocketClientHandshakerFactory.newHandshaker(
-              target,
+              URI.create((base.secure() ? "wss://" : "ws://") + base.authority() + path),
               WebSocketVersion.V13,
               null,
               false,
-              EmptyHttpHeaders.INSTANCE,
+              headers,
               Frame.MAX_BYTES);
     }
 
@@ -176,7 +179,11 @@ final class Connector {
         throw new IOException(
             "the answer was HTTP "
                 + status
-                + (status == 403 ? "; the peer may want https" : ", not a WebSocket"));
+                + switch (status) {
+                  case 403 -> "; the peer may want https";
+                  case 421 -> "; the peer must list this URL's host under hosts in its settings";
+                  default -> ", not a WebSocket";
+                });
       }
       handshaker.finishHandshake(context.channel(), response);
       context.pipeline().remove(this);

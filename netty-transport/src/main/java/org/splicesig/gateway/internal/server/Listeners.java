@@ -2,19 +2,20 @@ package org.splicesig.gateway.internal.server;
 
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
 import org.splicesig.gateway.internal.config.Config;
-import org.splicesig.gateway.internal.config.Limits;
 import org.splicesig.gateway.internal.failure.FatalErrors;
 import org.splicesig.gateway.internal.http.Application;
 import org.splicesig.gateway.internal.http.HttpServer;
 import org.splicesig.gateway.internal.http.Memory;
+import org.splicesig.gateway.internal.http.ServedHosts;
 import org.splicesig.gateway.internal.http.Tls;
 import org.splicesig.gateway.internal.http.Workers;
 
@@ -22,34 +23,52 @@ import org.splicesig.gateway.internal.http.Workers;
  * The gateway's listeners, which share its memory and workers. Opened before other threads use it.
  */
 final class Listeners {
-  private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
-
-  private final Limits limits;
+  private final Config config;
   private final Memory memory;
   private final Workers workers;
   private final FatalErrors errors;
   private final List<HttpServer> servers = new ArrayList<>();
   private final List<Watched> certificates = new ArrayList<>();
 
-  Listeners(Limits limits, Memory memory, Workers workers, FatalErrors errors) {
+  Listeners(Config config, Memory memory, Workers workers, FatalErrors errors) {
     this.errors = errors;
-    this.limits = limits;
+    this.config = config;
     this.memory = memory;
     this.workers = workers;
   }
 
-  /** Starts to listen, and returns where. */
-  URI open(HostAndPort address, Optional<Config.Tls> files, Application application)
+  /** Starts the main listener, and returns where it is. */
+  URI openForClients(Application application) throws IOException {
+    return open(config.listen(), config.tls(), config::exposureOfClients, application);
+  }
+
+  /** Starts federation's own listener, and returns where it is. */
+  URI openForPeers(HostAndPort address, Application application) throws IOException {
+    return open(address, config.federation().tls(), config::exposureOfPeers, application);
+  }
+
+  private URI open(
+      HostAndPort address,
+      Optional<Config.Tls> files,
+      Function<InetSocketAddress, Optional<String>> exposure,
+      Application application)
       throws IOException {
+    var socket = new InetSocketAddress(address.getHost(), address.getPort());
+    if (socket.isUnresolved()) {
+      throw new UnknownHostException("cannot listen on " + address + ": unknown host");
+    }
+    Optional<String> refusal = exposure.apply(socket);
+    if (refusal.isPresent()) {
+      throw new IOException(refusal.get());
+    }
     Tls tls = files.isPresent() ? new Tls(files.get()) : null;
-    var server = new HttpServer(address, tls, limits, memory, workers, errors, application);
+    var hosts = new ServedHosts(address.getHost(), config.hosts());
+    var server =
+        new HttpServer(socket, tls, hosts, config.limits(), memory, workers, errors, application);
     servers.add(server);
     HostAndPort bound = HostAndPort.fromParts(address.getHost(), server.address().getPort());
     if (tls != null) {
       certificates.add(new Watched("the TLS certificate of " + bound, tls.files(), tls::reload));
-    } else if (!server.address().getAddress().isLoopbackAddress()) {
-      LOG.warn(
-          "{} is not loopback and has no TLS, so tokens and messages travel in the clear", bound);
     }
     return URI.create((tls == null ? "http://" : "https://") + bound);
   }

@@ -109,14 +109,12 @@ public final class Server {
     var metrics = new Metrics(signer, verifier, memory, contents, federation);
     parts.push(metrics::close);
     var api = new Api(config, contents, signer, verifier, memory, warnings, metrics, federation);
-    var listeners = new Listeners(limits, memory, workers, errors);
+    var listeners = new Listeners(config, memory, workers, errors);
     parts.push(listeners::close);
-    URI uri = listeners.open(config.listen(), config.tls(), api.forClients());
+    URI uri = listeners.openForClients(api.forClients());
     Optional<HostAndPort> forPeers = config.federation().listen();
     URI federationUri =
-        forPeers.isEmpty()
-            ? uri
-            : listeners.open(forPeers.get(), config.federation().tls(), api.forPeers());
+        forPeers.isEmpty() ? uri : listeners.openForPeers(forPeers.get(), api.forPeers());
     metrics.countConnections(listeners::connections);
 
     var changer = new KeyChanger(directory, opener, signer, contents::ring, warnings);

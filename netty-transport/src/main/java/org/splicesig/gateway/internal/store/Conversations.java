@@ -145,6 +145,12 @@ public final class Conversations {
         hashed(conversation));
   }
 
+  /** Returns whether a conversation has ever had news here. */
+  public boolean exists(String conversation) throws SQLException {
+    return sql.number("SELECT count(*) FROM conversation WHERE name = ?", Sql.name(conversation))
+        > 0;
+  }
+
   /** Counts the messages after a position, and stops once there are {@code enough}. */
   public int count(String conversation, long after, int enough) throws SQLException {
     int[] found = {0};

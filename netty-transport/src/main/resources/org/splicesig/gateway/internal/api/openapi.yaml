@@ -4,8 +4,9 @@ info:
   version: "1"
   description: |
     Signs, verifies and carries messages in signature format 1. Bodies are JSON in UTF-8, and errors are
-    RFC 9457 problem documents. A request's unknown members are ignored, and a later release may add
-    members to a reply. Every GET also answers HEAD. The limits given here are the defaults.
+    RFC 9457 problem documents. A query parameter that is unknown or repeated gets 400. So does an unknown
+    member, except in a signed message and in the body of `/v1/verify`, where it is ignored. A later
+    release may add members to a reply. Every GET also answers HEAD. The limits given here are the defaults.
   license:
     name: Apache-2.0
     identifier: Apache-2.0
@@ -16,6 +17,7 @@ paths:
     post:
       operationId: sign
       summary: Signs all the messages or none, in a batch that other requests share
+      description: A token without `send` gets 403 for a context that is a conversation here, or is within any peer's prefixes.
       security: [token: [sign]]
       requestBody:
         required: true
@@ -264,7 +266,7 @@ components:
       schema: {const: "*"}
   responses:
     BadRequest:
-      description: The body or query is malformed, asks to sign under `splicesig/`, or names a destination that is not a peer with a URL
+      description: The body or query is malformed or has an unknown name, asks to sign under `splicesig/`, or names a destination that is not a peer with a URL
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -278,7 +280,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Forbidden:
-      description: The token lacks the scope, or a context is outside its prefix or a destination's
+      description: The token lacks the scope, a context is outside its prefix or a destination's, or a token without `send` asks to sign in a conversation
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -308,7 +310,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Other:
-      description: A fault in HTTP itself (400, 405, 408, 414, 415, 426, 431), too many connections or a failing disk (503), or a fault in the gateway (500)
+      description: A fault in HTTP itself (400, 405, 408, 414, 415, 426, 431), a `Host` that is not the gateway's (421), too many connections or a failing disk (503), or a fault in the gateway (500)
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -339,6 +341,7 @@ components:
         signature: {$ref: "#/components/schemas/Base64"}
     SignRequest:
       type: object
+      additionalProperties: false
       required: [messages]
       properties:
         messages:
@@ -346,6 +349,7 @@ components:
           maxItems: 10000
           items:
             allOf: [$ref: "#/components/schemas/Message"]
+            unevaluatedProperties: false
             properties:
               splice_to:
                 type: array
@@ -391,6 +395,7 @@ components:
       items: {$ref: "#/components/schemas/Origin"}
     SendRequest:
       type: object
+      additionalProperties: false
       required: [messages]
       properties:
         messages:
@@ -398,6 +403,7 @@ components:
           maxItems: 10000
           items:
             type: object
+            additionalProperties: false
             required: [conversation, to]
             properties:
               conversation: {type: string, maxLength: 255, description: The message's context}
@@ -436,6 +442,7 @@ components:
         next: {$ref: "#/components/schemas/Cursor"}
     ForwardRequest:
       type: object
+      additionalProperties: false
       required: [to]
       properties:
         to: {$ref: "#/components/schemas/Destinations"}

@@ -141,7 +141,8 @@ class OpenApiTest {
       }
       return;
     }
-    String target = path + (operation.has("parameters") ? "?conversation=room-7" : "");
+    String query = path.equals("/v1/messages") ? "?conversation=room-7" : "?wait=0";
+    String target = path + (operation.has("parameters") ? query : "");
     JsonNode content = operation.at("/requestBody/content/application~1json");
     String example = content.isMissingNode() ? "" : content.get("example").toString();
     Function<String, String> request =
@@ -164,7 +165,8 @@ class OpenApiTest {
     if (!content.isMissingNode()) {
       validate(content.get("schema"), content.get("example"));
       check(method, path, site.post(path, "{}"));
-      check(method, path, site.post(path, Site.messages(2_001, LETTER)));
+      String element = path.equals("/v1/sign") ? "{\"text\":\"\"}" : LETTER;
+      check(method, path, site.post(path, Site.messages(2_001, element)));
     }
   }
 
