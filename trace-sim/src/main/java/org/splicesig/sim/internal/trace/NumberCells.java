@@ -1,6 +1,8 @@
 package org.splicesig.sim.internal.trace;
 
+import com.google.common.base.Strings;
 import java.math.BigDecimal;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ record NumberCells(char delimiter) {
   private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
   private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d+([.,]\\d*)?([eE][+-]?\\d\\d?)?");
   private static final Pattern GROUPED =
-      Pattern.compile("[+-]?[1-9]\\d{0,2}([.,' \u00a0\u202f])\\d{3}(\\1\\d{3})*");
+      Pattern.compile(
+          "[+-]?[1-9]\\d{0,2}([.,' \u00a0\u202f])\\d{3}(?:\\1\\d{3})*(?:(?!\\1)[.,](\\d+))?");
   private static final Pattern GROUP_MARKS = Pattern.compile("[^\\d-]");
 
   static String quote(String text) {
@@ -51,7 +54,8 @@ record NumberCells(char delimiter) {
       return null;
     }
     boolean decimal = DECIMAL.matcher(cell).matches();
-    boolean grouped = GROUPED.matcher(cell).matches();
+    Matcher groups = GROUPED.matcher(cell);
+    boolean grouped = groups.matches();
     if (decimal && grouped) {
       // Where commas part the cells, a point is decimal and a quoted comma groups thousands.
       refuseIf(
@@ -62,7 +66,8 @@ record NumberCells(char delimiter) {
       grouped = cell.contains(",");
     }
     if (grouped) {
-      return new BigDecimal(GROUP_MARKS.matcher(cell).replaceAll(""));
+      int decimals = Strings.nullToEmpty(groups.group(2)).length();
+      return new BigDecimal(GROUP_MARKS.matcher(cell).replaceAll("")).movePointLeft(decimals);
     }
     return decimal ? new BigDecimal(cell.replace(',', '.')) : null;
   }

@@ -26,6 +26,10 @@ import org.splicesig.sim.internal.trace.TimeFormat.CellTime;
 final class TimeColumn implements Closeable {
   private static final int MAX_CHARS = 100;
   private static final Range<Double> ANY = Range.all();
+  private static final Range<Double> NONE = Range.closedOpen(0.0, 0.0);
+
+  /** The years 2001 to 2099, in seconds since 1970. */
+  private static final Range<Double> RECENT_SECONDS = Range.closed(1e9, 4.1e9);
 
   /** A format that has read every cell so far. */
   private static final class FormatGuess {
@@ -74,6 +78,7 @@ final class TimeColumn implements Closeable {
   private int undecidedRows;
   private String example = "";
   private boolean fractions;
+  private int recentSeconds;
 
   /** Takes {@code given} as the format if there is one. */
   TimeColumn(HeaderRow row, @Nullable TimeFormat given) throws IOException {
@@ -91,13 +96,13 @@ final class TimeColumn implements Closeable {
     }
     for (DateOrder order : DateOrder.values()) {
       // Under a header that states a unit, a number is never a date.
-      guesses.add(new FormatGuess(order, stated == null ? ANY : Range.closedOpen(0.0, 0.0), true));
+      guesses.add(new FormatGuess(order, stated == null ? ANY : NONE, true));
     }
   }
 
   private void guessUnits() {
-    // Counts since 1970 are told apart by their size: these are the years 2001 to 2099.
-    guesses.add(new FormatGuess(CountUnit.SECONDS, Range.closed(1e9, 4.1e9), true));
+    // Counts since 1970 are told apart by their size.
+    guesses.add(new FormatGuess(CountUnit.SECONDS, RECENT_SECONDS, true));
     guesses.add(new FormatGuess(CountUnit.MICROSECONDS, Range.closed(1e14, 4.1e15), true));
     guesses.add(new FormatGuess(CountUnit.NANOSECONDS, Range.closed(1e17, 4.1e18), true));
     guesses.add(new FormatGuess(CountUnit.MILLISECONDS, Range.closed(6e11, 4.1e12), true));
@@ -131,12 +136,13 @@ final class TimeColumn implements Closeable {
     }
     example = example.isEmpty() ? cell : example;
     fractions |= number != null && number.stripTrailingZeros().scale() > 0;
+    recentSeconds += number != null && RECENT_SECONDS.contains(number.doubleValue()) ? 1 : 0;
     return guesses.get(0).micros;
   }
 
   /** Chooses the format, corrects the rows that were added before it was known, and returns it. */
   TimeFormat settle(TraceRows rows) throws IOException {
-    TimeFormat format = choose();
+    TimeFormat format = choose(rows.size());
     undecided.flush();
     DataInputStream in = ScratchFiles.reader(file);
     for (int row = 0; row < undecidedRows; row++) {
@@ -146,9 +152,12 @@ final class TimeColumn implements Closeable {
     return format;
   }
 
-  private TimeFormat choose() {
+  private TimeFormat choose(int rows) {
     if (guesses.stream().anyMatch(guess -> guess.convincing)) {
       guesses.removeIf(guess -> !guess.convincing);
+    } else if (recentSeconds >= 0.9 * rows) {
+      // Seconds since 1970, it seems, but for a few rows such as a missing time that is written 0.
+      throw ambiguous(List.of(CountUnit.SECONDS, CountUnit.MILLISECONDS));
     } else if (fractions) {
       // Milliseconds seldom have fractions, and a spreadsheet's days nearly always do.
       if (guesses.stream().anyMatch(guess -> guess.format == CountUnit.DAYS)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.sim.Fixtures;
@@ -17,6 +18,12 @@ class TimeColumnTest {
     return Fixtures.read(csv.getBytes(UTF_8), List.of(), format, null).durationMicros();
   }
 
+  @Test
+  void aStrayZeroDoesNotTurnSecondsIntoMilliseconds() {
+    assertThatThrownBy(() -> Fixtures.read("ts,user\n" + "1767225600,a\n".repeat(20) + "0,a\n"))
+        .hasMessageContaining("--time-format s or ms");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -25,6 +32,7 @@ class TimeColumnTest {
           time             | 0                                | 60000                             |
           time             | 1767225600                       | 1767225660                        |
           ts               | 1767225600.000100                | 1767225660.000100                 |
+          ts               | 1,767,225,600.25                 | 1.767.225.660,250                 |
           time             | 1.7672256E9                      | 1.76722566E9                      |
           time             | 1767225600000                    | 1767225660000.0                   |
           origin_server_ts | 1767225600000                    | 1767225660000                     |
