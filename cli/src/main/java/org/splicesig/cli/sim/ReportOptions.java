@@ -28,7 +28,7 @@ final class ReportOptions {
   @Nullable Path html;
 
   /** Runs the job and writes its report. {@code trace} is what it reads, if anything. */
-  int publish(Session session, @Nullable Path trace, SimulatorJobs.Job<SimReport> job)
+  int publish(Session session, @Nullable Path trace, SimulatorJobs.SimJob<SimReport> job)
       throws IOException {
     boolean onlyJson = OutputFile.STANDARD_OUTPUT.equals(json);
     Path jsonFile = onlyJson ? null : json;

@@ -10,13 +10,13 @@ import org.splicesig.sim.commands.Simulator;
 /** Runs one of the simulator's jobs under a progress bar. */
 final class SimulatorJobs {
   @FunctionalInterface
-  interface Job<T> {
+  interface SimJob<T> {
     T run(Simulator simulator) throws IOException;
   }
 
   private SimulatorJobs() {}
 
-  static <T> T run(Session session, Job<T> job) throws IOException {
+  static <T> T run(Session session, SimJob<T> job) throws IOException {
     try (Progress bar = Progress.start(session, "sim")) {
       return job.run(new Simulator(cache(session), (task, done) -> bar.show(done, () -> task)));
     }
