@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -91,14 +92,14 @@ class LineReaderTest {
     var error = new OutOfMemoryError("of this test");
     var paused = new Semaphore(available);
     InputStream failing =
-        new InputStream() {
+        new FilterInputStream(InputStream.nullInputStream()) {
           @Override
           public int available() {
             return available;
           }
 
           @Override
-          public int read() {
+          public int read(byte[] into, int offset, int length) {
             paused.acquireUninterruptibly();
             throw error;
           }
