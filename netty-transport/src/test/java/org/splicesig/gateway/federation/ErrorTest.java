@@ -12,6 +12,9 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
@@ -22,6 +25,8 @@ import org.splicesig.gateway.internal.store.Database;
  * One {@link Error}, in each part that has a thread or a queue, stops the gateway and loses
  * nothing.
  */
+@Isolated("a thread that dies fails every test that is in eventually()")
+@Execution(ExecutionMode.SAME_THREAD)
 class ErrorTest extends Mesh {
   private final Error error = new StackOverflowError("once");
   private final AtomicBoolean armed = new AtomicBoolean();
