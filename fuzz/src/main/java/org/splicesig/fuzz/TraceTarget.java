@@ -20,7 +20,7 @@ import org.splicesig.sim.internal.trace.TraceStats;
 /** A trace as people save one, and the statistics that are taken from it. */
 final class TraceTarget implements Target {
   private static final List<List<String>> COLUMNS =
-      List.of(List.of(), List.of("time_s=when", "user=who"), List.of("a", "b", "c", "d"));
+      List.of(List.of(), List.of("time_s=when", "user=who"), List.of("ms=a", "b", "c", "d"));
 
   /** Dates can lie further apart than counts can, and then have no clean copy. */
   private static final long MAX_SPAN_MICROS = 900 * 365 * 86_400_000_000L;
@@ -45,7 +45,7 @@ final class TraceTarget implements Target {
         Input.seed("when,who,conversation,bytes\n1.5,a,r,\"1,200\"\n-2e3,b,r,7.0\n", 1),
         Input.seed("ts,user,text\n1767225600.000100,,hi\n1767225600.000200,a,ho\n", 0),
         Input.seed("Date,Time,Author\n1/2/26,9:30 PM EST,a\n13/2/26,9:31:05 AM GMT+1,b\n", 0),
-        Input.seed("date,from\n20260101000000,a\n\"2026-01-01 00:00:02 Europe/Paris\",b\n", 0),
+        Input.seed("date,from\n20260101000000Z,a\n\"2026-01-01 00:00:02 Europe/Paris\",b\n", 0),
         Input.seed("d;c;b;a\n1;r;u;12,5\nd;c;b;a\n2;r;v;1'000\n", 2));
   }
 
