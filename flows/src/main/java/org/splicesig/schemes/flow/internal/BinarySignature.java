@@ -3,6 +3,7 @@ package org.splicesig.schemes.flow.internal;
 import static com.google.protobuf.CodedOutputStream.computeUInt32SizeNoTag;
 import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
 import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
+import static org.splicesig.schemes.flow.internal.NodeHasher.HASH;
 import static org.splicesig.schemes.flow.internal.NodeHasher.SALT;
 
 import com.google.protobuf.CodedInputStream;
@@ -98,7 +99,7 @@ final class BinarySignature {
           || indexLength != computeUInt32SizeNoTag(index)) {
         return null;
       }
-      int stubsLength = new Climb(Header.FORMAT_1, size, index).stubsLength();
+      int stubsLength = stubsLength(size, index);
       int saltAt = skipField(in, SALTS, SALT);
       int stubsAt = stubsLength == 0 ? 0 : skipField(in, HASHES, stubsLength);
       int rootLength = readField(in, ROOT_SIGNATURE, WIRETYPE_LENGTH_DELIMITED);
@@ -116,6 +117,15 @@ final class BinarySignature {
     } catch (IOException cutShort) {
       return null;
     }
+  }
+
+  /**
+   * Gives what a {@link Climb} would, without climbing. A leaf has a stub at each level until its
+   * path meets the last leaf's, and above that one for each complete subtree to its left.
+   */
+  private static int stubsLength(int size, int index) {
+    int levelsApart = Integer.SIZE - Integer.numberOfLeadingZeros(index ^ (size - 1));
+    return (levelsApart + Integer.bitCount(index >> levelsApart)) * HASH;
   }
 
   /** Returns the next field's number or length, or -1 if it is another field. */

@@ -15,6 +15,11 @@ final class NodeHasher {
   /** The length of a salt. */
   static final int SALT = 16;
 
+  private static final int CONTEXT_AT = 1 + SALT + HASH;
+
+  /** A zero, the salt, the payload's digest and the context. One update costs less than four. */
+  private final byte[] leaf = new byte[CONTEXT_AT + 255];
+
   private final MessageDigest sha256;
   private long hashed;
 
@@ -29,11 +34,10 @@ final class NodeHasher {
   /** Hashes a leaf as format 1 does. */
   void leaf(byte[] salts, int saltAt, byte[] payload, byte[] context, byte[] out, int outAt) {
     sha256.update(payload);
-    finish(out, outAt);
-    sha256.update((byte) 0);
-    sha256.update(salts, saltAt, SALT);
-    sha256.update(out, outAt, HASH);
-    sha256.update(context);
+    finish(leaf, 1 + SALT);
+    System.arraycopy(salts, saltAt, leaf, 1, SALT);
+    System.arraycopy(context, 0, leaf, CONTEXT_AT, context.length);
+    sha256.update(leaf, 0, CONTEXT_AT + context.length);
     finish(out, outAt);
   }
 
