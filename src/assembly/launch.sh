@@ -18,11 +18,31 @@ case $(locale charmap 2>/dev/null) in
   '' | ANSI_X3.4-1968 | US-ASCII) export LC_ALL=C.UTF-8 ;;
 esac
 
+# Java would pass over an entry that is missing, and take an empty one for the current directory.
+check_classpath() {
+  rest=$1:
+  while [ -n "$rest" ]; do
+    entry=${rest%%:*} rest=${rest#*:}
+    [ -r "${entry%\*}" ] || fail "SPLICESIG_CLASSPATH names '$entry', which cannot be read"
+  done
+}
+
 # launch JAR ARGUMENT... replaces this shell with the command.
 launch() {
   out=false err=false
   if [ -t 1 ]; then out=true; fi
   if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then err=true; fi
+
+  # With -jar, Java ignores any other class path. Without it, it ignores the manifest's main class and
+  # its leave to load native code.
+  if [ -n "${SPLICESIG_CLASSPATH:-}" ]; then
+    check_classpath "$SPLICESIG_CLASSPATH"
+    classpath=$1:$SPLICESIG_CLASSPATH
+    shift
+    set -- --enable-native-access=ALL-UNNAMED -cp "$classpath" org.splicesig.cli.Splicesig "$@"
+  else
+    set -- -jar "$@"
+  fi
 
   # The JVM's own warnings would go to standard output, among the results. From JDK 24 on, a library
   # that uses Unsafe draws a warning; JDK 17 refuses the option that allows it, but not the property.
@@ -31,5 +51,5 @@ launch() {
   # shellcheck disable=SC2086
   exec "$java" -XX:-UsePerfData -Xlog:disable -Xlog:all=warning:stderr \
     -Dsun.misc.unsafe.memory.access=allow \
-    -Dsplicesig.terminal.out=$out -Dsplicesig.terminal.err=$err ${JAVA_OPTS:-} -jar "$@"
+    -Dsplicesig.terminal.out=$out -Dsplicesig.terminal.err=$err ${JAVA_OPTS:-} "$@"
 }

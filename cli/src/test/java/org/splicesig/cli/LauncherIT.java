@@ -128,6 +128,20 @@ class LauncherIT extends WithKeys {
   }
 
   @Test
+  void addsToTheClassPathOnlyWhatIsThere() throws Exception {
+    Run run =
+        run(
+            """
+            mkdir 'plug ins' && touch 'plug ins/a.jar' b.jar
+            SPLICESIG_CLASSPATH='plug ins/*:b.jar' JAVA_OPTS=-XshowSettings:properties splicesig -V
+            """);
+    assertThat(run.out()).matches("splicesig [0-9].*\n");
+    assertThat(run.err()).contains("plug ins/a.jar", "b.jar");
+    run("SPLICESIG_CLASSPATH=b.jar:c.jar splicesig -V").failedWith("names 'c.jar'");
+    run("SPLICESIG_CLASSPATH=b.jar: splicesig -V").failedWith("names ''");
+  }
+
+  @Test
   void passesOnJavaOptions() throws Exception {
     Run run = run("JAVA_OPTS='-Dmarker=seen -XshowSettings:properties' splicesig -V");
     assertThat(run.err()).contains("marker = seen");
