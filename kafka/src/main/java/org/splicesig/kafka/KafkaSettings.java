@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.splicesig.kafka.internal.Clients;
+import org.splicesig.kafka.internal.OAuthSources;
 import org.splicesig.kafka.internal.Route;
 import org.splicesig.kafka.internal.SettingRules;
 import org.splicesig.kafka.internal.SettingsFile;
@@ -58,6 +59,16 @@ public final class KafkaSettings {
     Map<String, String> more = new HashMap<>(SettingsFile.read(file));
     more.putAll(settings);
     return new KafkaSettings(more);
+  }
+
+  /**
+   * Lets an OAuth login use the token endpoint and the assertion files that these settings name.
+   * Kafka refuses any that is not listed in the system properties {@code
+   * org.apache.kafka.sasl.oauthbearer.allowed.urls} and {@code .files}. This sets each that is not
+   * set yet, for the whole JVM, so call it only for settings that you trust.
+   */
+  public void allowOAuthSources() {
+    OAuthSources.allow(settings, System.getProperties());
   }
 
   Clients clients(String work, Route route) {

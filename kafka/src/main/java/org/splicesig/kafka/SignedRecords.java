@@ -1,22 +1,27 @@
 package org.splicesig.kafka;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Utf8;
+import java.util.Optional;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
-import org.splicesig.kafka.internal.Values;
+import org.splicesig.kafka.internal.Contexts;
+import org.splicesig.kafka.internal.RecordClaim;
+import org.splicesig.kafka.internal.RecordPolicy;
 
 /**
- * How a signed message travels in a record, for consumers that check records themselves.
+ * Reads the signed message of a record, for consumers that check records themselves. Immutable.
  *
- * <p>A signature covers the record's <b>value</b>, the context and the origin. It does not cover
- * the record's key, timestamp, partition, offset or other headers. A null value is signed as a
- * digest of 32 zero bytes, which no known bytes have, so a tombstone and an empty value cannot pass
- * for each other.
+ * <pre>{@code
+ * SignedRecords orders = SignedRecords.inContext("orders");
+ * Verdict verdict = verifier.verify(orders.read(record.headers(), record.key(), record.value()));
+ * }</pre>
+ *
+ * <p>The signature of a <b>bound</b> record covers its key and value, the context and the origin.
+ * Null and empty differ, for both key and value. That of an {@linkplain UnboundRecords unbound}
+ * record leaves out the key. Neither covers the timestamp, partition, offset or other headers.
  */
 // Only callers of read() meet Kafka's types, and they have the module already.
 @SuppressWarnings("exports")
@@ -29,6 +34,18 @@ public final class SignedRecords {
 
   /** The header with the signature, in the bytes of format 1. */
   public static final String SIGNATURE = "splicesig-signature";
+
+  /**
+   * The header that marks a bound record, with the value {@code key,value}. Adding or removing it
+   * makes the signature fail.
+   */
+  public static final String COVERS = "splicesig-covers";
+
+  /**
+   * On a record whose timestamp was so old that the topic would soon have deleted it: that
+   * timestamp, in decimal milliseconds since 1970. It is not signed.
+   */
+  public static final String TIMESTAMP = "splicesig-timestamp";
 
   /**
    * On a rejected record: the name of its verdict, or {@code refused} if the output would not take
@@ -45,48 +62,51 @@ public final class SignedRecords {
   /** On a note that stands for a record which the rejected topic would not take either: why. */
   public static final String OMITTED = "splicesig-omitted";
 
-  private SignedRecords() {}
+  private final RecordPolicy policy;
 
-  /**
-   * Returns what a record claims, for any verifier. Nothing in it is authenticated, and after a
-   * valid verdict it is still for you to judge the origin and the context. The message holds the
-   * digest of {@code value}, not its bytes. Safe for any thread.
-   *
-   * @throws MalformedException unless each of the three headers is there once, with a value, and
-   *     the context is UTF-8
-   */
-  public static SignedMessage read(Iterable<Header> headers, byte @Nullable [] value)
-      throws MalformedException {
-    byte[] signature = only(headers, SIGNATURE);
-    byte[] origin = only(headers, ORIGIN);
-    byte[] context = only(headers, CONTEXT);
-    // Decoding would turn different bytes into one U+FFFD, and so into one context.
-    if (!Utf8.isWellFormed(context)) {
-      throw new MalformedException("the header " + CONTEXT + " is not UTF-8");
-    }
-    return SignedMessage.of(
-        new String(origin, ISO_8859_1),
-        Values.message(value, new String(context, UTF_8)),
-        signature);
+  private SignedRecords(RecordPolicy policy) {
+    this.policy = policy;
   }
 
-  /** Of two headers with one name, some readers take the first and some the last. */
-  private static byte[] only(Iterable<Header> headers, String name) throws MalformedException {
-    Header found = null;
-    for (Header header : headers) {
-      if (header.key().equals(name)) {
-        if (found != null) {
-          throw new MalformedException("the header " + name + " is there more than once");
-        }
-        found = header;
-      }
+  /**
+   * Returns a reader of records that were signed for {@code context}. A signer's default is the
+   * name of its input topic.
+   *
+   * @throws IllegalArgumentException if it has over 255 bytes, or starts with {@code splicesig/}
+   */
+  public static SignedRecords inContext(String context) {
+    return new SignedRecords(new RecordPolicy(Contexts.require(context), UnboundRecords.VALUES));
+  }
+
+  /**
+   * Returns a reader that also takes records which were signed for another topic. After a valid
+   * verdict the header {@link #CONTEXT} is authentic, and is yours to judge.
+   */
+  public static SignedRecords inAnyContext() {
+    return new SignedRecords(new RecordPolicy(null, UnboundRecords.VALUES));
+  }
+
+  /** Returns a reader like this that takes these unbound records, and no others. */
+  public SignedRecords unbound(UnboundRecords taken) {
+    return new SignedRecords(new RecordPolicy(policy.context(), requireNonNull(taken)));
+  }
+
+  /**
+   * Returns what a record claims, for any verifier. Nothing is authentic before a valid verdict,
+   * and the origin is then yours to judge. The message is the one that was signed: it holds a
+   * digest, and for a bound record its own context is {@code splicesig/kafka-record}.
+   *
+   * @throws MalformedException if a header is missing, repeated or has a value that it may not, the
+   *     context is another, or the record is unbound and this reader does not take it
+   */
+  public SignedMessage read(
+      Iterable<Header> headers, byte @Nullable [] key, byte @Nullable [] value)
+      throws MalformedException {
+    RecordClaim claim = RecordClaim.read(headers, key, value);
+    Optional<String> objection = policy.objection(claim);
+    if (objection.isPresent()) {
+      throw new MalformedException(objection.get());
     }
-    if (found == null) {
-      throw new MalformedException("the header " + name + " is missing");
-    }
-    if (found.value() == null) {
-      throw new MalformedException("the header " + name + " has no value");
-    }
-    return found.value();
+    return claim.signed();
   }
 }

@@ -14,7 +14,7 @@ import org.splicesig.kafka.internal.Runner;
 import org.splicesig.kafka.internal.SignStage;
 
 /**
- * Signs each record's value, and gives the record the three headers of {@link SignedRecords} in
+ * Signs each record's key and value, and gives the record the headers of {@link SignedRecords} in
  * place of any that it had. Each worker has its own trees, and the partition is the splice hint.
  */
 public final class SigningWorker extends Worker {
@@ -48,6 +48,7 @@ public final class SigningWorker extends Worker {
     private final SignQueue.Builder queue;
     private @Nullable String context;
     private @Nullable String rejected;
+    private boolean valueOnly;
     private Duration keyRetry = Duration.ofMinutes(1);
     private long maxBytes = DEFAULT_MAX_BYTES;
 
@@ -61,6 +62,15 @@ public final class SigningWorker extends Worker {
      */
     public Builder context(String context) {
       this.context = Contexts.require(context);
+      return this;
+    }
+
+    /**
+     * Leaves records {@linkplain UnboundRecords unbound}, for a pipeline that changes their keys
+     * before they are verified. A tombstone's key is signed all the same.
+     */
+    public Builder valueOnly() {
+      this.valueOnly = true;
       return this;
     }
 
@@ -105,7 +115,7 @@ public final class SigningWorker extends Worker {
     public SigningWorker start(KafkaSettings kafka, String from, String to) throws WorkerException {
       var route = new Route(from, to, rejected);
       SignQueue started = queue.start();
-      var stage = new SignStage(started, context == null ? from : context, keyRetry);
+      var stage = new SignStage(started, context == null ? from : context, valueOnly, keyRetry);
       return new SigningWorker(
           Runner.start(kafka.clients("sign", route), route, stage, maxBytes), started);
     }

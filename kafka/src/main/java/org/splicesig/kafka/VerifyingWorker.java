@@ -1,6 +1,7 @@
 package org.splicesig.kafka;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -11,6 +12,7 @@ import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyQueue;
 import org.splicesig.VerifyStats;
 import org.splicesig.kafka.internal.Contexts;
+import org.splicesig.kafka.internal.RecordPolicy;
 import org.splicesig.kafka.internal.Route;
 import org.splicesig.kafka.internal.Runner;
 import org.splicesig.kafka.internal.VerifyStage;
@@ -49,6 +51,8 @@ public final class VerifyingWorker extends Worker {
   public static final class Builder {
     private final TrustedKeys keys;
     private @Nullable String context;
+    private boolean contextChosen;
+    private UnboundRecords unbound = UnboundRecords.VALUES;
     private Duration idleDelay = Duration.ofMillis(100);
     private Duration keyWait = Duration.ZERO;
     private long maxBytes = DEFAULT_MAX_BYTES;
@@ -59,12 +63,28 @@ public final class VerifyingWorker extends Worker {
     }
 
     /**
-     * Rejects records of any other context, as {@code invalid}. By default any will do, but for
-     * those that start with {@code splicesig/}; so a record that was signed for another topic is
-     * valid in this one.
+     * Rejects records of any other context, as {@code invalid}. A signer's default context is the
+     * name of its input topic. A worker needs this or {@link #anyContext}; the later call counts.
      */
     public Builder requireContext(String context) {
       this.context = Contexts.require(context);
+      this.contextChosen = true;
+      return this;
+    }
+
+    /** Takes any context, so a record that was signed for another topic is valid in this one. */
+    public Builder anyContext() {
+      this.context = null;
+      this.contextChosen = true;
+      return this;
+    }
+
+    /**
+     * Takes these unbound records, and rejects the others as {@code invalid}. The default is {@link
+     * UnboundRecords#VALUES}.
+     */
+    public Builder unbound(UnboundRecords taken) {
+      this.unbound = requireNonNull(taken);
       return this;
     }
 
@@ -112,11 +132,15 @@ public final class VerifyingWorker extends Worker {
      *
      * @throws IllegalArgumentException if a topic's name is not one that Kafka allows, or two are
      *     the same
+     * @throws IllegalStateException without {@link #requireContext} or {@link #anyContext}
      * @throws WorkerException if Kafka does not answer within seconds or refuses, a topic is
      *     missing, or {@code to} has fewer partitions than {@code from}
      */
     public VerifyingWorker start(KafkaSettings kafka, String from, String to, String rejected)
         throws WorkerException {
+      checkState(
+          contextChosen,
+          "call requireContext with the context that the records were signed for, or anyContext");
       var route = new Route(from, to, requireNonNull(rejected));
       VerifyQueue queue =
           SplicedVerifier.builder(keys)
@@ -124,7 +148,7 @@ public final class VerifyingWorker extends Worker {
               .maxBytes(maxBytes)
               .onFork(onFork)
               .start();
-      var stage = new VerifyStage(queue, keys, context, keyWait);
+      var stage = new VerifyStage(queue, keys, new RecordPolicy(context, unbound), keyWait);
       return new VerifyingWorker(
           Runner.start(kafka.clients("verify", route), route, stage, maxBytes), queue);
     }

@@ -9,8 +9,10 @@ import org.splicesig.kafka.internal.Runner;
  *
  * <p>It reads only committed records, and writes its output and its offsets in one transaction. So
  * whichever workers stop, join or are killed, a {@code read_committed} consumer sees each record
- * once. In the output a record keeps its partition number, key, value, timestamp, other headers and
- * order. A worker outlasts a broker that is away, for however long.
+ * once. In the output a record keeps its partition number, key, value, other headers and order. It
+ * keeps its timestamp too, unless that would leave it less than half of the topic's retention time:
+ * see {@link SignedRecords#TIMESTAMP}. A worker outlasts a broker that is away, for however long,
+ * and stops if input was deleted before the group had read it.
  */
 public abstract sealed class Worker implements AutoCloseable
     permits SigningWorker, VerifyingWorker {
@@ -32,8 +34,8 @@ public abstract sealed class Worker implements AutoCloseable
   /**
    * Returns a stage that completes once the worker has left its group: normally after {@link
    * #close}, or with a {@link WorkerException} if it could not go on, or with whatever unchecked
-   * exception ended its thread. In each case the group goes on from the last commit. Callbacks that
-   * were added by then run on the worker's thread.
+   * exception or error ended its thread. In each case the group goes on from the last commit.
+   * Callbacks that were added by then run on the worker's thread.
    */
   public final CompletionStage<Void> stopped() {
     return runner.stopped();

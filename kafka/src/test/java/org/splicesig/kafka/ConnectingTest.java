@@ -3,38 +3,17 @@ package org.splicesig.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.splicesig.kafka.testing.LocalBroker.PASSWORD;
 import static org.splicesig.kafka.testing.LocalBroker.join;
 
 import com.google.common.base.Throwables;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.kafka.testing.LocalBroker;
+import org.splicesig.kafka.testing.HeldPort;
 import org.splicesig.kafka.testing.Tail;
 
 class ConnectingTest extends WithBroker {
-  private static final String LOGIN =
-      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"worker\" ";
-
   @TempDir Path dir;
-
-  private KafkaSettings secure() throws Exception {
-    String text =
-        """
-        security.protocol=SASL_SSL
-        ssl.truststore.type=PKCS12
-        ssl.truststore.location=%s
-        ssl.truststore.password=%s
-        sasl.mechanism=PLAIN
-        sasl.jaas.config=%s\\
-            password="%s";
-        """
-            .formatted(broker.trustStore(), PASSWORD, LOGIN, PASSWORD);
-    return KafkaSettings.of(broker.secureAddress())
-        .withFile(Files.writeString(dir.resolve("kafka.properties"), text));
-  }
 
   private static void assertRefused(KafkaSettings kafka, String from, String to, String... words) {
     assertThatThrownBy(() -> signer().start(kafka, from, to).close())
@@ -73,7 +52,7 @@ class ConnectingTest extends WithBroker {
   @Test
   void aBrokerWhoseCertificateIsNotTrustedIsRefused() {
     KafkaSettings untrusting =
-        KafkaSettings.of(broker.secureAddress())
+        patient(broker.secureAddress())
             .with("security.protocol", "SASL_SSL")
             .with("sasl.mechanism", "PLAIN")
             .with("sasl.jaas.config", LOGIN + "password=\"hunter2\";");
@@ -87,7 +66,8 @@ class ConnectingTest extends WithBroker {
 
     assertRefused(kafka, "no-input", one, "the topic no-input does not exist");
     assertRefused(kafka, one, "no-output", "the topic no-output does not exist");
-    assertThatThrownBy(() -> VerifyingWorker.builder(keys).start(kafka, one, two, "no-rejected"))
+    assertThatThrownBy(
+            () -> VerifyingWorker.builder(keys).anyContext().start(kafka, one, two, "no-rejected"))
         .hasMessageContaining("the topic no-rejected does not exist");
 
     assertThat(join(broker.admin().listTopics().names())).noneMatch(name -> name.startsWith("no-"));
@@ -106,7 +86,7 @@ class ConnectingTest extends WithBroker {
         .isThrownBy(() -> signer().start(kafka, "a", "a"))
         .withMessageContaining("must all differ");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> VerifyingWorker.builder(keys).start(kafka, "a", "b", "a"))
+        .isThrownBy(() -> VerifyingWorker.builder(keys).anyContext().start(kafka, "a", "b", "a"))
         .withMessageContaining("must all differ");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> signer().start(kafka, "a,b", "c"))
@@ -115,8 +95,10 @@ class ConnectingTest extends WithBroker {
 
   @Test
   void aBrokerThatIsNotThereIsNamed() throws Exception {
-    String address = "127.0.0.1:" + LocalBroker.freePorts(1)[0];
-    assertRefused(KafkaSettings.of(address), "a", "b", "no broker answered at " + address);
+    try (var nobody = new HeldPort()) {
+      String address = nobody.address();
+      assertRefused(KafkaSettings.of(address), "a", "b", "no broker answered at " + address);
+    }
   }
 
   @Test

@@ -39,7 +39,7 @@ class GroupTest extends WithBroker {
   void workInFlightForAPartitionThatMovesIsNeverWritten(String name, String value)
       throws Exception {
     KafkaSettings settings =
-        (name.equals("group.protocol") ? KafkaSettings.of(broker.address()) : kafka)
+        (name.equals("group.protocol") ? patient(broker.address()) : kafka)
             .with(name, value)
             .with("max.poll.records", "20");
     var tested = new AtomicBoolean();

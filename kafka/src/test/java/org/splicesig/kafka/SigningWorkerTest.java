@@ -6,6 +6,7 @@ import static org.splicesig.kafka.SignedRecords.CONTEXT;
 import static org.splicesig.kafka.SignedRecords.SIGNATURE;
 import static org.splicesig.kafka.testing.Tail.header;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Arrays;
@@ -18,22 +19,19 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.splicesig.Inspection;
-import org.splicesig.Message;
-import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
-import org.splicesig.Verifier;
 import org.splicesig.kafka.testing.Await;
 import org.splicesig.kafka.testing.Tail;
 import org.splicesig.splice.SplicedSigner;
 
 class SigningWorkerTest extends WithBroker {
-  private final String from = broker.topic(2);
+  private final String from = broker.topic(2, Map.of("retention.ms", "-1"));
   private final String group = "group-of-" + from;
   private final KafkaSettings inGroup = kafka.with("group.id", group);
 
   @Test
   void aRecordKeepsAllItHadAndItsOldSignatureIsReplaced() throws Exception {
-    String to = broker.topic(3);
+    String to = broker.topic(3, Map.of("retention.ms", "-1"));
     var record = new ProducerRecord<>(from, 1, 1_700_000_000_123L, bytes("k"), noise(300));
     record
         .headers()
@@ -62,34 +60,16 @@ class SigningWorkerTest extends WithBroker {
                       "trace",
                       "splicesig-origin",
                       "splicesig-context",
-                      "splicesig-signature");
+                      "splicesig-signature",
+                      "splicesig-covers");
               assertThat(out.headers().headers("trace"))
                   .extracting(Header::value)
                   .containsExactly(bytes("1"), null);
               assertThat(header(out, SignedRecords.ORIGIN)).isEqualTo(ORIGIN);
               assertThat(header(out, CONTEXT)).isEqualTo(from);
-              byte[] signature = out.headers().lastHeader(SIGNATURE).value();
-              var plain = SignedMessage.of(ORIGIN, Message.of(noise(300), from), signature);
-              assertThat(Verifier.of(keys).verify(plain).name()).isEqualTo("valid");
+              assertThat(verdict(out).name()).isEqualTo("valid");
             });
     assertThat(broker.committed("splicesig-sign:" + from + ":" + to, from, 1)).isEqualTo(1);
-  }
-
-  @Test
-  void aTombstoneAndAnEmptyValueCannotPassForEachOther() throws Exception {
-    String to = broker.topic(2);
-    send(List.of(record(from, 0, null), record(from, 0, new byte[0])));
-
-    awaitCommitted(2, run(signer().context("päivä").start(kafka, from, to)));
-
-    var out = Tail.all(to);
-    assertThat(out).extracting(r -> r.value()).containsExactly(null, new byte[0]);
-    assertThat(signed(out.get(0)).message()).isEqualTo(Message.ofDigest(new byte[32], "päivä"));
-    for (int i = 0; i < 2; i++) {
-      assertThat(verdict(out.get(i)).name()).isEqualTo("valid");
-      var swapped = SignedRecords.read(out.get(i).headers(), out.get(1 - i).value());
-      assertThat(Verifier.of(keys).verify(swapped).name()).isEqualTo("invalid");
-    }
   }
 
   @Test
@@ -157,6 +137,29 @@ class SigningWorkerTest extends WithBroker {
   }
 
   @Test
+  void aRecordThatIsLargerThanASegmentIsRejectedAndItsNeighboursAreNot() throws Exception {
+    var large = Map.of("max.message.bytes", "4000000");
+    String input = broker.topic(1, large);
+    String to = broker.topic(1, Map.of("max.message.bytes", "4000000", "segment.bytes", "1048576"));
+    String rejected = broker.topic(1, large);
+    send(input, 0, numbers(5));
+    send(List.of(record(input, 0, noise(1_200_000)), record(input, 0, bytes("5"))));
+    // All seven fit one batch, which Kafka refuses whole.
+    KafkaSettings batching = kafka.with("batch.size", "2000000").with("linger.ms", "100");
+
+    awaitCommitted(7, run(signer().rejected(rejected).start(batching, input, to)));
+
+    assertThat(Tail.values(to)).isEqualTo(numbers(6));
+    assertThat(Tail.all(rejected))
+        .singleElement()
+        .satisfies(
+            out -> {
+              assertThat(header(out, SignedRecords.SOURCE)).isEqualTo(input + "/0/5");
+              assertThat(header(out, SignedRecords.REASON)).contains("segment size");
+            });
+  }
+
+  @Test
   void onlyTheRecordsThatTheOutputRefusesAreRejected() throws Exception {
     String to =
         broker.topic(
@@ -197,9 +200,22 @@ class SigningWorkerTest extends WithBroker {
               }
             });
     send(from, 0, numbers(250));
-    var queue = SplicedSigner.builder(ORIGIN, key).keyDeadline(Duration.ofSeconds(1));
+    // Time stands still until the key has passed its test, however long that takes.
+    var clock = Stopwatch.createUnstarted();
+    var queue =
+        SplicedSigner.builder(ORIGIN, key)
+            .keyDeadline(Duration.ofSeconds(1))
+            .clock(
+                () -> {
+                  synchronized (clock) {
+                    return clock.elapsed().toNanos();
+                  }
+                });
 
     SigningWorker worker = run(SigningWorker.builder(queue).start(kafka, from, to));
+    synchronized (clock) {
+      clock.start();
+    }
     awaitCommitted(250, worker);
     release.countDown();
 
@@ -208,7 +224,7 @@ class SigningWorkerTest extends WithBroker {
   }
 
   @Test
-  void aWorkerWhoseKeyStaysDownStopsAndCommitsNothing() throws Exception {
+  void aWorkerWhoseKeyStaysDownStopsAndCommitsNoRecord() throws Exception {
     String to = broker.topic(2);
     var tested = new AtomicBoolean();
     SigningKey key =
@@ -223,7 +239,7 @@ class SigningWorkerTest extends WithBroker {
     Worker worker = run(signer(key).keyRetry(Duration.ofMillis(100)).start(inGroup, from, to));
 
     assertThat(failureOf(worker)).hasMessageContainingAll("gave up on the key", "no token");
-    assertThat(broker.committed(group, from, 0)).isEqualTo(-1);
+    assertThat(broker.committed(group, from, 0)).isZero();
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.splicesig.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.splicesig.kafka.testing.Tail.header;
 
 import com.google.common.io.Resources;
@@ -30,8 +31,10 @@ class StoredRecordsTest extends WithBroker {
   void recordsOfTheFirstReleaseAreValidAndARejectionIsMarkedAsItWas() throws Exception {
     keys.add(ORIGIN, VerifyingKey.parse(resource("records.pub")));
     List<ProducerRecord<byte[], byte[]>> records = stored();
+    SignedRecords reader = SignedRecords.inContext(CONTEXT).unbound(UnboundRecords.ALL);
     for (var record : records) {
-      assertThat(Verifier.of(keys).verify(SignedRecords.read(record.headers(), record.value())))
+      assertThat(
+              Verifier.of(keys).verify(reader.read(record.headers(), record.key(), record.value())))
           .matches(verdict -> verdict.isValid());
     }
     records.add(new ProducerRecord<>(from, 0, bytes("key"), bytes("x"), records.get(0).headers()));
@@ -43,6 +46,7 @@ class StoredRecordsTest extends WithBroker {
         run(
             VerifyingWorker.builder(keys)
                 .requireContext(CONTEXT)
+                .unbound(UnboundRecords.ALL)
                 .start(kafka, from, to, rejected)));
 
     assertThat(Tail.values(to)).isEqualTo(VALUES);
@@ -53,22 +57,42 @@ class StoredRecordsTest extends WithBroker {
   }
 
   @Test
-  void aSignerStillWritesWhatTheFirstReleaseDid() throws Exception {
-    send(
-        VALUES.stream()
-            .map(value -> record(from, 0, value == null ? null : bytes(value)))
-            .toList());
+  void byDefaultItsValuesAreValidButItsTombstoneDeletesNoKey() throws Exception {
+    keys.add(ORIGIN, VerifyingKey.parse(resource("records.pub")));
+    send(stored());
+    String rejected = broker.topic(1);
 
-    awaitCommitted(3, run(signer().context(CONTEXT).start(kafka, from, to)));
+    awaitCommitted(
+        3,
+        run(
+            VerifyingWorker.builder(keys)
+                .requireContext(CONTEXT)
+                .start(kafka, from, to, rejected)));
 
-    var written = Tail.all(to);
-    var stored = stored();
-    for (int i = 0; i < VALUES.size(); i++) {
-      Header[] old = stored.get(i).headers().toArray();
-      assertThat(written.get(i).headers()).contains(old[0], old[1]);
-      assertThat(written.get(i).headers().lastHeader(old[2].key())).isNotNull();
-      assertThat(verdict(written.get(i)).isValid()).isTrue();
+    assertThat(Tail.values(to)).containsExactly("hello", "");
+    for (var record : Tail.all(to)) {
+      assertThat(verdict(record).name()).isEqualTo("valid");
     }
+    var tombstone = Tail.all(rejected).get(0);
+    assertThat(header(tombstone, "splicesig-verdict")).isEqualTo("invalid");
+    assertThat(header(tombstone, "splicesig-reason")).contains("tombstone is unbound");
+  }
+
+  @Test
+  void aConsumerHoldsThemToTheSameRules() throws Exception {
+    keys.add(ORIGIN, VerifyingKey.parse(resource("records.pub")));
+    SignedRecords reader = SignedRecords.inContext(CONTEXT);
+    var hello = stored().get(0);
+    var tombstone = stored().get(2);
+
+    assertThat(Verifier.of(keys).verify(reader.read(tombstone.headers(), null, null)).name())
+        .as("without a key it deletes nothing")
+        .isEqualTo("valid");
+    assertThatThrownBy(() -> reader.read(tombstone.headers(), new byte[0], null))
+        .hasMessageContaining("tombstone is unbound");
+    assertThatThrownBy(
+            () -> reader.unbound(UnboundRecords.NONE).read(hello.headers(), null, hello.value()))
+        .hasMessageContaining("does not cover its key");
   }
 
   private List<ProducerRecord<byte[], byte[]>> stored() throws IOException {

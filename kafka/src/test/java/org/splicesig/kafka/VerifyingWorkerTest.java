@@ -1,7 +1,9 @@
 package org.splicesig.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.splicesig.kafka.SignedRecords.CONTEXT;
+import static org.splicesig.kafka.SignedRecords.COVERS;
 import static org.splicesig.kafka.SignedRecords.OMITTED;
 import static org.splicesig.kafka.SignedRecords.REASON;
 import static org.splicesig.kafka.SignedRecords.SIGNATURE;
@@ -33,7 +35,8 @@ class VerifyingWorkerTest extends WithBroker {
   private final String from = broker.topic(2);
   private final String to = broker.topic(2);
   private final String group = "splicesig-verify:" + from + ":" + to;
-  private final VerifyingWorker.Builder verifier = VerifyingWorker.builder(keys);
+  private final VerifyingWorker.Builder verifier =
+      VerifyingWorker.builder(keys).requireContext("c");
 
   /** Returns records that each have a batch of their own, in one tree. */
   private List<ProducerRecord<byte[], byte[]>> sign(
@@ -76,9 +79,12 @@ class VerifyingWorkerTest extends WithBroker {
     var records = sign(KEY, 1, "c", numbers(40));
     damageRootSignature(records.get(7).headers());
     records.get(8).headers().add("trace", bytes("t")).add(VERDICT, bytes("invalid"));
+    // The last record fills the partition's share of the buffer, and nothing else forces a check.
+    records.get(39).headers().add("padding", new byte[300 << 10]);
     send(records);
 
-    var worker = run(verifier.idleDelay(Duration.ofSeconds(1)).start(kafka, from, to, rejected));
+    var worker =
+        run(verifier.idleDelay(FOR_EVER).maxBytes(1 << 20).start(kafka, from, to, rejected));
     awaitCommitted(40, worker);
 
     assertThat(worker.queueStats().rootChecks()).isEqualTo(1);
@@ -114,6 +120,10 @@ class VerifyingWorkerTest extends WithBroker {
             damaged(
                 "malformed: an origin must",
                 h -> h.remove(SignedRecords.ORIGIN).add(SignedRecords.ORIGIN, noise(5000))),
+            damaged("malformed: is not 'key,value'", h -> h.add(COVERS, bytes("value"))),
+            damaged("malformed: has no value", h -> h.add(COVERS, null)),
+            damaged(
+                "malformed: the limit is 255", h -> h.remove(CONTEXT).add(CONTEXT, new byte[256])),
             one(KEY, "splicesig/key", "malformed: belong to the protocol"),
             damaged("invalid: root signature", VerifyingWorkerTest::damageRootSignature),
             damaged(
@@ -129,7 +139,7 @@ class VerifyingWorkerTest extends WithBroker {
     }
     send(all);
 
-    awaitCommitted(all.size(), run(verifier.requireContext("c").start(kafka, from, to, rejected)));
+    awaitCommitted(all.size(), run(verifier.start(kafka, from, to, rejected)));
 
     assertThat(Tail.values(to)).isEqualTo(numbers(bad.size()));
     var out = Tail.all(rejected);
@@ -145,6 +155,20 @@ class VerifyingWorkerTest extends WithBroker {
       assertThat(record.headers().headers(SIGNATURE))
           .containsExactlyElementsOf(bad.get(i).headers().headers(SIGNATURE));
     }
+  }
+
+  @Test
+  void anyContextWillDoOnlyOnTheUsersWord() throws Exception {
+    String rejected = broker.topic(1);
+    send(List.of(one(KEY, "other", "a")));
+    VerifyingWorker.Builder builder = VerifyingWorker.builder(keys);
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> builder.start(kafka, from, to, rejected))
+        .withMessageContainingAll("requireContext", "anyContext");
+    awaitCommitted(1, run(builder.anyContext().start(kafka, from, to, rejected)));
+
+    assertThat(Tail.all(to)).extracting(r -> header(r, CONTEXT)).containsExactly("other");
   }
 
   @Test

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,21 +29,38 @@ import org.splicesig.splice.SplicedSigner;
 /** What the tests of workers share. */
 abstract class WithBroker {
   static final String ORIGIN = "a.example";
+  static final String LOGIN =
+      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"worker\" ";
   static final SigningKey KEY = SigningKey.generate(Algorithm.ED25519);
 
   final LocalBroker broker = LocalBroker.get();
   final TrustedKeys keys = TrustedKeys.of(ORIGIN, KEY.verifyingKey());
-  final KafkaSettings kafka =
-      KafkaSettings.of(broker.address())
-          .with("retry.backoff.ms", "10")
-          .with("session.timeout.ms", "10000")
-          .with("heartbeat.interval.ms", "100");
+  final KafkaSettings kafka = patient(broker.address()).with("heartbeat.interval.ms", "100");
 
   private final List<Worker> workers = new ArrayList<>();
 
   @AfterEach
   void stopWorkers() {
     workers.forEach(Worker::close);
+  }
+
+  static KafkaSettings patient(String address) {
+    KafkaSettings settings = KafkaSettings.of(address);
+    for (var setting : LocalBroker.patient(address).entrySet()) {
+      settings = settings.with(setting.getKey(), setting.getValue());
+    }
+    return settings;
+  }
+
+  /** Returns the settings of the user {@code worker}, who logs in over TLS. */
+  KafkaSettings secure() {
+    return patient(broker.secureAddress())
+        .with("security.protocol", "SASL_SSL")
+        .with("ssl.truststore.type", "PKCS12")
+        .with("ssl.truststore.location", broker.trustStore().toString())
+        .with("ssl.truststore.password", LocalBroker.PASSWORD)
+        .with("sasl.mechanism", "PLAIN")
+        .with("sasl.jaas.config", LOGIN + "password=\"" + LocalBroker.PASSWORD + "\";");
   }
 
   <W extends Worker> W run(W worker) {
@@ -56,7 +73,8 @@ abstract class WithBroker {
   }
 
   static SigningWorker.Builder signer(SigningKey key) {
-    return SigningWorker.builder(SplicedSigner.builder(ORIGIN, key));
+    return SigningWorker.builder(
+        SplicedSigner.builder(ORIGIN, key).keyDeadline(Duration.ofHours(1)));
   }
 
   /** Returns {@link #KEY} as a remote key, which runs {@code before} ahead of each signature. */
@@ -116,13 +134,13 @@ abstract class WithBroker {
 
   static Throwable failureOf(Worker worker) {
     CompletableFuture<Void> stopped = worker.stopped().toCompletableFuture();
-    Throwable failure = catchThrowable(() -> stopped.get(90, TimeUnit.SECONDS));
+    Throwable failure = catchThrowable(stopped::get);
     assertThat(failure).hasCauseInstanceOf(WorkerException.class);
     return failure.getCause();
   }
 
   static SignedMessage signed(ConsumerRecord<byte[], byte[]> record) throws MalformedException {
-    return SignedRecords.read(record.headers(), record.value());
+    return SignedRecords.inAnyContext().read(record.headers(), record.key(), record.value());
   }
 
   Verdict verdict(ConsumerRecord<byte[], byte[]> record) throws MalformedException {

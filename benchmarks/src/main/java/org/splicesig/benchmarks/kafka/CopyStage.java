@@ -18,6 +18,7 @@ final class CopyStage implements Stage {
       return new Outcome.Passed(
           new String(headers.lastHeader(SignedRecords.ORIGIN).value(), UTF_8),
           new String(headers.lastHeader(SignedRecords.CONTEXT).value(), UTF_8),
+          headers.lastHeader(SignedRecords.COVERS) != null,
           headers.lastHeader(SignedRecords.SIGNATURE).value());
     };
   }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "sign",
     description =
-        "Sign the value of each record of one topic into another, exactly once. Prints the URL of"
+        "Sign the key and value of each record of one topic into another, exactly once. Prints the URL of"
             + " its metrics once it has started, and runs until SIGTERM.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class KafkaSignCommand implements Callable<Integer> {
@@ -46,6 +46,13 @@ final class KafkaSignCommand implements Callable<Integer> {
       converter = Converters.Context.class,
       description = "What the records are signed for. Default: the input topic's name.")
   private @Nullable String context;
+
+  @Option(
+      names = "--value-only",
+      description =
+          "Do not sign a record's key, for a pipeline that changes it. A tombstone's key is signed"
+              + " all the same.")
+  private boolean valueOnly;
 
   @Option(
       names = "--rejected",
@@ -99,9 +106,13 @@ final class KafkaSignCommand implements Callable<Integer> {
     if (context != null) {
       worker.context(context);
     }
+    if (valueOnly) {
+      worker.valueOnly();
+    }
     if (rejected != null) {
       worker.rejected(rejected);
     }
-    return WorkerProcess.run(session, options, () -> worker.start(kafka, options.from, options.to));
+    return WorkerProcess.run(
+        session, options, () -> worker.start(kafka, options.from, options.to), () -> {});
   }
 }

@@ -1,18 +1,15 @@
 package org.splicesig.cli.kafka;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
 import org.splicesig.cli.Session;
 import org.splicesig.kafka.KafkaSettings;
+import org.splicesig.kafka.UnboundRecords;
 import org.splicesig.kafka.VerifyingWorker;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +27,8 @@ import picocli.CommandLine.Spec;
     // Picocli would show --key twice.
     customSynopsis = {
       "splicesig kafka verify --bootstrap=HOST:PORT --from=TOPIC --to=TOPIC",
-      "                              --rejected=TOPIC --key=ORIGIN=FILE... [OPTION...]"
+      "                              --rejected=TOPIC --key=ORIGIN=FILE...",
+      "                              (--context=TEXT | --any-context) [OPTION...]"
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class KafkaVerifyCommand implements Callable<Integer> {
@@ -58,8 +56,22 @@ final class KafkaVerifyCommand implements Callable<Integer> {
       names = "--context",
       paramLabel = "TEXT",
       converter = Converters.Context.class,
-      description = "Reject records that were signed for any other context. Default: take any.")
+      description =
+          "Reject records that were signed for any other context. A signer's default is the name of its input topic.")
   private @Nullable String context;
+
+  @Option(
+      names = "--any-context",
+      description = "In place of --context: take records that were signed for any topic.")
+  private boolean anyContext;
+
+  @Option(
+      names = "--unbound",
+      paramLabel = "WHICH",
+      description =
+          "Which records to take whose signature leaves out their key: none, values (all but"
+              + " tombstones) or all. Default: values.")
+  private UnboundRecords unbound = UnboundRecords.VALUES;
 
   @Option(
       names = "--latency",
@@ -80,8 +92,12 @@ final class KafkaVerifyCommand implements Callable<Integer> {
   private int keyWaitSeconds;
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // A refresh tells of its own failures.
   public Integer call() throws IOException {
+    if (anyContext == (context != null)) {
+      throw new CommandException(
+          "give either --context with what the records were signed for, which by default is the"
+              + " name of the signer's input topic, or --any-context");
+    }
     Session session = Session.of(spec);
     KafkaSettings kafka = options.settings();
     KeyFiles files = KeyFiles.read(keys, session::tell);
@@ -91,6 +107,7 @@ final class KafkaVerifyCommand implements Callable<Integer> {
     }
     VerifyingWorker.Builder worker =
         VerifyingWorker.builder(files.keys())
+            .unbound(unbound)
             .idleDelay(Duration.ofMillis(latencyMillis))
             .keyWait(Duration.ofSeconds(keyWaitSeconds))
             .maxBytes(options.bufferBytes)
@@ -99,16 +116,15 @@ final class KafkaVerifyCommand implements Callable<Integer> {
                     session.tell(
                         "a key of %s has signed two histories of one tree: it was cloned, or is lying"
                             .formatted(fork.first().origin())));
-    if (context != null) {
+    if (context == null) {
+      worker.anyContext();
+    } else {
       worker.requireContext(context);
     }
-    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    try {
-      timer.scheduleWithFixedDelay(files::refresh, 1, 1, SECONDS);
-      return WorkerProcess.run(
-          session, options, () -> worker.start(kafka, options.from, options.to, rejected));
-    } finally {
-      timer.shutdown();
-    }
+    return WorkerProcess.run(
+        session,
+        options,
+        () -> worker.start(kafka, options.from, options.to, rejected),
+        files::refresh);
   }
 }

@@ -65,7 +65,12 @@ final class WorkerOptions {
     if (group != null) {
       settings = settings.with("group.id", group);
     }
-    return properties == null ? settings : settings.withFile(properties);
+    if (properties != null) {
+      settings = settings.withFile(properties);
+      // The file is the operator's own, as JAVA_OPTS is.
+      settings.allowOAuthSources();
+    }
+    return settings;
   }
 
   /** A port, which is on loopback unless a host is named. */

@@ -1,8 +1,12 @@
 package org.splicesig.cli.kafka;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
 import org.splicesig.kafka.Worker;
@@ -15,7 +19,9 @@ final class WorkerProcess {
 
   private WorkerProcess() {}
 
-  static int run(Session session, WorkerOptions options, Start start) throws IOException {
+  /** Runs {@code everySecond} on this thread, so that whatever it throws ends the worker too. */
+  static int run(Session session, WorkerOptions options, Start start, Runnable everySecond)
+      throws IOException {
     var started = new CompletableFuture<Optional<Worker>>();
     var hook = new Thread(() -> started.join().ifPresent(WorkerProcess::stop));
     Runtime.getRuntime().addShutdownHook(hook);
@@ -25,6 +31,11 @@ final class WorkerProcess {
       started.complete(Optional.of(worker));
       metrics.serve(worker, options.bufferBytes);
       session.print(metrics.url() + "\n");
+      var stopped = new CountDownLatch(1);
+      worker.stopped().whenComplete((unused, failure) -> stopped.countDown());
+      while (!Uninterruptibles.awaitUninterruptibly(stopped, 1, SECONDS)) {
+        everySecond.run();
+      }
       worker.stopped().toCompletableFuture().join();
       return ExitStatus.OK;
     } finally {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,7 +19,7 @@ import org.splicesig.KeyStatus;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.Run;
-import org.splicesig.kafka.testing.LocalBroker;
+import org.splicesig.kafka.testing.HeldPort;
 
 /** What needs no broker. */
 class KafkaCommandTest {
@@ -27,6 +28,7 @@ class KafkaCommandTest {
   private final List<String> told = new ArrayList<>();
   private Object[] topics;
   private Path pub;
+  private HeldPort nobody;
 
   @TempDir Path dir;
 
@@ -35,8 +37,13 @@ class KafkaCommandTest {
     key.write(dir.resolve("a.key"));
     pub = Files.createDirectory(dir.resolve("keys")).resolve("a.pub");
     key.verifyingKey().write(pub);
-    String nobody = "127.0.0.1:" + LocalBroker.freePorts(1)[0];
-    topics = new Object[] {"--bootstrap", nobody, "--from", "a", "--to", "b"};
+    nobody = new HeldPort();
+    topics = new Object[] {"--bootstrap", nobody.address(), "--from", "a", "--to", "b"};
+  }
+
+  @AfterEach
+  void releasePort() throws IOException {
+    nobody.close();
   }
 
   private Run sign(Object... more) {
@@ -44,7 +51,7 @@ class KafkaCommandTest {
   }
 
   private Run verify(Object... more) {
-    return Run.of("kafka", "verify", topics, "--rejected", "c", more);
+    return Run.of("kafka", "verify", topics, "--rejected", "c", "--context", "a", more);
   }
 
   @Test
@@ -62,6 +69,13 @@ class KafkaCommandTest {
     verify("--key", "a=" + pub, "b=" + dir.resolve("b.pub")).failedWith("b.pub");
     verify("--key", "a=" + Files.createDirectory(dir.resolve("empty"))).failedWith("no key");
     verify("--key", "a=" + pub, "--latency", "-1").failedWith("--latency");
+  }
+
+  @Test
+  void aVerifierNeedsAContextOrTheWordThatAnyWillDo() {
+    Run.of("kafka", "verify", topics, "--rejected", "c", "--key", "a=" + pub)
+        .failedWith("--context", "--any-context");
+    verify("--key", "a=" + pub, "--any-context").failedWith("either --context");
   }
 
   @Test

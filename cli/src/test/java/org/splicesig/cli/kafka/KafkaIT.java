@@ -6,12 +6,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.splicesig.kafka.testing.LocalBroker.PASSWORD;
 import static org.splicesig.kafka.testing.LocalBroker.join;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -24,6 +27,7 @@ import org.splicesig.SigningKey;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.kafka.SignedRecords;
+import org.splicesig.kafka.UnboundRecords;
 import org.splicesig.kafka.testing.Await;
 import org.splicesig.kafka.testing.LocalBroker;
 import org.splicesig.kafka.testing.Tail;
@@ -31,13 +35,6 @@ import org.splicesig.kafka.testing.Tail;
 /** Real workers and a real broker, each in its own process. */
 class KafkaIT {
   private static final int PARTITIONS = 4;
-  private static final String IMPATIENT =
-      """
-      session.timeout.ms=3000
-      heartbeat.interval.ms=200
-      transaction.timeout.ms=3000
-      reconnect.backoff.max.ms=200
-      """;
 
   private final LocalBroker broker = LocalBroker.get();
   private final SigningKey key = SigningKey.generate(Algorithm.ED25519);
@@ -46,7 +43,8 @@ class KafkaIT {
   private final String signed = broker.topic(PARTITIONS);
   private final String valid = broker.topic(PARTITIONS);
   private final String rejected = broker.topic(1);
-  private String address = broker.address();
+  private final Map<String, String> settings = LocalBroker.patient(broker.address());
+  private final Map<String, String> environment = new HashMap<>();
 
   @TempDir Path dir;
 
@@ -54,7 +52,6 @@ class KafkaIT {
   void writeFiles() throws IOException {
     key.write(dir.resolve("a.key"));
     key.verifyingKey().write(dir.resolve("a.pub"));
-    Files.writeString(dir.resolve("kafka.properties"), IMPATIENT);
   }
 
   @AfterEach
@@ -63,8 +60,16 @@ class KafkaIT {
   }
 
   private Launched launch(String arguments) throws IOException {
-    var worker =
-        new Launched(dir, arguments + " --properties kafka.properties --bootstrap " + address);
+    var properties = new Properties();
+    properties.putAll(settings);
+    Path file = Files.createTempFile(dir, "kafka", ".properties");
+    try (var out = Files.newBufferedWriter(file)) {
+      properties.store(out, null);
+    }
+    String options =
+        " --properties %s --bootstrap %s"
+            .formatted(file.getFileName(), settings.get("bootstrap.servers"));
+    var worker = new Launched(dir, environment, arguments + options);
     launched.add(worker);
     return worker;
   }
@@ -80,6 +85,15 @@ class KafkaIT {
 
   @Test
   void eachRecordComesOnceAndInOrderWhoeverIsKilled() throws Exception {
+    // The test waits for these to run out. If they also do for a worker that is only slow, that is
+    // one more mishap to get through.
+    settings.putAll(
+        Map.of(
+            "session.timeout.ms", "4000",
+            "heartbeat.interval.ms", "200",
+            "transaction.timeout.ms", "4000",
+            "max.block.ms", "30000",
+            "reconnect.backoff.max.ms", "200"));
     String signing = "--key a.key";
     String verifying = "--key a.example=a.pub --context " + input;
     List<Launched> doomed = List.of(signer(signing), verifier(verifying));
@@ -156,14 +170,14 @@ class KafkaIT {
 
   private void assertOnceInOrderAndValid(String topic, int rounds) throws Exception {
     Verifier standalone = Verifier.of(TrustedKeys.of("a.example", key.verifyingKey()));
+    SignedRecords reader = SignedRecords.inContext(input).unbound(UnboundRecords.NONE);
     int[] next = new int[PARTITIONS];
     for (var record : Tail.all(topic)) {
       int round = next[record.partition()]++;
       assertThat(Tail.text(record.value())).isEqualTo(Integer.toString(round));
       assertThat(record.key()).isEqualTo(record.value());
       assertThat(record.timestamp()).isEqualTo(Feed.FIRST_TIMESTAMP + round);
-      var message = SignedRecords.read(record.headers(), record.value());
-      assertThat(message.message().context()).isEqualTo(input);
+      var message = reader.read(record.headers(), record.key(), record.value());
       assertThat(standalone.verify(message).name()).isEqualTo("valid");
     }
     assertThat(next).containsOnly(rounds);
@@ -171,18 +185,8 @@ class KafkaIT {
 
   @Test
   void overTlsAVerifierWaitsForAKeyFileAndBothGiveTheirMetrics() throws Exception {
-    address = broker.secureAddress();
-    Files.writeString(
-        dir.resolve("kafka.properties"),
-        """
-        security.protocol=SASL_SSL
-        ssl.truststore.location=%s
-        ssl.truststore.password=%s
-        sasl.mechanism=PLAIN
-        sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \\
-            username="worker" password="%2$s";
-        """
-            .formatted(broker.trustStore(), PASSWORD));
+    logInWith(
+        "PLAIN", "plain.PlainLoginModule required username=worker password=\"" + PASSWORD + "\"");
     Path keys = Files.createDirectory(dir.resolve("keys"));
     Launched signer = signer("--key a.key --context orders --group signers");
     Launched verifier =
@@ -221,6 +225,83 @@ class KafkaIT {
         .isEmpty();
   }
 
+  private void logInWith(String mechanism, String jaas) {
+    settings.putAll(
+        Map.of(
+            "bootstrap.servers",
+            broker.secureAddress(),
+            "security.protocol",
+            "SASL_SSL",
+            "ssl.truststore.location",
+            broker.trustStore().toString(),
+            "ssl.truststore.password",
+            PASSWORD,
+            "sasl.mechanism",
+            mechanism,
+            "sasl.jaas.config",
+            "org.apache.kafka.common.security." + jaas + ";"));
+  }
+
+  private void logInWithOAuth() {
+    logInWith("OAUTHBEARER", "oauthbearer.OAuthBearerLoginModule required");
+    settings.put(
+        "sasl.login.callback.handler.class",
+        "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler");
+  }
+
+  private void assertPassesARecord(Launched worker) throws Exception {
+    try (var producer = broker.producer(Map.of())) {
+      producer.send(new ProducerRecord<>(input, "hello".getBytes(UTF_8))).get();
+    }
+    worker.awaitMetric("records_written_total", 1);
+    assertThat(worker.terminate()).as(worker::err).isZero();
+  }
+
+  @Test
+  void aWorkerLogsInWithATokenFromAnEndpointOrAFile() throws Exception {
+    logInWithOAuth();
+    String url = "sasl.oauthbearer.token.endpoint.url";
+    String secret = "sasl.oauthbearer.client.credentials.client.secret";
+    HttpServer endpoint = broker.issuer().serve(PASSWORD);
+    try {
+      settings.put(url, "http://127.0.0.1:" + endpoint.getAddress().getPort() + "/token");
+      settings.put("sasl.oauthbearer.client.credentials.client.id", "worker");
+      settings.put(secret, "hunter2");
+      Launched refused = signer("--key a.key");
+      assertThat(refused.exitStatus()).isEqualTo(2);
+      assertThat(refused.err())
+          .hasLineCount(1)
+          .contains("invalid_client")
+          .doesNotContain("hunter2");
+
+      settings.put(secret, PASSWORD);
+      assertPassesARecord(signer("--key a.key --value-only"));
+    } finally {
+      endpoint.stop(0);
+    }
+
+    Path token = Files.writeString(dir.resolve("token"), broker.issuer().token());
+    settings.put(url, token.toUri().toString());
+    Launched verifier = verifier("--key a.example=a.pub --any-context --unbound none");
+    verifier.awaitMetric("records_rejected_total", 1);
+    assertThat(Tail.header(Tail.all(rejected).get(0), SignedRecords.REASON)).contains("unbound");
+  }
+
+  @Test
+  void theLauncherAddsALoginPlugIn() throws Exception {
+    logInWithOAuth();
+    settings.put("sasl.oauthbearer.jwt.retriever.class", LoginPlugIn.class.getName());
+    Files.writeString(dir.resolve("token"), broker.issuer().token());
+    LoginPlugIn.writeJar(Files.createDirectory(dir.resolve("plug ins")).resolve("login.jar"));
+
+    Launched without = signer("--key a.key");
+    assertThat(without.exitStatus()).isEqualTo(2);
+    assertThat(without.err()).contains("LoginPlugIn could not be found");
+
+    environment.put("SPLICESIG_CLASSPATH", "plug ins/*");
+    assertPassesARecord(signer("--key a.key"));
+  }
+
   @Test
   void aKeyCommandThatStaysDownIsReportedAndEndsTheWorker() throws Exception {
     Path script =
@@ -233,14 +314,17 @@ class KafkaIT {
             """);
     assertThat(script.toFile().setExecutable(true)).isTrue();
     requireOpenSsl();
-    Launched signer = signer("--key-command ./key.sh --public-key a.pub --key-retry 3");
+    settings.put("heartbeat.interval.ms", "200");
+    String options = "--key-command ./key.sh --public-key a.pub --key-deadline 600 --key-retry ";
+    Launched patient = signer(options + 3600);
+    Launched signer = signer(options + 1);
     try (var feed = new Feed(input, PARTITIONS)) {
-      awaitProgress(List.of(signer));
+      awaitProgress(launched);
 
       Files.createFile(dir.resolve("unplugged"));
 
-      Await.until("it is unwell", () -> signer.status("/healthz") == 503);
-      assertThat(signer.metric("key_up")).isZero();
+      Await.until("it is unwell", () -> patient.status("/healthz") == 503);
+      assertThat(patient.metric("key_up")).isZero();
       assertThat(signer.exitStatus()).isEqualTo(2);
     }
     assertThat(signer.err().lines().toList())

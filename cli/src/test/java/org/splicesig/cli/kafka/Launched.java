@@ -11,6 +11,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.splicesig.kafka.testing.Await;
 
 /** The packaged command, running a worker in a process of its own. */
@@ -20,20 +21,22 @@ final class Launched {
   private final Process process;
 
   /** Takes arguments that are separated by spaces, and relative to {@code dir}. */
-  Launched(Path dir, String arguments) throws IOException {
+  Launched(Path dir, Map<String, String> environment, String arguments) throws IOException {
     out = Files.createTempFile(dir, "out", "");
     err = Files.createTempFile(dir, "err", "");
     var builder =
         new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx192m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
+            "/bin/sh",
+            "-euc",
+            ". \"$0\"; launch \"$@\"",
+            Path.of("../src/assembly/launch.sh").toAbsolutePath().toString(),
             Path.of("target/splicesig.jar").toAbsolutePath().toString(),
             "kafka");
     builder.command().addAll(List.of(arguments.split(" ")));
     builder.environment().keySet().removeIf(name -> name.matches("_?(JAVA|JDK|SPLICESIG)_.*"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("JAVA_OPTS", "-Xmx192m -XX:+UseSerialGC -XX:TieredStopAtLevel=1");
+    builder.environment().putAll(environment);
     process =
         builder
             .directory(dir.toFile())

@@ -2,6 +2,7 @@ package org.splicesig.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Makes one worker's Kafka clients. */
 public final class Clients {
+  private static final String RESET = "auto.offset.reset";
   private static final ImmutableMap<String, String> DEFAULTS =
       ImmutableMap.<String, String>builder()
           // A dead worker's open transaction holds up the output's readers for this long.
@@ -32,12 +34,16 @@ public final class Clients {
 
   private final Map<String, Object> settings = new HashMap<>(DEFAULTS);
   private final String transactionalId;
+  private final boolean startsNewPartitions;
 
   /** Takes settings that {@link SettingRules} has passed. */
   public Clients(Map<String, String> given, String defaultGroup) {
     settings.putAll(SettingRules.required());
     settings.put("group.id", defaultGroup);
     settings.putAll(given);
+    // Positions does the resetting, and only for a partition that the group has never read.
+    startsNewPartitions = !Ascii.equalsIgnoreCase(given.getOrDefault(RESET, "earliest"), "none");
+    settings.put(RESET, "none");
     // A static member keeps its id, so its restart aborts at once what it left open.
     String member = given.getOrDefault("group.instance.id", UUID.randomUUID().toString());
     transactionalId = group() + ":" + member;
@@ -49,6 +55,15 @@ public final class Clients {
 
   String group() {
     return requireNonNull(settings.get("group.id")).toString();
+  }
+
+  /** Returns whether a partition without a committed offset is read from its first record. */
+  boolean startsNewPartitions() {
+    return startsNewPartitions;
+  }
+
+  boolean isSet(String name) {
+    return settings.containsKey(name);
   }
 
   Admin admin() {

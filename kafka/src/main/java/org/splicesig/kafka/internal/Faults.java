@@ -2,24 +2,46 @@ package org.splicesig.kafka.internal;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.InvalidRecordException;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.InvalidCommitOffsetSizeException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
+import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.common.errors.UnsupportedCompressionTypeException;
 import org.splicesig.kafka.WorkerException;
 
 /** Sorts and words the failures of Kafka's clients, which often hide the cause some levels down. */
 final class Faults {
   private static final int MAX_LINE = 500;
+
+  private static final ImmutableList<Class<? extends Throwable>> LASTING =
+      ImmutableList.of(
+          // Kafka's own class for these: a failed login, denied access, an old broker and more.
+          InvalidConfigurationException.class,
+          ConfigException.class,
+          FencedInstanceIdException.class,
+          InvalidCommitOffsetSizeException.class,
+          InvalidTxnTimeoutException.class,
+          OffsetMetadataTooLarge.class,
+          PolicyViolationException.class,
+          UnsupportedCompressionTypeException.class,
+          // The clients' constructors wrap even these.
+          Error.class);
 
   private Faults() {}
 
@@ -29,17 +51,27 @@ final class Faults {
 
   /** Returns whether trying again is of no use until a person has done something. */
   static boolean isLasting(Throwable failure) {
-    return has(failure, AuthenticationException.class)
-        || has(failure, AuthorizationException.class)
-        || has(failure, UnsupportedVersionException.class)
-        || has(failure, FencedInstanceIdException.class);
+    return LASTING.stream().anyMatch(kind -> has(failure, kind));
   }
 
-  /** Returns whether a topic will never take this record, though it may take others. */
+  /** Returns whether a topic will never take what was sent, though it may take other records. */
   static boolean blamesRecord(Throwable failure) {
     return failure instanceof RecordTooLargeException
+        || failure instanceof RecordBatchTooLargeException
         || failure instanceof InvalidRecordException
         || failure instanceof InvalidTimestampException;
+  }
+
+  /** Throws if a queue has ended, given its {@code terminated()}. */
+  static void stopIfEnded(String queue, CompletableFuture<Void> terminated) throws WorkerException {
+    if (terminated.isDone()) {
+      try {
+        terminated.join();
+      } catch (CompletionException e) {
+        throw stop(queue + " has ended", e);
+      }
+      throw new WorkerException(queue + " was closed", null);
+    }
   }
 
   static WorkerException stop(String what, Throwable failure) {
@@ -62,6 +94,9 @@ final class Faults {
       String message = cause.getMessage();
       if (cause instanceof FileSystemException file && file.getReason() == null) {
         parts.add(cause instanceof NoSuchFileException ? "no such file" : "it cannot be read");
+      } else if (cause instanceof Error) {
+        // Its class says more than its message.
+        parts.add(cause.toString());
       } else if (message != null && !message.equals(String.valueOf(cause.getCause()))) {
         parts.add(message);
       }

@@ -24,6 +24,9 @@ final class Lane {
    */
   @Nullable OffsetAndMetadata end;
 
+  /** The offset that should be read next, if the input does not have it. */
+  @Nullable Long missingOffset;
+
   private long bytes;
 
   Lane(TopicPartition partition) {

@@ -62,7 +62,8 @@ final class Lanes implements ConsumerRebalanceListener {
   void throttle(Consumer<?, ?> consumer) {
     boolean allFull = bytes() >= maxBytes;
     for (Lane lane : lanes.values()) {
-      boolean full = allFull || lane.bytes() > maxBytes / 2 / lanes.size();
+      boolean full =
+          allFull || lane.missingOffset != null || lane.bytes() > maxBytes / 2 / lanes.size();
       if (full != lane.paused) {
         lane.paused = full;
         if (full) {
@@ -72,6 +73,18 @@ final class Lanes implements ConsumerRebalanceListener {
         }
       }
     }
+  }
+
+  /** Reads no more of a partition, as the input does not have its next offset. */
+  void missing(TopicPartition partition, long offset) {
+    Lane lane = lanes.get(partition);
+    if (lane != null) {
+      lane.missingOffset = offset;
+    }
+  }
+
+  Collection<Lane> all() {
+    return lanes.values();
   }
 
   /** Returns the lanes, with another one first each time. */

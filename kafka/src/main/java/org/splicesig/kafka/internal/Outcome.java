@@ -4,11 +4,11 @@ import org.splicesig.SignedMessage;
 
 /** What becomes of a record. */
 public sealed interface Outcome {
-  /** It goes to the output, with these three headers. */
+  /** It goes to the output, with these headers. It is bound if the signature covers its key. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy would cost.
-  record Passed(String origin, String context, byte[] signature) implements Outcome {
-    Passed(SignedMessage signed) {
-      this(signed.origin(), signed.message().context(), signed.signature());
+  record Passed(String origin, String context, boolean bound, byte[] signature) implements Outcome {
+    Passed(SignedMessage signed, String context, boolean bound) {
+      this(signed.origin(), context, bound, signed.signature());
     }
   }
 

@@ -2,11 +2,13 @@ package org.splicesig.kafka.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.splicesig.kafka.SignedRecords.CONTEXT;
+import static org.splicesig.kafka.SignedRecords.COVERS;
 import static org.splicesig.kafka.SignedRecords.OMITTED;
 import static org.splicesig.kafka.SignedRecords.ORIGIN;
 import static org.splicesig.kafka.SignedRecords.REASON;
 import static org.splicesig.kafka.SignedRecords.SIGNATURE;
 import static org.splicesig.kafka.SignedRecords.SOURCE;
+import static org.splicesig.kafka.SignedRecords.TIMESTAMP;
 import static org.splicesig.kafka.SignedRecords.VERDICT;
 
 import com.google.common.collect.ImmutableSet;
@@ -19,31 +21,37 @@ import org.splicesig.kafka.WorkerException;
 
 /** The record that is written for an item. */
 record Parcel(Item item, ProducerRecord<byte[], byte[]> record) {
-  // A header that a worker writes is never copied, so that no input can speak for the worker.
+  // These are never copied, so that no input can speak for the worker.
   private static final ImmutableSet<String> OF_REJECTED =
       ImmutableSet.of(VERDICT, REASON, SOURCE, OMITTED);
   private static final ImmutableSet<String> OF_ALL =
-      ImmutableSet.<String>builder().add(ORIGIN, CONTEXT, SIGNATURE).addAll(OF_REJECTED).build();
+      ImmutableSet.<String>builder()
+          .add(ORIGIN, CONTEXT, COVERS, SIGNATURE)
+          .addAll(OF_REJECTED)
+          .build();
 
-  static Parcel passed(Item item, Outcome.Passed passed, String topic) {
-    var record = copy(item.record, topic, item.record.partition(), OF_ALL);
+  static Parcel passed(Item item, Outcome.Passed passed, String topic, Topics topics) {
+    var record = copy(item.record, topic, item.record.partition(), topics, OF_ALL);
     record
         .headers()
         .add(ORIGIN, passed.origin().getBytes(UTF_8))
         .add(CONTEXT, passed.context().getBytes(UTF_8))
         .add(SIGNATURE, passed.signature());
+    if (passed.bound()) {
+      record.headers().add(COVERS, RecordMessages.KEY_AND_VALUE.getBytes(UTF_8));
+    }
     item.rejected = false;
     return new Parcel(item, record);
   }
 
   /** Makes a copy of the record, or a small note if the topic has refused that. */
-  static Parcel rejected(Item item, Outcome.Rejected why, String topic, int partitions) {
-    int partition = item.record.partition() % partitions;
+  static Parcel rejected(Item item, Outcome.Rejected why, String topic, Topics topics) {
+    int partition = item.record.partition() % topics.partitions(topic);
     byte[] source = item.source().getBytes(UTF_8);
     // A note has a key and today's date, so any topic takes it, and is not a tombstone.
     ProducerRecord<byte[], byte[]> record =
         item.rejectedRefusal == null
-            ? copy(item.record, topic, partition, OF_REJECTED)
+            ? copy(item.record, topic, partition, topics, OF_REJECTED)
             : new ProducerRecord<>(topic, partition, source, new byte[0]);
     Headers headers = record.headers();
     headers.add(VERDICT, why.verdict().getBytes(UTF_8));
@@ -57,13 +65,24 @@ record Parcel(Item item, ProducerRecord<byte[], byte[]> record) {
   }
 
   private static ProducerRecord<byte[], byte[]> copy(
-      ConsumerRecord<byte[], byte[]> in, String topic, int partition, Set<String> without) {
-    Long timestamp = in.timestamp() < 0 ? null : in.timestamp();
+      ConsumerRecord<byte[], byte[]> in,
+      String topic,
+      int partition,
+      Topics topics,
+      Set<String> without) {
+    boolean dated = in.timestamp() >= 0;
+    boolean expiring = dated && in.timestamp() < topics.oldestTimestamp(topic);
+    // For null, the producer takes the time of writing.
+    Long timestamp = dated && !expiring ? in.timestamp() : null;
     var out = new ProducerRecord<>(topic, partition, timestamp, in.key(), in.value());
     for (Header header : in.headers()) {
       if (!without.contains(header.key())) {
         out.headers().add(header);
       }
+    }
+    // If an earlier worker has replaced the timestamp, its header has the first.
+    if (expiring && out.headers().lastHeader(TIMESTAMP) == null) {
+      out.headers().add(TIMESTAMP, Long.toString(in.timestamp()).getBytes(UTF_8));
     }
     return out;
   }

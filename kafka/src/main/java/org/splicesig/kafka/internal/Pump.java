@@ -28,6 +28,7 @@ final class Pump {
   private final Route route;
   private final Stage stage;
   private final Lanes lanes;
+  private final Positions positions;
   private final LongSupplier clock;
   private final long maxTransactionBytes;
 
@@ -38,6 +39,7 @@ final class Pump {
   private long failed;
 
   Pump(
+      Clients clients,
       Consumer<byte[], byte[]> consumer,
       Transactions transactions,
       Topics topics,
@@ -51,6 +53,7 @@ final class Pump {
     this.route = route;
     this.stage = stage;
     this.lanes = new Lanes(stage, maxBytes);
+    this.positions = new Positions(consumer, lanes, clients);
     this.clock = clock;
     this.maxTransactionBytes = Math.min(MAX_TRANSACTION_BYTES, maxBytes / 2);
     this.transactionBytes = maxTransactionBytes;
@@ -62,6 +65,7 @@ final class Pump {
     boolean read = read();
     topics.step(clock.getAsLong());
     boolean wrote = (transactions.isOpen() || recover()) && write();
+    positions.stopAtGap();
     idleSteps = read || wrote ? 0 : Math.min(idleSteps + 1, 10);
   }
 
@@ -77,7 +81,7 @@ final class Pump {
     long now;
     do {
       lanes.throttle(consumer);
-      records = consumer.poll(any ? Duration.ZERO : wait);
+      records = positions.poll(any ? Duration.ZERO : wait);
       now = clock.getAsLong();
       lanes.add(records, now);
       stage.step(now);
@@ -105,7 +109,7 @@ final class Pump {
       return true;
     }
     // Smaller ones fit a slow link's timeout, and waste less on each record that is refused.
-    transactionBytes = Math.max(1, shipment.bytes() / 4);
+    transactionBytes = Math.max(1, Math.min(transactionBytes, shipment.bytes()) / 4);
     failed++;
     return false;
   }

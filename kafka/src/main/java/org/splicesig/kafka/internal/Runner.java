@@ -2,6 +2,7 @@ package org.splicesig.kafka.internal;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +41,7 @@ public final class Runner {
     closers.push(stage::close);
     Runner runner = null;
     try {
-      var topics = new Topics(clients, route);
+      var topics = new Topics(clients, route, InstantSource.system());
       closers.push(topics::close);
       topics.check(System.nanoTime());
       Consumer<byte[], byte[]> consumer = clients.consumer();
@@ -48,7 +49,9 @@ public final class Runner {
       var transactions = new Transactions(clients::producer);
       closers.push(transactions::close);
       transactions.open();
-      var pump = new Pump(consumer, transactions, topics, route, stage, maxBytes, System::nanoTime);
+      var pump =
+          new Pump(
+              clients, consumer, transactions, topics, route, stage, maxBytes, System::nanoTime);
       runner = new Runner(pump, closers);
     } catch (TimeoutException e) {
       throw new WorkerException(
@@ -63,31 +66,40 @@ public final class Runner {
       }
     }
     runner.thread.setDaemon(false);
+    runner.thread.setUncaughtExceptionHandler(runner::died);
     runner.thread.start();
     return runner;
   }
 
   private void run() {
-    Throwable failure = null;
+    try {
+      pumpUntilStopped();
+      stopped.complete(null);
+    } catch (WorkerException e) {
+      stopped.completeExceptionally(e);
+    }
+  }
+
+  private void pumpUntilStopped() throws WorkerException {
     try {
       while (!stopping) {
         pump.step();
         stats = pump.stats();
       }
     } catch (KafkaException e) {
-      failure = Faults.stop("cannot read from Kafka", e);
-    } catch (Throwable e) {
-      failure = e;
-    }
-    try {
+      throw Faults.stop("cannot read from Kafka", e);
+    } finally {
       closeAll(closers);
       stats = pump.stats();
+    }
+  }
+
+  /** Shows what ended the thread where the JVM would have, and to whoever waits for the worker. */
+  private void died(Thread dead, Throwable cause) {
+    try {
+      dead.getThreadGroup().uncaughtException(dead, cause);
     } finally {
-      if (failure == null) {
-        stopped.complete(null);
-      } else {
-        stopped.completeExceptionally(failure);
-      }
+      stopped.completeExceptionally(cause);
     }
   }
 

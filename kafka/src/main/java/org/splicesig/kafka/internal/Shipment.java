@@ -59,7 +59,7 @@ final class Shipment {
       return null;
     }
     if (outcome instanceof Outcome.Passed passed && item.outputRefusal == null) {
-      return Parcel.passed(item, passed, route.to());
+      return Parcel.passed(item, passed, route.to(), topics);
     }
     Outcome.Rejected why =
         outcome instanceof Outcome.Rejected rejected
@@ -67,7 +67,7 @@ final class Shipment {
             : new Outcome.Rejected("refused", String.valueOf(item.outputRefusal));
     String topic = route.rejected();
     if (topic != null) {
-      return Parcel.rejected(item, why, topic, topics.partitions(topic));
+      return Parcel.rejected(item, why, topic, topics);
     }
     // What comes before it is committed first.
     if (item != lane.items.getFirst()) {

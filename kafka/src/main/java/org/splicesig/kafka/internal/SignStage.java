@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedBatch;
@@ -27,7 +28,9 @@ public final class SignStage implements Stage {
   private static final long RETRY_PERIOD = SECONDS.toNanos(1);
 
   private final SignQueue queue;
+  private final CompletableFuture<Void> terminated;
   private final String context;
+  private final boolean valueOnly;
   private final long patience;
 
   /** Jobs that have no signatures yet, oldest first. */
@@ -38,9 +41,11 @@ public final class SignStage implements Stage {
   private long lastFailedAt;
 
   /** Takes over {@code queue}, and closes it in the end. */
-  public SignStage(SignQueue queue, String context, Duration keyRetry) {
+  public SignStage(SignQueue queue, String context, boolean valueOnly, Duration keyRetry) {
     this.queue = queue;
+    this.terminated = queue.terminated().toCompletableFuture();
     this.context = context;
+    this.valueOnly = valueOnly;
     this.patience = NANOSECONDS.convert(keyRetry);
   }
 
@@ -49,15 +54,25 @@ public final class SignStage implements Stage {
     List<SpliceHint> hints = List.of(SpliceHint.of(records.get(0).partition()));
     List<Outgoing> messages = new ArrayList<>(records.size());
     for (ConsumerRecord<byte[], byte[]> record : records) {
-      messages.add(new Outgoing(Values.message(record.value(), context), hints));
+      Message message =
+          binds(record)
+              ? RecordMessages.bound(context, record.key(), record.value())
+              : RecordMessages.unbound(context, record.value());
+      messages.add(new Outgoing(message, hints));
     }
-    var job = new Signing(messages);
+    var job = new Signing(records, messages);
     unsigned.add(job);
     return job;
   }
 
+  /** An unbound tombstone could be repeated to delete any key, so none is made. */
+  private boolean binds(ConsumerRecord<byte[], byte[]> record) {
+    return !valueOnly || record.value() == null;
+  }
+
   @Override
   public void step(long now) throws WorkerException {
+    Faults.stopIfEnded("the signing queue", terminated);
     // The queue answers in order, so those that it holds or has just answered come first.
     for (var jobs = unsigned.iterator(); jobs.hasNext(); ) {
       Signing job = jobs.next();
@@ -107,11 +122,13 @@ public final class SignStage implements Stage {
   }
 
   private final class Signing implements Job {
+    private final List<ConsumerRecord<byte[], byte[]>> records;
     private final List<Outgoing> messages;
     private @Nullable CompletableFuture<SignedBatch> attempt;
     private @Nullable SignedBatch signed;
 
-    Signing(List<Outgoing> messages) {
+    Signing(List<ConsumerRecord<byte[], byte[]>> records, List<Outgoing> messages) {
+      this.records = records;
       this.messages = messages;
     }
 
@@ -123,7 +140,9 @@ public final class SignStage implements Stage {
     /** A signature is written only now: a post-quantum one can be many times its record's size. */
     @Override
     public @Nullable Outcome outcome(int index, long now) {
-      return signed == null ? null : new Outcome.Passed(signed.cut(index));
+      return signed == null
+          ? null
+          : new Outcome.Passed(signed.cut(index), context, binds(records.get(index)));
     }
 
     @Override

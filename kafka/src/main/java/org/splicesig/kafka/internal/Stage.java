@@ -12,7 +12,10 @@ public interface Stage extends AutoCloseable {
   /** Starts on a few consecutive records of one partition. */
   Job begin(List<ConsumerRecord<byte[], byte[]>> records, long now);
 
-  /** Does what has come due. Every {@code now} is in nanoseconds, on one clock. */
+  /**
+   * Does what has come due, and throws if the stage cannot go on. Every {@code now} is in
+   * nanoseconds, on one clock.
+   */
   default void step(long now) throws WorkerException {}
 
   /** Gives up on all that is left. */

@@ -9,6 +9,7 @@ import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,16 +69,20 @@ final class Transactions implements AutoCloseable {
     } catch (KafkaException | IllegalStateException e) {
       // After a timeout the commit may yet go through, and the client allows no abort.
       boolean aborted = !(e instanceof TimeoutException) && abort(open);
-      if (Faults.isLasting(e)) {
+      Refusal refused = refusal.get();
+      if (refused == null && Faults.isLasting(e)) {
         throw Faults.stop("Kafka refuses the transaction", e);
       }
-      Refusal refused = refusal.get();
       boolean expected = refused != null || Faults.has(e, CommitFailedException.class);
       if (!aborted || !expected) {
         LOG.warn("a transaction failed, and will be made good: {}", Faults.describe(e));
         close();
       }
-      if (refused != null) {
+      // Kafka refuses a batch whole, and its first record may be a small one. The pump sends less
+      // after each failure, until the record that is to blame goes alone.
+      if (refused != null
+          && (shipment.parcels.size() == 1
+              || !(refused.failure instanceof RecordBatchTooLargeException))) {
         refused.parcel.refused(refused.failure);
       }
       return false;

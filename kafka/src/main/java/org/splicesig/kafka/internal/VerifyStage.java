@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -17,12 +18,11 @@ import org.splicesig.Group;
 import org.splicesig.KeyId;
 import org.splicesig.KeyStatus;
 import org.splicesig.MalformedException;
-import org.splicesig.SignedMessage;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
 import org.splicesig.VerifyQueue;
-import org.splicesig.kafka.SignedRecords;
+import org.splicesig.kafka.WorkerException;
 
 /** Hands records to a lazy verifier, and holds back those whose key may yet come. */
 public final class VerifyStage implements Stage {
@@ -36,21 +36,22 @@ public final class VerifyStage implements Stage {
   private record KeyName(String origin, KeyId id) {}
 
   private final VerifyQueue queue;
+  private final CompletableFuture<Void> terminated;
   private final TrustedKeys keys;
   private final Verifier standalone;
-  private final @Nullable String requiredContext;
+  private final RecordPolicy policy;
   private final long keyWait;
   private final Map<KeyName, Long> firstMissedAt =
       CacheBuilder.newBuilder().maximumSize(MAX_MISSED_KEYS).<KeyName, Long>build().asMap();
   private @Nullable Long lastWarnedAt;
 
   /** Takes over {@code queue}, which must trust {@code keys}, and closes it in the end. */
-  public VerifyStage(
-      VerifyQueue queue, TrustedKeys keys, @Nullable String requiredContext, Duration keyWait) {
+  public VerifyStage(VerifyQueue queue, TrustedKeys keys, RecordPolicy policy, Duration keyWait) {
     this.queue = queue;
+    this.terminated = queue.terminated().toCompletableFuture();
     this.keys = keys;
     this.standalone = Verifier.of(keys);
-    this.requiredContext = requiredContext;
+    this.policy = policy;
     this.keyWait = NANOSECONDS.convert(keyWait);
   }
 
@@ -65,21 +66,22 @@ public final class VerifyStage implements Stage {
 
   /** A full queue makes room by checking its oldest, so {@code submit} waits for no outsider. */
   private Check check(ConsumerRecord<byte[], byte[]> record, Group partition) {
-    SignedMessage signed;
+    RecordClaim claim;
     try {
-      signed = SignedRecords.read(record.headers(), record.value());
+      claim = RecordClaim.read(record.headers(), record.key(), record.value());
     } catch (MalformedException e) {
       return new Decided(new Outcome.Rejected("malformed", e.reason()));
     }
-    String context = signed.message().context();
-    if (Contexts.isReserved(context)) {
-      return new Decided(new Outcome.Rejected("malformed", Contexts.RESERVED));
+    Optional<String> objection = policy.objection(claim);
+    if (objection.isPresent()) {
+      return new Decided(new Outcome.Rejected("invalid", objection.get()));
     }
-    if (requiredContext != null && !requiredContext.equals(context)) {
-      return new Decided(
-          new Outcome.Rejected("invalid", "the context is not '" + requiredContext + "'"));
-    }
-    return new Submitted(signed, queue.submit(signed, partition).verdict());
+    return new Submitted(claim, queue.submit(claim.signed(), partition).verdict());
+  }
+
+  @Override
+  public void step(long now) throws WorkerException {
+    Faults.stopIfEnded("the verifying queue", terminated);
   }
 
   @Override
@@ -99,11 +101,11 @@ public final class VerifyStage implements Stage {
   }
 
   private final class Submitted implements Check {
-    private final SignedMessage signed;
+    private final RecordClaim claim;
     private final CompletableFuture<Verdict> lazy;
 
-    Submitted(SignedMessage signed, CompletionStage<Verdict> lazy) {
-      this.signed = signed;
+    Submitted(RecordClaim claim, CompletionStage<Verdict> lazy) {
+      this.claim = claim;
       this.lazy = lazy.toCompletableFuture();
     }
 
@@ -112,9 +114,9 @@ public final class VerifyStage implements Stage {
       if (!lazy.isDone()) {
         return null;
       }
-      Verdict verdict = isStale(lazy.join()) ? standalone.verify(signed) : lazy.join();
+      Verdict verdict = isStale(lazy.join()) ? standalone.verify(claim.signed()) : lazy.join();
       if (verdict instanceof Verdict.Valid valid) {
-        return new Outcome.Passed(valid.splitEvidence().get(0));
+        return new Outcome.Passed(valid.splitEvidence().get(0), claim.context(), claim.bound());
       }
       if (verdict instanceof Verdict.UnknownKey unknown && isAwaited(unknown, now, arrivedAt)) {
         return null;

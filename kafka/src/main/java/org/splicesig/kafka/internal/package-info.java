@@ -9,6 +9,9 @@
  * from a member that has lost its place, which aborts their transaction, and it makes a new owner
  * wait for offsets that are still pending.
  *
+ * <p>The one offset that is committed outside a transaction is a new partition's first, by {@code
+ * Positions}.
+ *
  * <p>Everything here runs on the worker's thread, unless it says otherwise.
  */
 package org.splicesig.kafka.internal;

@@ -2,10 +2,12 @@ package org.splicesig.kafka.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,14 +16,15 @@ import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
-import org.splicesig.kafka.KafkaSettings;
-import org.splicesig.kafka.SigningWorker;
 import org.splicesig.kafka.WorkerException;
 import org.splicesig.kafka.WorkerStats;
 import org.splicesig.kafka.testing.Await;
@@ -40,16 +43,13 @@ class PumpTest {
   private final LocalBroker broker = LocalBroker.get();
   private final Route route = new Route(broker.topic(1), broker.topic(1), null);
   private final String group = "group-of-" + route.from();
-  private final Clients clients =
-      new Clients(
-          Map.of(
-              "bootstrap.servers",
-              broker.address(),
-              "group.instance.id",
-              "first",
-              "heartbeat.interval.ms",
-              "100"),
-          group);
+  private final Clients clients = clients();
+
+  private Clients clients() {
+    Map<String, String> settings = LocalBroker.patient(broker.address());
+    settings.putAll(Map.of("group.instance.id", "first", "heartbeat.interval.ms", "100"));
+    return new Clients(settings, group);
+  }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
@@ -81,13 +81,17 @@ class PumpTest {
               var first =
                   new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove("first")));
               LocalBroker.join(broker.admin().removeMembersFromConsumerGroup(group, first).all());
-              try (var second =
-                  SigningWorker.builder(SplicedSigner.builder("second", KEY))
-                      .start(
-                          KafkaSettings.of(broker.address()).with("group.id", group),
-                          route.from(),
-                          route.to())) {
+              var queue = SplicedSigner.builder("second", KEY).start();
+              Runner second =
+                  Runner.start(
+                      new Clients(LocalBroker.patient(broker.address()), group),
+                      route,
+                      new SignStage(queue, "c", false, Duration.ZERO),
+                      1 << 20);
+              try {
                 Await.until("another has written them", () -> second.stats().written() == 2);
+              } finally {
+                second.close();
               }
             },
             "a",
@@ -100,6 +104,28 @@ class PumpTest {
         .containsExactly("a second", "b second");
   }
 
+  @ParameterizedTest
+  @EnumSource(
+      names = {
+        "UNSUPPORTED_COMPRESSION_TYPE",
+        "UNSUPPORTED_FOR_MESSAGE_FORMAT",
+        "INVALID_REQUIRED_ACKS",
+        "INVALID_TOPIC_EXCEPTION",
+        "INVALID_COMMIT_OFFSET_SIZE",
+        "POLICY_VIOLATION"
+      })
+  void aFailureThatNoRetryCuresStopsTheWorker(Errors error) {
+    Mishap refusal =
+        real -> {
+          throw new KafkaException("the producer is in an error state", error.exception());
+        };
+
+    assertThatThrownBy(() -> pumpWith("commitTransaction", refusal, "a"))
+        .cause()
+        .isInstanceOf(WorkerException.class)
+        .hasMessageContainingAll("Kafka refuses the transaction", error.message());
+  }
+
   /** Pumps until a transaction has failed and nothing waits. The mishap precedes one call. */
   private WorkerStats pumpWith(String method, Mishap mishap, String... values) throws Exception {
     try (var producer = broker.producer(Map.of())) {
@@ -108,13 +134,15 @@ class PumpTest {
       }
     }
     var queue = SplicedSigner.builder("first", KEY).start();
-    try (var stage = new SignStage(queue, "c", Duration.ZERO);
-        var topics = new Topics(clients, route);
+    try (var stage = new SignStage(queue, "c", false, Duration.ZERO);
+        var topics = new Topics(clients, route, InstantSource.system());
         var consumer = clients.consumer();
         var transactions = new Transactions(producersWith(method, mishap))) {
       topics.check(System.nanoTime());
       transactions.open();
-      var pump = new Pump(consumer, transactions, topics, route, stage, 1 << 20, System::nanoTime);
+      var pump =
+          new Pump(
+              clients, consumer, transactions, topics, route, stage, 1 << 20, System::nanoTime);
       Await.until(
           "the failure is made good",
           () -> {

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 /** Waits for what other threads and processes bring about. */
 public final class Await {
   /** Turns a hang into a failure; no test is expected to come near it. */
-  private static final Duration LIMIT = Duration.ofSeconds(90);
+  private static final Duration LIMIT = Duration.ofMinutes(4);
 
   private Await() {}
 

@@ -8,8 +8,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +23,13 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
@@ -38,13 +43,15 @@ public final class LocalBroker {
       """
       process.roles=broker,controller
       node.id=1
-      listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d
+      listeners=PLAINTEXT://%1$s,SASL_SSL://%2$s,CONTROLLER://%3$s
       listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
       controller.listener.names=CONTROLLER
-      controller.quorum.voters=1@127.0.0.1:%3$d
+      controller.quorum.voters=1@%3$s
       log.dirs=data
       log.index.size.max.bytes=65536
       log.cleaner.dedupe.buffer.size=2097152
+      log.initial.task.delay.ms=0
+      log.retention.check.interval.ms=300
       offsets.topic.num.partitions=1
       offsets.topic.replication.factor=1
       transaction.state.log.num.partitions=1
@@ -56,11 +63,22 @@ public final class LocalBroker {
       group.consumer.min.heartbeat.interval.ms=200
       group.consumer.heartbeat.interval.ms=200
       broker.heartbeat.interval.ms=300
-      broker.session.timeout.ms=2000
+      broker.session.timeout.ms=60000
+      initial.broker.registration.timeout.ms=240000
+      authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+      allow.everyone.if.no.acl.found=true
+      super.users=User:ANONYMOUS
       ssl.keystore.type=PKCS12
       ssl.keystore.location=broker.p12
       ssl.keystore.password=%4$s
-      sasl.enabled.mechanisms=PLAIN
+      sasl.enabled.mechanisms=PLAIN,OAUTHBEARER
+      sasl.oauthbearer.jwks.endpoint.url=%5$s
+      sasl.oauthbearer.expected.issuer=issuer
+      sasl.oauthbearer.expected.audience=broker
+      listener.name.sasl_ssl.oauthbearer.sasl.server.callback.handler.class=\
+      org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallbackHandler
+      listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=\
+      org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;
       listener.name.sasl_ssl.plain.sasl.jaas.config=\
       org.apache.kafka.common.security.plain.PlainLoginModule required user_worker="%4$s";
       """;
@@ -68,16 +86,22 @@ public final class LocalBroker {
   private static LocalBroker shared;
 
   private final Path dir = Files.createTempDirectory("splicesig-broker");
-  private final int[] ports = freePorts(3);
+  private final HeldPort plain = new HeldPort();
+  private final HeldPort secure = new HeldPort();
+  private final HeldPort controller = new HeldPort();
+  private final TokenIssuer issuer = new TokenIssuer();
+  private final Path issuerKeys = dir.resolve("issuer.json");
   private final AtomicInteger topics = new AtomicInteger();
   private final Admin admin;
   private volatile Process process;
 
   private LocalBroker() throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::destroy));
+    Files.writeString(issuerKeys, issuer.publicKeys());
     Files.writeString(
         dir.resolve("broker.properties"),
-        SETTINGS.formatted(ports[0], ports[1], ports[2], PASSWORD));
+        SETTINGS.formatted(
+            plain.address(), secure.address(), controller.address(), PASSWORD, issuerKeys.toUri()));
     Process certificate =
         tool(
             "keytool",
@@ -110,19 +134,15 @@ public final class LocalBroker {
     return shared;
   }
 
-  /** Returns ports of 127.0.0.1 that were just bound and closed. */
-  public static int[] freePorts(int count) throws IOException {
-    List<ServerSocket> sockets = new ArrayList<>();
-    try {
-      for (int i = 0; i < count; i++) {
-        sockets.add(new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
-      }
-      return sockets.stream().mapToInt(ServerSocket::getLocalPort).toArray();
-    } finally {
-      for (ServerSocket socket : sockets) {
-        socket.close();
-      }
-    }
+  /** Returns a worker's settings, with timeouts that a busy machine does not reach. */
+  public static Map<String, String> patient(String address) {
+    return new HashMap<>(
+        Map.of(
+            "bootstrap.servers", address,
+            "default.api.timeout.ms", "120000",
+            "max.block.ms", "120000",
+            "transaction.timeout.ms", "120000",
+            "retry.backoff.ms", "10"));
   }
 
   /**
@@ -146,17 +166,36 @@ public final class LocalBroker {
   }
 
   public String address() {
-    return "127.0.0.1:" + ports[0];
+    return plain.address();
   }
 
-  /** Returns where the user {@code worker} can log in with {@link #PASSWORD}, over TLS. */
+  /**
+   * Returns where the user {@code worker} can log in over TLS, with {@link #PASSWORD} or a token.
+   */
   public String secureAddress() {
-    return "127.0.0.1:" + ports[1];
+    return secure.address();
   }
 
   /** Returns a PKCS #12 store with the broker's certificate, under {@link #PASSWORD}. */
   public Path trustStore() {
     return dir.resolve("broker.p12");
+  }
+
+  public TokenIssuer issuer() {
+    return issuer;
+  }
+
+  /** Takes from the user {@code worker} all rights to a topic but that to write to it. */
+  public void allowOnlyWriting(String topic) {
+    var acl =
+        new AclBinding(
+            new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+            new AccessControlEntry(
+                "User:worker", "*", AclOperation.WRITE, AclPermissionType.ALLOW));
+    join(admin.createAcls(List.of(acl)).all());
+    Await.until(
+        "the broker has the rule",
+        () -> !join(admin.describeAcls(acl.toFilter()).values()).isEmpty());
   }
 
   public Admin admin() {
@@ -230,6 +269,7 @@ public final class LocalBroker {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                "-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + issuerKeys.toUri(),
                 "-cp",
                 Files.readString(jars)));
     all.addAll(List.of(arguments));
