@@ -117,7 +117,13 @@ class KafkaIT {
       frozen.signal("CONT");
       awaitProgress(steady);
 
-      broker.restart();
+      // The workers wake to find the broker gone.
+      signal("STOP", steady);
+      signal("STOP", third);
+      broker.stop();
+      signal("CONT", steady);
+      signal("CONT", third);
+      broker.start();
       awaitProgress(steady);
       awaitProgress(third);
 
@@ -160,6 +166,12 @@ class KafkaIT {
             .filterOnDuration(300);
     return join(broker.admin().listTransactions(open).all()).stream()
         .anyMatch(transaction -> transaction.transactionalId().startsWith(group));
+  }
+
+  private static void signal(String name, List<Launched> workers) throws IOException {
+    for (Launched worker : workers) {
+      worker.signal(name);
+    }
   }
 
   private static void awaitProgress(List<Launched> workers) throws IOException {

@@ -11,14 +11,17 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -146,16 +149,26 @@ public final class LocalBroker {
   }
 
   /**
-   * Stops the broker with SIGTERM, and starts it again. After SIGKILL a lone broker now and then
-   * completes a transaction without writing its marker, and the group's offsets hang for good.
+   * Stops the broker once no transaction is open, so freeze the workers first. A lone broker that
+   * starts with a transaction half ended can complete it without writing its markers, and the
+   * group's offsets then hang for good.
    */
-  public void restart() throws IOException {
+  public void stop() {
+    Set<TransactionState> over =
+        EnumSet.of(
+            TransactionState.EMPTY,
+            TransactionState.COMPLETE_COMMIT,
+            TransactionState.COMPLETE_ABORT);
+    Await.until(
+        "no transaction is open",
+        () ->
+            join(admin.listTransactions().all()).stream()
+                .allMatch(transaction -> over.contains(transaction.state())));
     process.destroy();
     process.onExit().join();
-    start();
   }
 
-  private void start() throws IOException {
+  public void start() throws IOException {
     process = java("kafka.Kafka", "broker.properties");
     Await.until(
         "the broker answers",
