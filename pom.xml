@@ -20,11 +20,11 @@
     <module>bom</module>
     <module>core</module>
     <module>splice</module>
-    <module>native</module>
+    <module>integrations/native</module>
     <module>flows</module>
     <module>schemes</module>
     <module>netty-transport</module>
-    <module>kafka</module>
+    <module>integrations/kafka</module>
     <module>trace-sim</module>
     <module>cli</module>
     <module>benchmarks</module>

@@ -57,6 +57,10 @@ class LauncherIT extends WithKeys {
 
     assertThat(run("touch 'check out/core/src/main/A.java'; splicesig -V").status()).isZero();
     assertThat(dir.resolve("builds")).content().hasLineCount(2);
+
+    run("mkdir -p 'check out/integrations/kafka/src/main'").succeeded();
+    assertThat(run("splicesig -V").status()).isZero();
+    assertThat(dir.resolve("builds")).content().hasLineCount(3);
   }
 
   @Test

@@ -5,6 +5,7 @@
     <groupId>org.splicesig</groupId>
     <artifactId>splicesig-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>splicesig-native</artifactId>

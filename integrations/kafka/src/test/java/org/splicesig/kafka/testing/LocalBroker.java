@@ -274,7 +274,8 @@ public final class LocalBroker {
   }
 
   private Process java(String... arguments) throws IOException {
-    Path jars = Path.of(System.getProperty("splicesig.root"), "kafka/target/broker.classpath");
+    Path jars =
+        Path.of(System.getProperty("splicesig.root"), "integrations/kafka/target/broker.classpath");
     List<String> all =
         new ArrayList<>(
             List.of(
