@@ -14,25 +14,15 @@ module org.splicesig {
 
   exports org.splicesig;
   exports org.splicesig.json;
-  exports org.splicesig.internal.format to
-      org.splicesig.splice;
+  exports org.splicesig.spi;
   exports org.splicesig.internal.keys to
       org.splicesig.cli,
       org.splicesig.nativecrypto,
       org.splicesig.schemes;
   exports org.splicesig.internal.note to
       org.splicesig.cli;
-  exports org.splicesig.internal.run to
-      org.splicesig.splice;
-  exports org.splicesig.internal.sign to
-      org.splicesig.splice;
-  exports org.splicesig.internal.tree to
-      org.splicesig.splice;
   exports org.splicesig.internal.value to
-      org.splicesig.gateway,
-      org.splicesig.splice;
-  exports org.splicesig.internal.verify to
-      org.splicesig.splice;
+      org.splicesig.gateway;
 
   uses org.splicesig.internal.keys.NativeProvider;
 }

@@ -3,7 +3,7 @@ package org.splicesig.splice;
 import org.splicesig.SignQueue;
 import org.splicesig.SigningKey;
 import org.splicesig.SpliceHint;
-import org.splicesig.internal.sign.SignQueueBuilder;
+import org.splicesig.spi.Splicer;
 import org.splicesig.splice.internal.HintSplicer;
 
 /**
@@ -20,6 +20,6 @@ public final class SplicedSigner {
    * @throws IllegalArgumentException unless the origin is 1 to 255 of {@code A-Z a-z 0-9 . - _ :}
    */
   public static SignQueue.Builder builder(String origin, SigningKey key) {
-    return SignQueueBuilder.spliced(origin, key, HintSplicer::new);
+    return Splicer.signer(origin, key, HintSplicer::new);
   }
 }

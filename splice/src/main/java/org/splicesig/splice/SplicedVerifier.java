@@ -3,7 +3,7 @@ package org.splicesig.splice;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.VerifyQueue;
-import org.splicesig.internal.verify.VerifyQueueBuilder;
+import org.splicesig.spi.Settler;
 import org.splicesig.splice.internal.Graph;
 
 /**
@@ -22,6 +22,6 @@ public final class SplicedVerifier {
 
   /** Returns a builder for a queue that trusts {@code keys} as they stand at each verdict. */
   public static VerifyQueue.Builder builder(TrustedKeys keys) {
-    return new VerifyQueueBuilder(keys, Graph::new);
+    return Settler.verifier(keys, Graph::new);
   }
 }

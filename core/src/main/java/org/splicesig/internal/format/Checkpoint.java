@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.spi.TreeRoot;
 
 /**
  * A claim that a tree had this root at this size. A forger chooses every part of it, so it is
  * comparable: a {@link java.util.HashMap} then stays fast when the hash codes collide.
  */
-public final class Checkpoint implements Comparable<Checkpoint> {
+public final class Checkpoint implements TreeRoot, Comparable<Checkpoint> {
   private static final byte[] NO_ROOT = new byte[0];
 
   private final TreeName tree;
@@ -30,12 +31,18 @@ public final class Checkpoint implements Comparable<Checkpoint> {
     return tree;
   }
 
+  @Override
+  public String origin() {
+    return tree.origin();
+  }
+
+  @Override
   public long size() {
     return size;
   }
 
-  /** Returns a key that is equal for all checkpoints of this tree and size. */
-  public Checkpoint withoutRoot() {
+  @Override
+  public Checkpoint withoutHash() {
     return new Checkpoint(tree, size, NO_ROOT);
   }
 

@@ -3,6 +3,7 @@ package org.splicesig.internal.run;
 import static org.splicesig.internal.run.AbstractQueue.NEVER;
 
 import java.util.concurrent.locks.LockSupport;
+import org.splicesig.spi.Chain;
 
 /**
  * A thread that waits, either for room in a queue or for its end. It sleeps without the queue's

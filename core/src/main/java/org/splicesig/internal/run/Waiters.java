@@ -1,5 +1,7 @@
 package org.splicesig.internal.run;
 
+import org.splicesig.spi.Chain;
+
 /** The threads that wait on a queue, in order of arrival. The first is its driver. */
 final class Waiters {
   private final Chain<Waiter> waiters = new Chain<>();

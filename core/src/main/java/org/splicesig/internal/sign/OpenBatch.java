@@ -11,6 +11,7 @@ import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.tree.GrowingTree;
 import org.splicesig.internal.tree.Hasher;
 import org.splicesig.internal.value.MessageValue;
+import org.splicesig.spi.Splicer;
 
 /** A batch that is still taking messages, each hashed into the tree as it comes. */
 final class OpenBatch {

@@ -13,6 +13,7 @@ import org.splicesig.internal.format.Checkpoint;
 import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.tree.GrowingTree;
 import org.splicesig.internal.tree.Hasher;
+import org.splicesig.spi.Splicer;
 
 /**
  * Turns messages into signed batches, on one thread. One batch is at the key while the next is

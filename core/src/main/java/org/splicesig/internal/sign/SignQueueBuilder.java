@@ -16,6 +16,7 @@ import org.splicesig.SignedBatch;
 import org.splicesig.SigningKey;
 import org.splicesig.internal.format.Origins;
 import org.splicesig.internal.run.RunOptions;
+import org.splicesig.spi.Splicer;
 
 /** The builder of all three modes. */
 public final class SignQueueBuilder extends RunOptions<SignQueue.Builder>

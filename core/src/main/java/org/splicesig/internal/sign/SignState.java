@@ -8,10 +8,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Outgoing;
 import org.splicesig.SignStats;
-import org.splicesig.internal.run.Chain;
 import org.splicesig.internal.run.QueueState;
 import org.splicesig.internal.run.Waiter;
 import org.splicesig.internal.sign.SignEngine.Outcome;
+import org.splicesig.spi.Chain;
 
 /** The submissions in a signing queue, those that wait to enter it, and its counters. */
 final class SignState extends QueueState {

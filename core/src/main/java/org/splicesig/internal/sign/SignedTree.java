@@ -17,6 +17,7 @@ import org.splicesig.internal.tree.Shape;
 import org.splicesig.internal.tree.Siblings;
 import org.splicesig.internal.value.BundleValue;
 import org.splicesig.internal.value.SignedMessageValue;
+import org.splicesig.spi.Splicer;
 
 /** A batch with its root signature, from which any thread writes signatures without hashing. */
 final class SignedTree {

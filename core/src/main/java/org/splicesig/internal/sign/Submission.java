@@ -6,9 +6,9 @@ import org.splicesig.Outgoing;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
-import org.splicesig.internal.run.Chain;
 import org.splicesig.internal.value.Labels;
 import org.splicesig.internal.value.MessageValue;
+import org.splicesig.spi.Chain;
 
 /** One call's messages on their way through the queue, which may take them in several batches. */
 abstract sealed class Submission<T> extends Chain.Link<Submission<?>> {

@@ -3,13 +3,14 @@ package org.splicesig.internal.tree;
 import static org.splicesig.internal.tree.Hasher.HASH;
 
 import java.util.Arrays;
+import org.splicesig.spi.ConsistencyProof;
 
 /**
  * Shows that the tree of size {@code to} extends the tree of size {@code from}. It holds the stubs
  * of the proof with that one splice and no leaves: first the older tree's peaks, one for each bit
  * of {@code from}, then the nodes that cover the rest. Immutable, and O(log n) in size.
  */
-public final class Splice {
+public final class Splice implements ConsistencyProof {
   private final long from;
   private final long to;
   private final byte[] stubs;
@@ -28,7 +29,7 @@ public final class Splice {
     return from;
   }
 
-  /** Returns the number of bytes of hashes that it holds. */
+  @Override
   public int length() {
     return stubs.length;
   }

@@ -104,8 +104,8 @@ public final class Proof implements Inspection {
   }
 
   /** Returns what can show this proof's first message, and holds no message's bytes. */
-  public Witness witness() {
-    return new Witness(signed.message(0).withoutBytes(), fields, leafHashes);
+  public Witness witness(Anchor anchor) {
+    return new Witness(anchor, signed.message(0).withoutBytes(), fields, leafHashes);
   }
 
   PrunedTree prunedTree() {

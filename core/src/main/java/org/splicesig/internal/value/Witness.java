@@ -12,12 +12,15 @@ import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.tree.PrunedTree;
 import org.splicesig.internal.tree.Shape;
 import org.splicesig.internal.tree.Splice;
+import org.splicesig.spi.CheckedRoot;
+import org.splicesig.spi.ConsistencyProof;
 
 /**
  * One message under a checked checkpoint, kept so that a fork can be shown to others. It copies
  * what it needs out of the signature, which anyone can pad to megabytes.
  */
-public final class Witness {
+public final class Witness implements CheckedRoot {
+  private final Anchor anchor;
   private final Message message;
   private final TreeName tree;
   private final Shape shape;
@@ -25,7 +28,8 @@ public final class Witness {
   private final byte[] stubs;
   private final byte[] leafHashes;
 
-  Witness(Message message, SignatureFields fields, byte[] leafHashes) {
+  Witness(Anchor anchor, Message message, SignatureFields fields, byte[] leafHashes) {
+    this.anchor = anchor;
     this.message = message;
     this.leafHashes = leafHashes;
     tree = fields.tree();
@@ -35,24 +39,25 @@ public final class Witness {
     stubs = Arrays.copyOfRange(fields.bytes(), stubsAt, stubsAt + fields.stubsLength());
   }
 
-  /** Returns about how much memory this holds. */
+  public Anchor anchor() {
+    return anchor;
+  }
+
+  @Override
   public long weight() {
     return 700
+        + anchor.rootSignature().length
         + MessageValue.of(message).weight()
         + stubs.length
         + leafHashes.length
         + (long) Long.BYTES * shape.leaves().length;
   }
 
-  /**
-   * Returns the message, signed under {@code anchor}, which is its own checkpoint.
-   *
-   * @param bridge leads from an older root to the anchor's, and becomes the signature's one splice
-   */
-  public SignedMessage show(Anchor anchor, @Nullable Splice bridge) {
+  @Override
+  public SignedMessage show(@Nullable ConsistencyProof proof) {
     PrunedTree pruned = PrunedTree.of(shape, stubs, 0, leafHashes);
     long[] splices = Shape.NONE;
-    if (bridge != null) {
+    if (proof instanceof Splice bridge) {
       pruned = pruned.graftOnto(bridge.pruned());
       splices = new long[] {bridge.from()};
     }

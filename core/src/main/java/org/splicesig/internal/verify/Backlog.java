@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.internal.run.Chain;
+import org.splicesig.spi.Chain;
 
 /**
  * The entries of a group, a submitter or the whole queue, in order of arrival. An entry stays until

@@ -1,10 +1,11 @@
 package org.splicesig.internal.verify;
 
 import org.jspecify.annotations.Nullable;
-import org.splicesig.Verdict;
 import org.splicesig.VerifyingKey;
 import org.splicesig.internal.value.Anchor;
 import org.splicesig.internal.value.Proof;
+import org.splicesig.spi.HeldMessage;
+import org.splicesig.spi.Settler;
 
 /** Judges each entry by its own root signature alone. */
 public final class EagerSettler implements Settler {
@@ -17,26 +18,26 @@ public final class EagerSettler implements Settler {
   }
 
   @Override
-  public void add(Entry entry) {
+  public void add(HeldMessage entry) {
     // No entry bears on another, so there is nothing to keep.
   }
 
   @Override
-  public void remove(Entry entry) {
+  public void remove(HeldMessage entry) {
     // Nothing was kept.
   }
 
   @Override
-  public Search force(Entry entry, VerifyingKey key) {
-    Proof proof = entry.proof();
+  public Search force(HeldMessage entry, VerifyingKey key) {
+    Proof proof = ((Entry) entry).proof();
     Anchor known = passed.find(proof, key);
     if (known != null) {
       results.settle(entry, new ValidVerdict(proof, known, null));
     }
     return new Search() {
       @Override
-      public @Nullable RootCheck next() {
-        return entry.isSettled() ? null : new RootCheck(key, proof.claim(), proof.rootSignature());
+      public @Nullable Check next() {
+        return entry.isSettled() ? null : entry.check(key, entry.rootSignature());
       }
 
       @Override
@@ -45,12 +46,10 @@ public final class EagerSettler implements Settler {
       }
 
       @Override
-      public void checked(RootCheck check, boolean ok) {
+      public void checked(Check check, boolean ok) {
         results.settle(
             entry,
-            ok
-                ? new ValidVerdict(proof, passed.add(check), null)
-                : new Verdict.Invalid(proof.tree().origin(), proof.keyId()));
+            ok ? new ValidVerdict(proof, passed.add((RootCheck) check), null) : entry.invalid());
       }
     };
   }

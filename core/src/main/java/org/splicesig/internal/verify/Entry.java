@@ -14,15 +14,23 @@ import org.splicesig.Pending;
 import org.splicesig.Signed;
 import org.splicesig.Submitter;
 import org.splicesig.Verdict;
+import org.splicesig.VerifyingKey;
+import org.splicesig.internal.format.Checkpoint;
 import org.splicesig.internal.format.TreeName;
-import org.splicesig.internal.run.Chain;
 import org.splicesig.internal.tree.Roots;
+import org.splicesig.internal.tree.Splice;
 import org.splicesig.internal.value.Labels;
 import org.splicesig.internal.value.Proof;
 import org.splicesig.internal.value.SignedValue;
+import org.splicesig.internal.value.Witness;
+import org.splicesig.spi.CheckedRoot;
+import org.splicesig.spi.ConsistencyProof;
+import org.splicesig.spi.HeldMessage;
+import org.splicesig.spi.Settler;
+import org.splicesig.spi.TreeRoot;
 
 /** A message or bundle in a verifying queue. Its links are for the settler that holds it. */
-public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
+public final class Entry extends HeldMessage implements Pending, Turn {
   /** An entry's own objects, and those of a commitment, as if it shared them with no other. */
   private static final int ENTRY_BYTES = 1000;
 
@@ -62,7 +70,6 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
   KeyLookups.@Nullable Resolved resolved;
 
   @Nullable Verdict outcome;
-  private @Nullable Object note;
 
   /** Decodes and hashes, which is most of what a message costs, and needs no lock. */
   Entry(Object queue, Signed signed, long labelBytes) {
@@ -91,7 +98,7 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
   }
 
   /** Returns an upper estimate of what a proof holds in a graph, beside its message. */
-  public static long weigh(Proof proof) {
+  private static long weigh(Proof proof) {
     Roots roots = proof.roots();
     return ENTRY_BYTES
         + proof.tree().origin().length()
@@ -102,21 +109,82 @@ public final class Entry extends Chain.Link<Entry> implements Pending, Turn {
   }
 
   /** Returns the proof of an entry that is not malformed. */
-  public Proof proof() {
+  Proof proof() {
     return requireNonNull(proof);
   }
 
+  @Override
   public boolean isSettled() {
     return outcome != null;
   }
 
-  /** Returns what the settler last noted here. */
-  public @Nullable Object note() {
-    return note;
+  @Override
+  public TreeRoot root() {
+    return proof().claim();
   }
 
-  public void note(@Nullable Object note) {
-    this.note = note;
+  @Override
+  public int rootByte() {
+    return proof().roots().root()[0] & 0xff;
+  }
+
+  @Override
+  public byte[] rootSignature() {
+    return proof().rootSignature();
+  }
+
+  @Override
+  public boolean hasRootSignature(byte[] signature) {
+    return proof().fields().hasRootSignature(signature);
+  }
+
+  @Override
+  public int spliceCount() {
+    return proof().roots().splices().size();
+  }
+
+  @Override
+  public TreeRoot olderRoot(int index) {
+    return new Checkpoint(tree(), splice(index).from(), proof().roots().olderRoot(index));
+  }
+
+  @Override
+  public Splice splice(int index) {
+    return proof().roots().splices().get(index);
+  }
+
+  @Override
+  public boolean hasSameRootsAs(HeldMessage other) {
+    Proof ours = proof();
+    Proof theirs = ((Entry) other).proof();
+    return ours.roots().isSameAs(theirs.roots())
+        && ours.treeSize() == theirs.treeSize()
+        && ours.tree().equals(theirs.tree());
+  }
+
+  @Override
+  public long proofWeight() {
+    return weigh(proof());
+  }
+
+  @Override
+  public RootCheck check(VerifyingKey key, byte[] signature) {
+    return new RootCheck(key, proof().claim(), signature);
+  }
+
+  @Override
+  public CheckedRoot passed(Settler.Check check) {
+    return proof().witness(((RootCheck) check).anchor());
+  }
+
+  @Override
+  public Verdict.Valid valid(CheckedRoot checked, @Nullable ConsistencyProof bridge) {
+    return new ValidVerdict(proof(), ((Witness) checked).anchor(), (Splice) bridge);
+  }
+
+  @Override
+  public Verdict.Invalid invalid() {
+    return new Verdict.Invalid(tree().origin(), tree().keyId());
   }
 
   boolean isReady() {

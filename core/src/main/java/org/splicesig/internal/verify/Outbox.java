@@ -6,6 +6,8 @@ import java.util.List;
 import org.splicesig.Fork;
 import org.splicesig.Verdict;
 import org.splicesig.internal.value.SignedValue;
+import org.splicesig.spi.HeldMessage;
+import org.splicesig.spi.Settler;
 
 /**
  * Results that await delivery, in the order in which they were found. They stay charged to the
@@ -31,7 +33,8 @@ final class Outbox implements Settler.Results {
   private long forksFound;
 
   @Override
-  public void settle(Entry entry, Verdict verdict) {
+  public void settle(HeldMessage message, Verdict verdict) {
+    Entry entry = (Entry) message;
     entry.outcome = verdict;
     entry.note(null);
     entry.chargeSettled(entry.weight);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.spi.Settler;
 
 /**
  * One step's settling: the entries that are due, up to and with the first that needs root checks.
@@ -27,7 +28,7 @@ final class SettlingRound {
     while (entries < MAX_ENTRIES && (entry = engine.next(now)) != null) {
       entries++;
       search = engine.search(entry);
-      RootCheck check = search == null ? null : search.next();
+      RootCheck check = search == null ? null : (RootCheck) search.next();
       if (check != null) {
         return Optional.of(check);
       }
@@ -38,7 +39,7 @@ final class SettlingRound {
   /** Takes a check's result, and returns the next check, or nothing if the round is over. */
   Optional<RootCheck> checked(RootCheck check, boolean passed) {
     requireNonNull(search).checked(check, passed);
-    return Optional.ofNullable(search.next());
+    return Optional.ofNullable((RootCheck) search.next());
   }
 
   /** Hears that the key threw, and returns the next check, or nothing if the round is over. */
@@ -46,6 +47,6 @@ final class SettlingRound {
     if (!requireNonNull(search).skip() && !requireNonNull(entry).isSettled()) {
       engine.withdraw(entry, Verdicts.unusableKey(entry.proof(), thrown));
     }
-    return Optional.ofNullable(search.next());
+    return Optional.ofNullable((RootCheck) search.next());
   }
 }

@@ -1,7 +1,7 @@
 package org.splicesig.internal.verify;
 
 import java.util.Map;
-import org.splicesig.internal.run.Chain;
+import org.splicesig.spi.Chain;
 
 /** A backlog with a bound on its memory: one submitter's, or the whole queue's. */
 final class Share extends Backlog {

@@ -21,7 +21,7 @@ public final class ValidVerdict implements Verdict.Valid {
   private final @Nullable Splice bridge;
 
   /** Takes a {@code bridge} from the proof's root to the anchor's, or null if they are one. */
-  public ValidVerdict(Proof proof, Anchor anchor, @Nullable Splice bridge) {
+  ValidVerdict(Proof proof, Anchor anchor, @Nullable Splice bridge) {
     this.proof = proof;
     this.anchor = anchor;
     this.bridge = bridge;

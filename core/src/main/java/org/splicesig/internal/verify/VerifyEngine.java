@@ -3,6 +3,7 @@ package org.splicesig.internal.verify;
 import static java.util.Objects.requireNonNull;
 import static org.splicesig.internal.run.AbstractQueue.NEVER;
 
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.internal.format.Limits;
 import org.splicesig.internal.format.TreeName;
+import org.splicesig.spi.Settler;
 
 /**
  * Holds the pending entries within their bounds, and says which to settle next: forced ones in

@@ -12,6 +12,7 @@ import org.splicesig.KeyResolver;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyQueue;
 import org.splicesig.internal.run.RunOptions;
+import org.splicesig.spi.Settler;
 
 /** The builder of both verifying queues, which differ only in their {@link Settler}. */
 public final class VerifyQueueBuilder extends RunOptions<VerifyQueue.Builder>

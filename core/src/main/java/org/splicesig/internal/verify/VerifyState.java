@@ -16,6 +16,7 @@ import org.splicesig.VerifyStats;
 import org.splicesig.internal.format.TreeName;
 import org.splicesig.internal.run.QueueState;
 import org.splicesig.internal.run.Waiter;
+import org.splicesig.spi.Settler;
 
 /** A verifying queue's engine, the lines before it, the results after it, and its counters. */
 final class VerifyState extends QueueState {

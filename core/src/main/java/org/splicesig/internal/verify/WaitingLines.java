@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.Group;
 import org.splicesig.Submitter;
 import org.splicesig.internal.format.TreeName;
-import org.splicesig.internal.run.Chain;
 import org.splicesig.internal.run.Waiter;
+import org.splicesig.spi.Chain;
 
 /**
  * Decides whether an entry may enter a verifying queue, and keeps those whose threads wait to.

@@ -1,22 +1,15 @@
 package org.splicesig.splice.internal;
 
-import org.splicesig.internal.value.Anchor;
-import org.splicesig.internal.value.Witness;
+import org.splicesig.spi.CheckedRoot;
 
-/** A checkpoint that passed, with one of its messages in case a fork must be shown. */
+/** A root whose signature passed, as the cache counts it. */
 final class Checked {
-  final Anchor anchor;
-  final Witness witness;
+  final CheckedRoot root;
 
   /** How many cached commitments it authenticates. */
   int users;
 
-  Checked(Anchor anchor, Witness witness) {
-    this.anchor = anchor;
-    this.witness = witness;
-  }
-
-  long weight() {
-    return anchor.rootSignature().length + witness.weight();
+  Checked(CheckedRoot root) {
+    this.root = root;
   }
 }

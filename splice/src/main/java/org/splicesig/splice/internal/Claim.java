@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.internal.run.Chain;
-import org.splicesig.internal.tree.Roots;
-import org.splicesig.internal.tree.Splice;
-import org.splicesig.internal.value.Proof;
-import org.splicesig.internal.verify.Entry;
+import org.splicesig.spi.Chain;
+import org.splicesig.spi.ConsistencyProof;
+import org.splicesig.spi.HeldMessage;
 
 /**
  * What one proof puts in the graph: a commitment, a root signature for it, and an edge for each
@@ -20,9 +18,9 @@ final class Claim extends Chain.Link<Claim> {
   static final class Edge extends Chain.Link<Edge> {
     final Commitment newer;
     final Commitment older;
-    final Splice splice;
+    final ConsistencyProof splice;
 
-    Edge(Commitment newer, Commitment older, Splice splice) {
+    Edge(Commitment newer, Commitment older, ConsistencyProof splice) {
       this.newer = newer;
       this.older = older;
       this.splice = splice;
@@ -32,35 +30,34 @@ final class Claim extends Chain.Link<Claim> {
   final Commitment commitment;
   final Commitment.Candidate candidate;
   final List<Edge> edges;
-  final Chain<Entry> members = new Chain<>();
+  final Chain<HeldMessage> members = new Chain<>();
   final long weight;
   boolean released;
 
-  final Roots roots;
+  final int rootByte;
 
-  Claim(Commitment commitment, Proof proof) {
+  Claim(Commitment commitment, HeldMessage first) {
     this.commitment = commitment;
-    roots = proof.roots();
-    candidate = commitment.offer(proof.rootSignature());
-    edges = new ArrayList<>(roots.splices().size());
-    weight = Entry.weigh(proof);
+    rootByte = first.rootByte();
+    candidate = commitment.offer(first.rootSignature());
+    edges = new ArrayList<>(first.spliceCount());
+    weight = first.proofWeight();
   }
 
   /** Returns the claim of a pending entry. */
-  static Claim of(Entry entry) {
+  static Claim of(HeldMessage entry) {
     return (Claim) requireNonNull(entry.note());
   }
 
-  /** Returns whether {@code proof} would make the same claim, and this one is still pending. */
-  boolean covers(Proof proof) {
-    return !members.isEmpty()
-        && proof.roots().isSameAs(roots)
-        && proof.treeSize() == commitment.checkpoint.size()
-        && proof.tree().equals(commitment.checkpoint.tree())
-        && proof.fields().hasRootSignature(candidate.signature);
+  /** Returns whether {@code entry} would make the same claim, and this one is still pending. */
+  boolean covers(HeldMessage entry) {
+    HeldMessage member = members.first();
+    return member != null
+        && entry.hasSameRootsAs(member)
+        && entry.hasRootSignature(candidate.signature);
   }
 
-  void add(Entry entry) {
+  void add(HeldMessage entry) {
     members.add(entry);
     entry.note(this);
   }

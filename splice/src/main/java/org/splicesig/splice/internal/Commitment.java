@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.internal.format.Checkpoint;
-import org.splicesig.internal.run.Chain;
-import org.splicesig.internal.tree.Splice;
+import org.splicesig.spi.Chain;
+import org.splicesig.spi.ConsistencyProof;
+import org.splicesig.spi.TreeRoot;
 
 /**
  * A node of the graph: one root at one size of one tree, genuine or not. One that only a splice has
@@ -24,7 +24,7 @@ final class Commitment {
     }
   }
 
-  final Checkpoint checkpoint;
+  final TreeRoot checkpoint;
 
   /** The proofs that lead to this root, rejected ones first. None once it is authenticated. */
   final Chain<Claim> claims = new Chain<>();
@@ -36,7 +36,7 @@ final class Commitment {
   @Nullable Checked checked;
 
   /** Leads from this root to the checked one; null if they are one. */
-  @Nullable Splice bridge;
+  @Nullable ConsistencyProof bridge;
 
   /** The last search that came here. */
   long visitedBy;
@@ -45,7 +45,7 @@ final class Commitment {
   private @Nullable TreeMap<byte[], Candidate> untried;
   private @Nullable TreeMap<byte[], Candidate> failed;
 
-  Commitment(Checkpoint checkpoint) {
+  Commitment(TreeRoot checkpoint) {
     this.checkpoint = checkpoint;
   }
 

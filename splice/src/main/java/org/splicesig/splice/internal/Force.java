@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.VerifyingKey;
-import org.splicesig.internal.value.Witness;
-import org.splicesig.internal.verify.Entry;
-import org.splicesig.internal.verify.RootCheck;
-import org.splicesig.internal.verify.Settler;
+import org.splicesig.spi.HeldMessage;
+import org.splicesig.spi.Settler;
 import org.splicesig.splice.internal.Commitment.Candidate;
 
 /**
@@ -18,17 +16,17 @@ import org.splicesig.splice.internal.Commitment.Candidate;
 final class Force implements Settler.Search {
   static final int MAX_FAILURES = 2;
 
-  private record Attempt(Commitment commitment, Candidate candidate, Witness witness) {}
+  private record Attempt(Commitment commitment, Candidate candidate, HeldMessage witness) {}
 
   private final Graph graph;
-  private final Entry entry;
+  private final HeldMessage entry;
   private final VerifyingKey key;
   private final Claim own;
   private final List<Commitment> above;
   private int failures;
   private @Nullable Attempt attempt;
 
-  Force(Graph graph, Entry entry, VerifyingKey key, List<Commitment> above) {
+  Force(Graph graph, HeldMessage entry, VerifyingKey key, List<Commitment> above) {
     this.graph = graph;
     this.entry = entry;
     this.key = key;
@@ -37,7 +35,7 @@ final class Force implements Settler.Search {
   }
 
   @Override
-  public @Nullable RootCheck next() {
+  public Settler.@Nullable Check next() {
     if (entry.isSettled()) {
       return null;
     }
@@ -60,12 +58,12 @@ final class Force implements Settler.Search {
     return null;
   }
 
-  private RootCheck attempt(Commitment commitment, Candidate candidate) {
+  private Settler.Check attempt(Commitment commitment, Candidate candidate) {
     // An untried candidate belongs to a claim with members, and such claims come last.
     Claim claim = requireNonNull(commitment.claims.last());
-    Entry any = requireNonNull(claim.members.first());
-    attempt = new Attempt(commitment, candidate, any.proof().witness());
-    return new RootCheck(key, commitment.checkpoint, candidate.signature);
+    HeldMessage any = requireNonNull(claim.members.first());
+    attempt = new Attempt(commitment, candidate, any);
+    return any.check(key, candidate.signature);
   }
 
   @Override
@@ -76,10 +74,10 @@ final class Force implements Settler.Search {
   }
 
   @Override
-  public void checked(RootCheck check, boolean passed) {
+  public void checked(Settler.Check check, boolean passed) {
     Attempt made = requireNonNull(attempt);
     if (passed) {
-      graph.accept(check.checkpoint(), new Checked(check.anchor(), made.witness()));
+      graph.accept(made.commitment().checkpoint, new Checked(made.witness().passed(check)));
     } else {
       failures++;
       made.commitment().fail(made.candidate());

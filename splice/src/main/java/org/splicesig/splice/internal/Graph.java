@@ -8,18 +8,15 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Fork;
 import org.splicesig.Verdict;
 import org.splicesig.VerifyingKey;
-import org.splicesig.internal.format.Checkpoint;
-import org.splicesig.internal.tree.Hasher;
-import org.splicesig.internal.tree.Roots;
-import org.splicesig.internal.tree.Splice;
-import org.splicesig.internal.value.Proof;
-import org.splicesig.internal.verify.Entry;
-import org.splicesig.internal.verify.Settler;
-import org.splicesig.internal.verify.ValidVerdict;
+import org.splicesig.spi.ConsistencyProof;
+import org.splicesig.spi.HeldMessage;
+import org.splicesig.spi.Settler;
+import org.splicesig.spi.TreeRoot;
 
 /**
  * The dependency graph of the lazy verifier: commitments, and the splices between them.
@@ -37,8 +34,8 @@ public final class Graph implements Settler {
       Comparator.comparingLong(commitment -> commitment.checkpoint.size());
 
   private final Results results;
-  private final Hasher hasher = new Hasher();
-  private final Map<Checkpoint, Commitment> commitments = new HashMap<>();
+  private final BinaryOperator<ConsistencyProof> joiner = ConsistencyProof.joiner();
+  private final Map<TreeRoot, Commitment> commitments = new HashMap<>();
   private final Climber climber = new Climber();
   private final RootCache authenticated;
 
@@ -58,59 +55,48 @@ public final class Graph implements Settler {
   }
 
   @Override
-  public void add(Entry entry) {
-    Proof proof = entry.proof();
-    Roots roots = proof.roots();
-    Claim last = recent[slot(roots)];
-    if (last != null && last.covers(proof)) {
+  public void add(HeldMessage entry) {
+
+    Claim last = recent[entry.rootByte()];
+    if (last != null && last.covers(entry)) {
       last.add(entry);
       return;
     }
-    Commitment commitment = commitment(proof.claim());
+    Commitment commitment = commitment(entry.root());
     if (commitment.isAuthenticated()) {
       List<Commitment> reached = new ArrayList<>(0);
-      for (int i = 0; i < roots.splices().size(); i++) {
-        follow(commitment, roots.splices().get(i), older(proof, i), reached);
+      for (int i = 0; i < entry.spliceCount(); i++) {
+        follow(commitment, entry.splice(i), commitment(entry.olderRoot(i)), reached);
       }
       Verdict verdict = valid(entry, commitment);
       spread(reached);
       results.settle(entry, verdict);
       return;
     }
-    Claim claim = new Claim(commitment, proof);
+    Claim claim = new Claim(commitment, entry);
     commitment.claims.add(claim);
-    for (int i = 0; i < roots.splices().size(); i++) {
-      Claim.Edge edge = new Claim.Edge(commitment, older(proof, i), roots.splices().get(i));
+    for (int i = 0; i < entry.spliceCount(); i++) {
+      Claim.Edge edge = new Claim.Edge(commitment, commitment(entry.olderRoot(i)), entry.splice(i));
       claim.edges.add(edge);
       edge.older.newer.add(edge);
       climber.edgeAdded();
     }
     claim.add(entry);
-    recent[slot(roots)] = claim;
+    recent[entry.rootByte()] = claim;
   }
 
-  private static int slot(Roots roots) {
-    return roots.root()[0] & 0xff;
-  }
-
-  private Commitment commitment(Checkpoint checkpoint) {
+  private Commitment commitment(TreeRoot checkpoint) {
     return commitments.computeIfAbsent(checkpoint, Commitment::new);
   }
 
-  private Commitment older(Proof proof, int index) {
-    Roots roots = proof.roots();
-    long size = roots.splices().get(index).from();
-    return commitment(new Checkpoint(proof.tree(), size, roots.olderRoot(index)));
-  }
-
   @Override
-  public Search force(Entry entry, VerifyingKey key) {
+  public Search force(HeldMessage entry, VerifyingKey key) {
     Commitment own = Claim.of(entry).commitment;
     return new Force(this, entry, key, climber.newestAbove(own, Force.MAX_FAILURES));
   }
 
   /** Authenticates a checkpoint whose signature passed, and all that it leads to. */
-  void accept(Checkpoint checkpoint, Checked checked) {
+  void accept(TreeRoot checkpoint, Checked checked) {
     // Looked up afresh: arrivals during the check may have authenticated it, or even evicted it.
     Commitment commitment = commitment(checkpoint);
     if (!commitment.isAuthenticated()) {
@@ -122,10 +108,11 @@ public final class Graph implements Settler {
   }
 
   /** Authenticates {@code older} by a splice from an authenticated root, unless it already is. */
-  private void follow(Commitment newer, Splice splice, Commitment older, List<Commitment> reached) {
+  private void follow(
+      Commitment newer, ConsistencyProof splice, Commitment older, List<Commitment> reached) {
     if (!older.isAuthenticated()) {
       older.checked = newer.checked;
-      older.bridge = newer.bridge == null ? splice : splice.then(newer.bridge, hasher);
+      older.bridge = newer.bridge == null ? splice : joiner.apply(splice, newer.bridge);
       reached.add(older);
     }
   }
@@ -157,7 +144,9 @@ public final class Graph implements Settler {
     for (Claim claim = commitment.claims.first();
         claim != null;
         claim = commitment.claims.first()) {
-      for (Entry entry = claim.members.first(); entry != null; entry = claim.members.first()) {
+      for (HeldMessage entry = claim.members.first();
+          entry != null;
+          entry = claim.members.first()) {
         claim.members.remove(entry);
         results.settle(entry, valid(entry, commitment));
       }
@@ -165,16 +154,14 @@ public final class Graph implements Settler {
     }
   }
 
-  private static Verdict valid(Entry entry, Commitment commitment) {
-    return new ValidVerdict(
-        entry.proof(), requireNonNull(commitment.checked).anchor, commitment.bridge);
+  private static Verdict valid(HeldMessage entry, Commitment commitment) {
+    return entry.valid(requireNonNull(commitment.checked).root, commitment.bridge);
   }
 
   /** Settles as invalid an entry whose own root signature has failed. */
-  void reject(Entry entry) {
+  void reject(HeldMessage entry) {
     Claim claim = leave(entry);
-    Proof proof = entry.proof();
-    results.settle(entry, new Verdict.Invalid(proof.tree().origin(), proof.keyId()));
+    results.settle(entry, entry.invalid());
     if (claim.members.isEmpty()) {
       claim.commitment.claims.moveToFront(claim);
       rejected.add(claim);
@@ -188,14 +175,14 @@ public final class Graph implements Settler {
   }
 
   @Override
-  public void remove(Entry entry) {
+  public void remove(HeldMessage entry) {
     Claim claim = leave(entry);
     if (claim.members.isEmpty()) {
       release(claim);
     }
   }
 
-  private static Claim leave(Entry entry) {
+  private static Claim leave(HeldMessage entry) {
     Claim claim = Claim.of(entry);
     claim.members.remove(entry);
     return claim;
@@ -206,8 +193,8 @@ public final class Graph implements Settler {
       return;
     }
     claim.released = true;
-    if (recent[slot(claim.roots)] == claim) {
-      recent[slot(claim.roots)] = null;
+    if (recent[claim.rootByte] == claim) {
+      recent[claim.rootByte] = null;
     }
     for (Claim.Edge edge : claim.edges) {
       edge.older.newer.remove(edge);

@@ -6,10 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.splicesig.Outgoing;
 import org.splicesig.SpliceHint;
-import org.splicesig.internal.format.Limits;
-import org.splicesig.internal.sign.Splicer;
-import org.splicesig.internal.tree.Shape;
-import org.splicesig.internal.value.Labels;
+import org.splicesig.spi.Splicer;
 
 /** Remembers, for one tree, where each hint was last seen. */
 public final class HintSplicer implements Splicer {
@@ -21,12 +18,14 @@ public final class HintSplicer implements Splicer {
   /** A heavier hint is remembered by its hash code. */
   private static final int MAX_HINT_BYTES = 600;
 
+  private static final long[] NO_SPLICES = {};
+
   /** Two hints that share one cost a receiver a root check at worst. */
   private record HashOnly(int hash) {}
 
   // A size is kept as an array of one, which is the splices of a message with that one hint.
   private Map<Object, long[]> lastSeen = new HashMap<>();
-  private long[] lastBatch = Shape.NONE;
+  private long[] lastBatch = NO_SPLICES;
   private long bytes;
   private boolean full;
 
@@ -56,12 +55,11 @@ public final class HintSplicer implements Splicer {
 
   /** Notes that a hint is in the batch that ends {@code here}; returns where it was before. */
   private long[] remember(Object key, long[] here) {
-    long weight = Labels.weigh(key);
-    // A handle's weight is not known, and the application may be done with it long before the tree.
-    boolean keep = weight <= MAX_HINT_BYTES && !Labels.isHandle(key);
+    long weight = Splicer.weigh(key);
+    boolean keep = weight <= MAX_HINT_BYTES;
     long[] seen = lastSeen.put(keep ? key : new HashOnly(key.hashCode()), here);
     bytes += keep && seen == null ? weight : 0;
-    return seen == null || seen[0] == here[0] ? Shape.NONE : seen;
+    return seen == null || seen[0] == here[0] ? NO_SPLICES : seen;
   }
 
   @Override
@@ -89,12 +87,11 @@ public final class HintSplicer implements Splicer {
               .sorted()
               .distinct()
               .toArray();
-      return Arrays.copyOfRange(
-          sizes, Math.max(0, sizes.length - Limits.MAX_SPLICES), sizes.length);
+      return Arrays.copyOfRange(sizes, Math.max(0, sizes.length - MAX_SPLICES), sizes.length);
     }
 
     private long[] seen(SpliceHint hint) {
-      return seenBefore.getOrDefault(hint.key(), Shape.NONE);
+      return seenBefore.getOrDefault(hint.key(), NO_SPLICES);
     }
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Fork;
 import org.splicesig.SignedMessage;
-import org.splicesig.internal.format.Checkpoint;
+import org.splicesig.spi.TreeRoot;
 
 /**
  * The authenticated commitments, within a bound in bytes; the first in is the first out. Forgeries
@@ -21,7 +21,7 @@ final class RootCache {
 
   private final long maxBytes;
   private final ArrayDeque<Commitment> cached = new ArrayDeque<>();
-  private final Map<Checkpoint, Commitment> bySize = new HashMap<>();
+  private final Map<TreeRoot, Commitment> bySize = new HashMap<>();
   private long bytes;
 
   RootCache(long maxBytes) {
@@ -32,16 +32,15 @@ final class RootCache {
   @Nullable Fork add(Commitment commitment) {
     cached.add(commitment);
     Checked checked = requireNonNull(commitment.checked);
-    bytes += weigh(commitment) + (checked.users++ == 0 ? checked.weight() : 0);
-    Commitment rival = bySize.put(commitment.checkpoint.withoutRoot(), commitment);
+    bytes += weigh(commitment) + (checked.users++ == 0 ? checked.root.weight() : 0);
+    Commitment rival = bySize.put(commitment.checkpoint.withoutHash(), commitment);
     return rival == null
         ? null
         : new Fork(commitment.checkpoint.size(), show(rival), show(commitment));
   }
 
   private static SignedMessage show(Commitment commitment) {
-    Checked checked = requireNonNull(commitment.checked);
-    return checked.witness.show(checked.anchor, commitment.bridge);
+    return requireNonNull(commitment.checked).root.show(commitment.bridge);
   }
 
   /** Evicts down to the bound. An evicted commitment is unauthenticated again. */
@@ -49,8 +48,8 @@ final class RootCache {
     while (bytes > maxBytes) {
       Commitment oldest = cached.removeFirst();
       Checked checked = requireNonNull(oldest.checked);
-      bytes -= weigh(oldest) + (--checked.users == 0 ? checked.weight() : 0);
-      bySize.remove(oldest.checkpoint.withoutRoot(), oldest);
+      bytes -= weigh(oldest) + (--checked.users == 0 ? checked.root.weight() : 0);
+      bySize.remove(oldest.checkpoint.withoutHash(), oldest);
       oldest.checked = null;
       oldest.bridge = null;
       onEvicted.accept(oldest);
@@ -59,7 +58,7 @@ final class RootCache {
 
   private static long weigh(Commitment commitment) {
     return COMMITMENT_BYTES
-        + commitment.checkpoint.tree().origin().length()
+        + commitment.checkpoint.origin().length()
         + (commitment.bridge == null ? 0 : commitment.bridge.length());
   }
 }

@@ -1,4 +1,4 @@
-package org.splicesig.internal.run;
+package org.splicesig.spi;
 
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +12,8 @@ public final class Chain<T extends Chain.Link<T>> {
     @Nullable T previous;
     @Nullable T next;
 
+    protected Link() {}
+
     public final @Nullable T next() {
       return next;
     }
@@ -19,6 +21,8 @@ public final class Chain<T extends Chain.Link<T>> {
 
   private @Nullable T first;
   private @Nullable T last;
+
+  public Chain() {}
 
   public @Nullable T first() {
     return first;
