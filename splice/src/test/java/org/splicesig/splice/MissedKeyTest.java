@@ -7,7 +7,10 @@ import static org.splicesig.splice.Sender.drain;
 import static org.splicesig.splice.Sender.join;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -97,6 +100,25 @@ class MissedKeyTest {
     now.set(LIFETIME);
     verify("flooder", "another.example");
     assertThat(lookups).hasValue(258);
+  }
+
+  @Test
+  void aMissCountsAgainstALargeSubmitterAndDoesNotKeepIt() throws InterruptedException {
+    String padding = "x".repeat(16 << 10);
+    List<WeakReference<String>> submitters = new ArrayList<>();
+    for (int i = 0; i < 300; i++) {
+      String submitter = "x".repeat(padding.length()); // Equal each time, but a new object.
+      submitters.add(new WeakReference<>(submitter));
+      verify(submitter, i + ".example");
+    }
+    assertThat(lookups).hasValue(256);
+    for (int i = 0; i < 20 && submitters.get(0).get() != null; i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    assertThat(submitters.get(0).refersTo(null)).isTrue();
+    verify("other" + padding, "other.example");
+    assertThat(lookups).hasValue(257);
   }
 
   @Test

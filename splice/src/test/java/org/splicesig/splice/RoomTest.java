@@ -2,6 +2,7 @@ package org.splicesig.splice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.splicesig.splice.Sender.KEY;
 import static org.splicesig.splice.Sender.ORIGIN;
 import static org.splicesig.splice.Sender.drain;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.splicesig.KeyStatus;
@@ -91,6 +93,20 @@ class RoomTest {
     gate.complete(null);
     join(room);
     queue.close();
+  }
+
+  /** Its interrupt would reach the key, and fail the messages of others. */
+  @Test
+  void anInterruptedThreadDoesNotDriveAManualQueue() {
+    SignQueue.Manual queue = SplicedSigner.builder(ORIGIN, KEY).maxMessages(1).manual();
+    var held = queue.submit(HELLO);
+    Thread.currentThread().interrupt();
+    Throwable thrown = catchThrowable(() -> queue.submit(HELLO));
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(thrown).isInstanceOf(RejectedExecutionException.class);
+    assertThat(isDone(held)).isFalse();
+    queue.close();
+    assertThat(queue.stats().signed()).isEqualTo(1);
   }
 
   @Test

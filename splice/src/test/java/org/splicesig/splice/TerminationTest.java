@@ -160,6 +160,47 @@ class TerminationTest {
     assertEndedByTheError(queue, queue.submit(run.get(0)).verdict());
   }
 
+  /** Gives a stage that never completes, and whose cancelling throws the error. */
+  private CompletableFuture<byte[]> uncancellable() {
+    return new CompletableFuture<>() {
+      @Override
+      public boolean cancel(boolean interrupt) {
+        throw error;
+      }
+    };
+  }
+
+  @Test
+  void anErrorFromCancellingAKeysLateStage() {
+    AtomicLong now = new AtomicLong();
+    SignQueue.Manual queue = signer.clock(now::get).manual();
+    key.set(data -> uncancellable());
+    var result = queue.submit(HELLO);
+    drain(queue);
+    now.set(Duration.ofMinutes(1).toNanos());
+    assertThatThrownBy(() -> drain(queue)).isSameAs(error);
+    assertThat(isDone(result)).isTrue();
+    assertEndedByTheError(queue, result);
+  }
+
+  @Test
+  void anErrorThatCutsTheEndShortLeavesNoStageOpen() {
+    CompletableFuture<Void> armed = new CompletableFuture<>();
+    SignQueue queue = signer.maxBatch(1).onBatch(batch -> raise()).start();
+    var closed = queue.terminated().handle((ended, failure) -> inAnotherThread(queue::close));
+    // The second batch is at the key when the first one's listener ends the queue.
+    key.set(
+        data -> {
+          key.set(next -> uncancellable());
+          return armed.thenCompose(go -> KEY.signer().sign(data));
+        });
+    var results = List.of(queue.submit(HELLO), queue.submit(HELLO));
+    var sawResults = queue.terminated().handle((ended, failure) -> isDone(results.get(1)));
+    armed.complete(null);
+    assertThat(List.of(join(closed), join(sawResults))).containsOnly(true);
+    assertEndedByTheError(queue, results.get(0), results.get(1));
+  }
+
   /** As when the callback calls System.exit, which waits for a hook that closes the queue. */
   @Test
   void closingDoesNotWaitForTheCallbackOfAFailure() {

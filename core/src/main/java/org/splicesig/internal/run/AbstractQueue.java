@@ -1,9 +1,7 @@
 package org.splicesig.internal.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.List;
@@ -292,7 +290,12 @@ public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, 
       awaitEnd(self, NEVER);
     } catch (Throwable e) {
       fail(e);
-      end();
+      try {
+        end();
+      } catch (Error again) {
+        completeTerminated(); // No thread is left to try again, so the application must be told.
+        throw again;
+      }
       throw e;
     } finally {
       onStop();
@@ -359,7 +362,7 @@ public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, 
   /** Does a step if that falls to {@code self}, or else sleeps. Returns whether to go on. */
   private boolean driveOrSleep(Waiter self, long nanos) {
     synchronized (lock) {
-      if (self.wantsRoom ? self.isAdmitted() || state.closed || failure != null : ended) {
+      if (self.wantsRoom ? isDoneWaitingForRoom(self) : ended) {
         return false;
       }
       self.clearSignal();
@@ -370,10 +373,16 @@ public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, 
     }
     if (nanos == 0) {
       step(/* byOwner= */ false);
-      return true;
+    } else {
+      self.sleep(nanos);
     }
-    self.sleep(nanos);
-    return !(self.wantsRoom && self.thread.isInterrupted());
+    return true;
+  }
+
+  /** An interrupted thread does no step, where its interrupt would fail other threads' messages. */
+  @GuardedBy("lock")
+  private boolean isDoneWaitingForRoom(Waiter self) {
+    return self.isAdmitted() || state.closed || failure != null || self.thread.isInterrupted();
   }
 
   /** Returns a stage that completes once {@code hasRoom} holds, and fails if the queue closes. */
@@ -416,7 +425,7 @@ public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, 
       exiting = isSound() ? runner : null;
     }
     if (exiting != null && !exiting.thread.equals(self.thread)) {
-      Uninterruptibles.joinUninterruptibly(exiting.thread, nanos, NANOSECONDS);
+      exiting.awaitExit(nanos);
     }
     completeTerminated();
   }
@@ -448,8 +457,8 @@ public abstract class AbstractQueue<S extends QueueState> implements WorkQueue, 
         ended = done;
         waiters.signalAll();
       }
-      completeTerminated();
     }
+    completeTerminated();
   }
 
   private void failWhatIsHeld() {

@@ -2,6 +2,8 @@ package org.splicesig.internal.run;
 
 import static org.splicesig.internal.run.AbstractQueue.NEVER;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.splicesig.spi.Chain;
 
@@ -44,6 +46,15 @@ public final class Waiter extends Chain.Link<Waiter> {
    */
   void clearSignal() {
     signalled = false;
+  }
+
+  /** Makes the calling thread wait, for at most {@code nanos}, until this one has exited. */
+  void awaitExit(long nanos) {
+    if (nanos == NEVER) {
+      Uninterruptibles.joinUninterruptibly(thread);
+    } else {
+      Uninterruptibles.joinUninterruptibly(thread, nanos, TimeUnit.NANOSECONDS);
+    }
   }
 
   /** Sleeps until a signal, an interrupt, or the end of {@code nanos}. */

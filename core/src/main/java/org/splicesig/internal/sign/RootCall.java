@@ -110,11 +110,15 @@ final class RootCall implements Runnable {
     }
   }
 
-  private static void cancel(CompletionStage<byte[]> stage) {
+  private void cancel(CompletionStage<byte[]> stage) {
     try {
       stage.toCompletableFuture().cancel(true);
     } catch (Exception e) {
       // A stage need not be cancellable. It then counts as hung until it completes.
+    } catch (Error e) {
+      // Ends the call, so that the queue does not meet this error again as it fails its stages.
+      answer.completeExceptionally(e);
+      throw e;
     }
   }
 }

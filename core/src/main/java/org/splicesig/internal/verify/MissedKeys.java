@@ -8,6 +8,7 @@ import com.google.common.collect.Multiset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.internal.value.Labels;
 
 /**
  * The recent <em>misses</em>: lookups that failed or found no key. While a miss is remembered its
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class MissedKeys {
   static final int MAX_MISSES = 4096;
   private static final int MAX_REASON = 500;
+
+  private static final int MAX_SUBMITTER_BYTES = 600;
+
+  /** Stands for a submitter whose label is too large to keep. */
+  private record HashOnly(int hash) {}
 
   private record Miss(Object submitter, String reason, long at) {}
 
@@ -33,9 +39,16 @@ final class MissedKeys {
 
   /** Remembers a miss of a key that has none remembered. */
   void add(KeyLookups.Name name, Object submitter, String reason, long now) {
-    misses.put(name, new Miss(submitter, Ascii.truncate(reason, MAX_REASON, "..."), now));
-    submitters.add(submitter);
+    Miss miss = new Miss(keepable(submitter), Ascii.truncate(reason, MAX_REASON, "..."), now);
+    misses.put(name, miss);
+    submitters.add(miss.submitter());
     forgetOld(now);
+  }
+
+  private static Object keepable(Object submitter) {
+    return Labels.weigh(submitter) > MAX_SUBMITTER_BYTES
+        ? new HashOnly(submitter.hashCode())
+        : submitter;
   }
 
   /** Returns why the last lookup of a key missed, or null if that is not remembered. */
@@ -46,7 +59,7 @@ final class MissedKeys {
   }
 
   int countOf(Object submitter) {
-    return submitters.count(submitter);
+    return submitters.count(keepable(submitter));
   }
 
   boolean isFull() {
