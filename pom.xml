@@ -23,6 +23,7 @@
     <module>integrations/native</module>
     <module>flows</module>
     <module>schemes</module>
+    <module>federation</module>
     <module>netty-transport</module>
     <module>integrations/kafka</module>
     <module>trace-sim</module>
@@ -39,6 +40,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <bouncycastle.version>1.87</bouncycastle.version>
     <jmh.version>1.37</jmh.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <netty.version>4.2.21.Final</netty.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -83,6 +85,11 @@
       <dependency>
         <groupId>org.splicesig</groupId>
         <artifactId>splicesig-schemes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-federation</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-federation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
         <artifactId>splicesig-netty-transport</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>org.splicesig</groupId>
-      <artifactId>splicesig-splice</artifactId>
+      <artifactId>splicesig-federation</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -27,17 +27,12 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.tomlj</groupId>
@@ -83,6 +78,15 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.splicesig</groupId>
+          <artifactId>splicesig-federation</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

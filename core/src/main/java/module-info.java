@@ -21,8 +21,6 @@ module org.splicesig {
       org.splicesig.schemes;
   exports org.splicesig.internal.note to
       org.splicesig.cli;
-  exports org.splicesig.internal.value to
-      org.splicesig.gateway;
 
   uses org.splicesig.internal.keys.NativeProvider;
 }

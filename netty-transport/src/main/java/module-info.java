@@ -4,11 +4,11 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.splicesig.gateway {
   requires transitive java.net.http;
-  requires transitive org.splicesig;
+  requires transitive org.splicesig.federation;
   requires com.fasterxml.jackson.core;
   requires com.fasterxml.jackson.databind;
   requires com.google.common;
-  requires com.google.protobuf;
+  requires static com.google.errorprone.annotations;
   requires io.netty.buffer;
   requires io.netty.codec;
   requires io.netty.codec.http;
@@ -24,10 +24,8 @@ module org.splicesig.gateway {
   requires org.xerial.sqlitejdbc;
 
   exports org.splicesig.gateway;
-  exports org.splicesig.gateway.internal.directory to
-      com.fasterxml.jackson.databind,
-      org.splicesig.benchmarks,
-      org.splicesig.cli;
+  exports org.splicesig.gateway.server;
+  exports org.splicesig.netty;
 
   opens org.splicesig.gateway.internal.directory to
       com.fasterxml.jackson.databind;

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.SigningKey;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.gateway.server.Gateway;
 
 /** The commands that take a key document, given one that a real gateway served. */
 class KeyDocumentCommandsTest {

@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.gateway.server.Gateway;
 
 class ResearchTest {
   @TempDir static Path dir;

@@ -17,8 +17,8 @@ import org.splicesig.Message;
 import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
-import org.splicesig.gateway.internal.protocol.Bundles;
-import org.splicesig.gateway.internal.store.Piece;
+import org.splicesig.federation.internal.store.Piece;
+import org.splicesig.federation.internal.wire.Bundles;
 
 /**
  * A bundle as a link carries it, or as the gateway stores it: a piece that lacks its root's

@@ -41,7 +41,7 @@ public final class ConfigTarget implements Target {
       return false;
     }
     // Whatever the file may say, the library must take.
-    config.key().limit(config.mode().builder(config.origin(), Samples.KEY));
+    config.key().limits().applyTo(config.mode().builder(config.origin(), Samples.KEY));
     require(
         config.listen().hasPort() && config.limits().messageBytes() > 0, "settings are in range");
     return true;

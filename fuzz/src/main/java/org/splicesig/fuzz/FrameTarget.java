@@ -17,10 +17,10 @@ import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
-import org.splicesig.gateway.internal.config.Names;
-import org.splicesig.gateway.internal.protocol.Bundles;
-import org.splicesig.gateway.internal.protocol.Frame;
-import org.splicesig.gateway.internal.protocol.Frames;
+import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Frames;
+import org.splicesig.federation.model.Contexts;
 import org.splicesig.proto.v1.Keys;
 import org.splicesig.proto.v1.Statement;
 
@@ -118,8 +118,8 @@ final class FrameTarget implements Target {
     return Optional.of(
             new Frame.Keys(
                 origin,
-                signed(origin, keys.getEndorsementsList(), Names.ENDORSE),
-                signed(origin, keys.getRevocationsList(), Names.REVOKE)))
+                signed(origin, keys.getEndorsementsList(), Contexts.ENDORSE),
+                signed(origin, keys.getRevocationsList(), Contexts.REVOKE)))
         .filter(
             it ->
                 isOrigin(origin)

@@ -19,13 +19,12 @@ import org.splicesig.SimpleSigner;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
-import org.splicesig.gateway.internal.config.Names;
-import org.splicesig.gateway.internal.directory.KeyLearning;
-import org.splicesig.gateway.internal.directory.Peer;
-import org.splicesig.gateway.internal.directory.Peers;
-import org.splicesig.gateway.internal.directory.Statement;
-import org.splicesig.gateway.internal.protocol.Frame;
-import org.splicesig.gateway.internal.protocol.Frames;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Frames;
+import org.splicesig.federation.model.Contexts;
+import org.splicesig.federation.trust.KeyStatement;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
 import org.splicesig.sim.internal.cost.SeededRandom;
 
 /** A peer's key document, from its bytes to the trust that follows from it. */
@@ -41,25 +40,25 @@ public final class KeyDocumentTarget implements Target {
   private static final List<VerifyingKey> PINS =
       List.of(PINNED.verifyingKey(), RIVAL.verifyingKey());
 
-  private static final Peers BEFORE =
-      new Peers(
+  private static final PeerList BEFORE =
+      new PeerList(
           List.of(new Peer(Samples.ORIGIN, "https://a.example", List.of("room"), PINS)), List.of());
 
   /** Two rotations, and the revocation of the key between them. */
   static Frame.Keys genuine() {
     return new Frame.Keys(
         Samples.ORIGIN,
-        List.of(state(PINNED, Names.ENDORSE, SECOND), state(SECOND, Names.ENDORSE, THIRD)),
-        List.of(state(THIRD, Names.REVOKE, SECOND)));
+        List.of(state(PINNED, Contexts.ENDORSE, SECOND), state(SECOND, Contexts.ENDORSE, THIRD)),
+        List.of(state(THIRD, Contexts.REVOKE, SECOND)));
   }
 
   /** Returns the peers once the genuine document is learnt. */
-  public static Peers learnt() throws MalformedException {
+  public static PeerList learnt() throws MalformedException {
     return learn(genuine());
   }
 
-  private static Peers learn(Frame.Keys keys) throws MalformedException {
-    return KeyLearning.learn(BEFORE, keys.origin(), keys.endorsements(), keys.revocations());
+  private static PeerList learn(Frame.Keys keys) throws MalformedException {
+    return BEFORE.learn(keys.origin(), keys.endorsements(), keys.revocations());
   }
 
   private static SignedMessage state(SigningKey by, String context, SigningKey about) {
@@ -75,10 +74,10 @@ public final class KeyDocumentTarget implements Target {
     Frame.Keys genuine = genuine();
     List<SignedMessage> misleading =
         List.of(
-            state(STRANGER, Names.ENDORSE, STRANGER),
-            state(STRANGER, Names.REVOKE, PINNED),
-            state(PINNED, Names.REVOKE, THIRD),
-            state(RIVAL, Names.REVOKE, PINNED),
+            state(STRANGER, Contexts.ENDORSE, STRANGER),
+            state(STRANGER, Contexts.REVOKE, PINNED),
+            state(PINNED, Contexts.REVOKE, THIRD),
+            state(RIVAL, Contexts.REVOKE, PINNED),
             state(PINNED, "room", STRANGER),
             state(THIRD, "room", PINNED));
     List<Frame.Keys> documents = new ArrayList<>(List.of(genuine));
@@ -91,7 +90,7 @@ public final class KeyDocumentTarget implements Target {
 
   @Override
   public boolean run(Input input) {
-    Peers after;
+    PeerList after;
     try {
       if (!(Frames.decode(ByteString.copyFrom(input.rest())) instanceof Frame.Keys keys)) {
         return false;
@@ -112,16 +111,16 @@ public final class KeyDocumentTarget implements Target {
           own.status(Samples.ORIGIN, key.id()) instanceof KeyStatus.Trusted,
           "a key is known only by an endorsement");
     }
-    for (Peers.Revoked revoked : after.revoked()) {
+    for (PeerList.Revoked revoked : after.revoked()) {
       requireEqual(SECOND.verifyingKey().id(), revoked.keyId(), "only a successor revokes");
     }
-    requireProven(peer.endorsements(), Names.ENDORSE, own);
-    requireProven(peer.revocations(), Names.REVOKE, own);
+    requireProven(peer.endorsements(), Contexts.ENDORSE, own);
+    requireProven(peer.revocations(), Contexts.REVOKE, own);
     return !after.equals(BEFORE);
   }
 
-  private static void requireProven(List<Statement> kept, String context, TrustedKeys keys) {
-    for (Statement statement : kept) {
+  private static void requireProven(List<KeyStatement> kept, String context, TrustedKeys keys) {
+    for (KeyStatement statement : kept) {
       require(
           Verifier.of(keys, 0).verify(statement.signed(Samples.ORIGIN, context)).isValid(),
           "a statement that is kept can be passed on");

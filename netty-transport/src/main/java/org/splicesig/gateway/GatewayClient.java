@@ -21,7 +21,7 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
-import org.splicesig.gateway.internal.config.GatewayUrl;
+import org.splicesig.federation.model.NodeUrl;
 
 /**
  * Signs, verifies and takes part in conversations through a gateway, without blocking. Safe for any
@@ -52,7 +52,7 @@ public final class GatewayClient {
     }
     URI url =
         gateway.getHost() == null
-            ? URI.create(GatewayUrl.parse(gateway.toString()).toString())
+            ? URI.create(NodeUrl.parse(gateway.toString()).toString())
             : gateway;
     if (url.getHost() == null) {
       throw new IllegalArgumentException(

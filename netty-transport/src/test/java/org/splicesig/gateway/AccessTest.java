@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.internal.directory.Scope;
 
 class AccessTest {
@@ -96,7 +96,8 @@ class AccessTest {
       sign(site, signs, "notes").assertProblem(403, "messages[1]: the context is a conversation");
 
       addPeer(site, "b.example", "room-");
-      sign(site, signs, "room-7").assertProblem(403, "messages[1]: the context can be a");
+      sign(site, signs, "room-7")
+          .assertProblem(403, "messages[1]: the context is within a peer's prefixes");
       assertThat(sign(site, signs, "invoices").status()).isEqualTo(200);
 
       addPeer(site, "c.example");

@@ -27,7 +27,7 @@ import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
-import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.federation.trust.Peer;
 
 /** A dials B, and B dials C. Each test has conversations of its own. */
 class GatewayClientConversationTest {

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Message;
-import org.splicesig.gateway.internal.config.GatewayUrl;
+import org.splicesig.federation.model.NodeUrl;
 
 /** Where a gateway listens, and by which names it is reached. */
 class HostTest {
@@ -90,10 +90,10 @@ class HostTest {
 
   @Test
   void aUrlIsPutInAsciiOrRefusedWithTheCause() {
-    assertThat(GatewayUrl.parse("HTTPS://Bücher.example:8/a/"))
+    assertThat(NodeUrl.parse("HTTPS://Bücher.example:8/a/"))
         .hasToString("https://xn--bcher-kva.example:8/a");
-    assertThat(GatewayUrl.parse("http://my_gw")).isEqualTo(new GatewayUrl(false, "my_gw", -1, ""));
-    assertThat(GatewayUrl.parse("http://[::1]:8").authority()).isEqualTo("[::1]:8");
+    assertThat(NodeUrl.parse("http://my_gw")).isEqualTo(new NodeUrl(false, "my_gw", -1, ""));
+    assertThat(NodeUrl.parse("http://[::1]:8").authority()).isEqualTo("[::1]:8");
     Map.of(
             "https://my_gw",
             "underscore",
@@ -107,6 +107,6 @@ class HostTest {
             "must be like")
         .forEach(
             (url, cause) ->
-                assertThatThrownBy(() -> GatewayUrl.parse(url)).hasMessageContaining(cause));
+                assertThatThrownBy(() -> NodeUrl.parse(url)).hasMessageContaining(cause));
   }
 }

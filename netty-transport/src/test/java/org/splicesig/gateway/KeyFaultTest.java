@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.gateway.FaultyKey.Mood;
+import org.splicesig.gateway.server.Gateway;
 
 class KeyFaultTest {
   @TempDir Path dir;
@@ -134,7 +135,7 @@ class KeyFaultTest {
           site.path.resolve("signing.key"),
           StandardCopyOption.REPLACE_EXISTING);
       assertThatThrownBy(site::start).hasMessageContaining("password");
-      assertThatThrownBy(() -> site.directory.keys().rotate(Optional.empty()))
+      assertThatThrownBy(() -> site.directory.ownKeys().rotate(Optional.empty()))
           .hasMessageContaining("--config");
       Gateway.start(site.path, Map.of("SPLICESIG_KEY_PASSWORD", "sesame")).close();
 

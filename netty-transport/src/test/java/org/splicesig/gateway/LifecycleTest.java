@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Message;
+import org.splicesig.gateway.server.Gateway;
 
 class LifecycleTest {
   @TempDir Path dir;

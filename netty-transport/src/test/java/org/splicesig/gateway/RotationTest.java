@@ -35,7 +35,7 @@ class RotationTest {
       VerifyingKey first = site.key.verifyingKey();
       SignedMessage early = site.sign("early");
 
-      VerifyingKey second = site.directory.keys().rotate(Optional.of(Algorithm.ML_DSA_44));
+      VerifyingKey second = site.directory.ownKeys().rotate(Optional.of(Algorithm.ML_DSA_44));
       // Every request on the way is answered, and with a key that is already trusted.
       for (KeyId used = first.id(); !used.equals(second.id()); ) {
         SignedMessage signed = site.sign("meanwhile");
@@ -48,9 +48,9 @@ class RotationTest {
       assertThat(document.at("/keys/1/public_key").binaryValue()).isEqualTo(second.encoded());
       assertStatement(document.get("endorsements"), "splicesig/key", second, first);
 
-      assertThatThrownBy(() -> site.directory.keys().revoke(second.id(), Map.of()))
+      assertThatThrownBy(() -> site.directory.ownKeys().revoke(second.id(), Map.of()))
           .hasMessageContaining("rotate first");
-      site.directory.keys().revoke(first.id(), Map.of());
+      site.directory.ownKeys().revoke(first.id(), Map.of());
       Site.eventually(() -> site.get(DOCUMENT).body().contains("revoked"));
       assertThat(site.verdict(early)).isEqualTo("revoked");
       assertThat(site.verdict(site.sign("late"))).isEqualTo("valid");
@@ -70,12 +70,12 @@ class RotationTest {
     try (Site site = new Site(dir)) {
       VerifyingKey first = site.key.verifyingKey();
       site.start(key -> key.verifyingKey().equals(first) ? key : next.apply(key));
-      VerifyingKey second = site.directory.keys().rotate(Optional.empty());
+      VerifyingKey second = site.directory.ownKeys().rotate(Optional.empty());
 
       Site.eventually(() -> site.status().get("warnings").toString().contains("vault is sealed"));
       site.assertSigns();
 
-      site.directory.keys().revoke(first.id(), Map.of());
+      site.directory.ownKeys().revoke(first.id(), Map.of());
       Site.eventually(() -> site.get("/healthz").status() == 503);
       site.send(site.signRequest("revoked")).assertProblem(503, "the key");
 
@@ -98,11 +98,11 @@ class RotationTest {
                     + dir.resolve("next.key")
                     + "']"));
     try (Site site = new Site(dir).start()) {
-      OwnKeys keys = site.directory.keys();
+      OwnKeys keys = site.directory.ownKeys();
       VerifyingKey wrong = SigningKey.generate(Algorithm.ECDSA_P256).verifyingKey();
       assertThatThrownBy(() -> keys.rotate(settings, wrong, Map.of()))
           .hasMessageContaining("do not match");
-      assertThat(keys.ring().keys()).hasSize(1);
+      assertThat(site.directory.keys().keys()).hasSize(1);
 
       keys.rotate(settings, next, Map.of());
 

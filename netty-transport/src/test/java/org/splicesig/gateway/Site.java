@@ -24,10 +24,10 @@ import org.splicesig.SigningKey;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
+import org.splicesig.federation.HookedSource;
 import org.splicesig.gateway.internal.directory.Directory;
-import org.splicesig.gateway.internal.server.Server;
+import org.splicesig.gateway.internal.server.RunningGateway;
 import org.splicesig.gateway.internal.server.Surroundings;
-import org.splicesig.gateway.internal.store.Database;
 
 /** A gateway's directory, and its server on a loopback port. Closing it audits the server. */
 public final class Site implements AutoCloseable {
@@ -38,7 +38,7 @@ public final class Site implements AutoCloseable {
   public final Directory directory;
   public final SigningKey key;
   public final String token;
-  private Server server;
+  private RunningGateway server;
 
   public Site(Path parent) throws IOException {
     this(parent, Algorithm.ED25519);
@@ -80,12 +80,32 @@ public final class Site implements AutoCloseable {
   }
 
   public Site start(UnaryOperator<SigningKey> keys) throws IOException {
-    return start(new Surroundings(Map.of(), keys, InstantSource.system(), Database.Disk.REAL));
+    return start(withKeys(keys));
   }
 
   public Site start(Surroundings surroundings) throws IOException {
-    server = Server.start(path, surroundings);
+    server = RunningGateway.start(path, surroundings);
     return this;
+  }
+
+  public static Surroundings withKeys(UnaryOperator<SigningKey> keys) {
+    return new Surroundings(Map.of(), keys, (node, store) -> {});
+  }
+
+  public static Surroundings withClock(InstantSource clock) {
+    return new Surroundings(Map.of(), key -> key, (node, store) -> node.clock(clock));
+  }
+
+  /** Has {@code disk} stand between each write and its commit. */
+  public static Surroundings withDisk(UnaryOperator<SigningKey> keys, HookedSource.Hook disk) {
+    return new Surroundings(
+        Map.of(),
+        keys,
+        (node, store) -> {
+          var source = new HookedSource(store);
+          source.writes = disk;
+          node.store(source);
+        });
   }
 
   public boolean isRunning() {

@@ -19,7 +19,7 @@ import org.splicesig.SignQueue;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.SimpleSigner;
-import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.federation.trust.Peer;
 
 class VerifyTest {
   @TempDir Path dir;

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.gateway.internal.directory.Directory;
+import org.splicesig.gateway.server.GatewayDirectory;
 
 /**
  * A million messages wait in the sender's outbox, then in the receiver's inbox, and are then read.
@@ -56,7 +56,7 @@ final class Backlog {
     pair.send(small.conversation, shape, SMALL);
     pair.awaitDelivery();
     pair.relay.cut();
-    Directory.open(pair.receiver.directory()).backUp(small.directory);
+    GatewayDirectory.open(pair.receiver.directory()).backUp(small.directory);
     drain(small);
 
     var large = new Snapshot(scratch.resolve("large"), pair.newConversation(), LARGE);
@@ -69,7 +69,7 @@ final class Backlog {
     pair.awaitDelivery();
     double carried = secondsSince(start);
     pair.relay.cut();
-    Directory.open(pair.receiver.directory()).backUp(large.directory);
+    GatewayDirectory.open(pair.receiver.directory()).backUp(large.directory);
     double read = drain(large);
     report(
         "backlog: %,d messages left the outbox in %.1f s, and were verified and read in %.1f s",

@@ -13,7 +13,7 @@ import org.splicesig.SigningKey;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.benchmarks.gateway.Load;
 import org.splicesig.benchmarks.gateway.Tally;
-import org.splicesig.gateway.internal.directory.Peer;
+import org.splicesig.federation.trust.Peer;
 
 /** Two new gateways with ML-DSA-65 keys, and a link from one to the other through a relay. */
 final class Pair implements Closeable {

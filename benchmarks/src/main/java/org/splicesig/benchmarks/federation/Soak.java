@@ -24,9 +24,9 @@ import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.benchmarks.gateway.Part;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.Letter;
 import org.splicesig.gateway.PageRequest;
-import org.splicesig.gateway.internal.directory.Peer;
 
 /**
  * The soak of docs/federation.md. One gateway lives throughout, since a process that starts afresh

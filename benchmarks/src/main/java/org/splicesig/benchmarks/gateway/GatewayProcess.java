@@ -27,11 +27,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
 import org.splicesig.gateway.GatewayClient;
-import org.splicesig.gateway.internal.directory.Directory;
-import org.splicesig.gateway.internal.directory.Peer;
-import org.splicesig.gateway.internal.directory.Peers;
+import org.splicesig.gateway.server.Gateway;
+import org.splicesig.gateway.server.GatewayDirectory;
 
 /** A new gateway in a JVM of its own, with a heap of 256 MiB. */
 public final class GatewayProcess implements Closeable {
@@ -51,12 +51,13 @@ public final class GatewayProcess implements Closeable {
   public GatewayProcess(
       String origin, SigningKey key, String setting, List<Peer> peers, String... jvmOptions)
       throws IOException {
-    Directory.create(directory, origin, "127.0.0.1:0", key)
-        .changePeers(none -> new Peers(peers, List.of()));
+    GatewayDirectory.create(directory, origin, "127.0.0.1:0", key)
+        .trust()
+        .changePeers(none -> new PeerList(peers, List.of()));
     Files.writeString(
-        directory.resolve(Directory.CONFIG),
+        directory.resolve("splicesig.toml"),
         "origin = '" + origin + "'\nlisten = '127.0.0.1:0'\n" + setting);
-    token = Files.readString(directory.resolve(Directory.FIRST_TOKEN)).strip();
+    token = Files.readString(directory.resolve("token")).strip();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     Collections.addAll(command, jvmOptions);
     Collections.addAll(

@@ -14,11 +14,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.splicesig.SigningKey;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
 import org.splicesig.gateway.GatewayClient;
-import org.splicesig.gateway.internal.directory.Directory;
-import org.splicesig.gateway.internal.directory.Peer;
-import org.splicesig.gateway.internal.directory.Peers;
+import org.splicesig.gateway.server.Gateway;
+import org.splicesig.gateway.server.GatewayDirectory;
 
 /** Gateways on loopback, in a temporary folder. Closing stops them and removes it. */
 final class Gateways implements Closeable {
@@ -50,11 +50,11 @@ final class Gateways implements Closeable {
 
   Running start(String origin, SigningKey key, Peer... peers) throws IOException {
     Path path = folder.resolve(origin);
-    Directory.create(path, origin, "127.0.0.1:0", key)
-        .changePeers(none -> new Peers(List.of(peers), List.of()));
+    GatewayDirectory directory = GatewayDirectory.create(path, origin, "127.0.0.1:0", key);
+    directory.trust().changePeers(none -> new PeerList(List.of(peers), List.of()));
     Gateway gateway = Gateway.start(path);
     parts.register(gateway::close);
-    String token = Files.readString(path.resolve(Directory.FIRST_TOKEN));
+    String token = Files.readString(directory.firstTokenFile());
     return new Running(
         GatewayClient.of(gateway.uri(), token, http, TIMEOUT), gateway.federationUri());
   }

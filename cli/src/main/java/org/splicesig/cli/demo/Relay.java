@@ -13,6 +13,7 @@ import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.Forwarding;
 import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.Letter;
@@ -20,7 +21,6 @@ import org.splicesig.gateway.Page;
 import org.splicesig.gateway.PageRequest;
 import org.splicesig.gateway.Published;
 import org.splicesig.gateway.Verification;
-import org.splicesig.gateway.internal.directory.Peer;
 
 /**
  * The last act: A writes to B, B forwards to C, and C checks A's signatures. Neither A nor C has

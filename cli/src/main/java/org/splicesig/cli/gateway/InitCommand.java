@@ -11,7 +11,7 @@ import org.splicesig.cli.Converters;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
 import org.splicesig.cli.Text;
-import org.splicesig.gateway.internal.directory.Directory;
+import org.splicesig.gateway.server.GatewayDirectory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -47,16 +47,13 @@ public final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     SigningKey key = SigningKey.generate(algorithm);
-    Directory directory = Directory.create(target.path(), origin, listen, key);
+    GatewayDirectory directory = GatewayDirectory.create(target.path(), origin, listen, key);
     Session session = Session.of(requireNonNull(spec));
     session.print(
         Text.printable(
                 "%s signs with key %s (%s); %s holds a token with every scope"
                     .formatted(
-                        origin,
-                        key.verifyingKey().id(),
-                        algorithm,
-                        target.path().resolve(Directory.FIRST_TOKEN)))
+                        origin, key.verifyingKey().id(), algorithm, directory.firstTokenFile()))
             + "\n");
     directory
         .exposure()

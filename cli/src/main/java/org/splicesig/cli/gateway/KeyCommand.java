@@ -11,9 +11,9 @@ import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Session;
-import org.splicesig.gateway.internal.directory.KeyRing;
-import org.splicesig.gateway.internal.directory.OwnKey;
-import org.splicesig.gateway.internal.directory.OwnKeys;
+import org.splicesig.federation.trust.KeyRing;
+import org.splicesig.federation.trust.OwnKey;
+import org.splicesig.gateway.server.GatewayDirectory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,13 +43,13 @@ public final class KeyCommand {
       @Option(names = "--public-key", paramLabel = "FILE", description = "That key's public half.")
           @Nullable Path publicKey)
       throws IOException {
-    OwnKeys keys = target.open().keys();
+    GatewayDirectory directory = target.open();
     VerifyingKey next;
     if (config == null && publicKey == null) {
-      next = keys.rotate(Optional.ofNullable(algorithm));
+      next = directory.rotateKey(Optional.ofNullable(algorithm));
     } else if (config != null && publicKey != null && algorithm == null) {
       next = VerifyingKey.read(publicKey);
-      keys.rotate(config, next, session().environment());
+      directory.rotateKey(config, next, session().environment());
     } else {
       throw new CommandException("--config and --public-key go together, and without --algorithm");
     }
@@ -58,7 +58,7 @@ public final class KeyCommand {
 
   @Command(description = "Print each key's id, algorithm and status, oldest first.")
   void list(@Mixin Target target) throws IOException {
-    KeyRing ring = target.open().keys().ring();
+    KeyRing ring = target.open().trust().keys();
     for (OwnKey key : ring.keys()) {
       VerifyingKey it = key.publicKey();
       Rows.print(requireNonNull(spec), it.id().toString(), it.algorithm(), ring.status(key));
@@ -71,7 +71,7 @@ public final class KeyCommand {
       @Parameters(index = "1", paramLabel = "ID", description = "The key's id, from 'key list'.")
           String id)
       throws IOException {
-    target.open().keys().revoke(KeyId.parse(id), session().environment());
+    target.open().revokeKey(KeyId.parse(id), session().environment());
   }
 
   private Session session() {

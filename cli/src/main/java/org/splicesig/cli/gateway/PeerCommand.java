@@ -8,14 +8,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyDocument;
 import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
 import org.splicesig.cli.Session;
-import org.splicesig.gateway.internal.directory.Lineage;
-import org.splicesig.gateway.internal.directory.Peer;
-import org.splicesig.gateway.internal.directory.Peers;
+import org.splicesig.federation.trust.KeyLineage;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
+import org.splicesig.federation.trust.TrustStore;
 import org.splicesig.internal.keys.PublicKeyFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,26 +63,37 @@ public final class PeerCommand {
           @Nullable List<String> prefixes)
       throws IOException {
     PublicKeyFile file = PublicKeyFile.read(key);
-    var peer = new Peer(origin.name, url, prefixes == null ? List.of() : prefixes, file.keys());
+    List<String> shared = requireNonNullElse(prefixes, List.of());
+    TrustStore trust = target.open().trust();
     if (!(file instanceof PublicKeyFile.Document listed)) {
-      target.open().changePeers(peers -> peers.with(peer));
+      var peer = new Peer(origin.name, url, shared, file.keys());
+      trust.changePeers(peers -> peers.with(peer));
       return;
     }
-    var pins = new DocumentPins(key, listed.document(), peer);
-    target.open().changePeers(pins::addTo);
-    for (KeyId id : pins.leftOut()) {
-      Session.of(requireNonNull(spec))
-          .tell(
-              "retired key %s has endorsed no successor, so it is not pinned: it could open links"
-                  .formatted(id));
+    KeyDocument document = listed.document();
+    if (!document.origin().equals(origin.name)) {
+      throw new CommandException(
+          "%s: this key document is for %s, not for %s"
+              .formatted(key, document.origin(), origin.name));
+    }
+    trust.changePeers(peers -> peers.with(document, url, shared));
+    PeerList peers = trust.peers();
+    KeyLineage added = peers.lineage(peers.find(origin.name).orElseThrow());
+    for (KeyDocument.ListedKey each : document.keys()) {
+      if (added.standing(each.key().id()) == KeyLineage.Standing.UNKNOWN) {
+        Session.of(requireNonNull(spec))
+            .tell(
+                "retired key %s has endorsed no successor, so it is not pinned: it could open links"
+                    .formatted(each.key().id()));
+      }
     }
   }
 
   @Command(description = "Print each key's origin, id, algorithm, status, URL and prefixes.")
   void list(@Mixin Target target) throws IOException {
-    Peers peers = target.open().peers();
+    PeerList peers = target.open().trust().peers();
     for (Peer peer : peers.peers()) {
-      Lineage lineage = peers.lineage(peer);
+      KeyLineage lineage = peers.lineage(peer);
       for (VerifyingKey key : lineage.keys()) {
         Rows.print(
             requireNonNull(spec),
@@ -96,7 +109,7 @@ public final class PeerCommand {
 
   @Command(description = "Forget a peer, whose messages are then unknown-key. Revocations stay.")
   void remove(@Mixin Target target, @Mixin Origin origin) throws IOException {
-    target.open().changePeers(peers -> peers.without(origin.name));
+    target.open().trust().changePeers(peers -> peers.without(origin.name));
   }
 
   @Command(description = "Revoke one of a peer's keys for good, or all if none is named.")
@@ -115,6 +128,6 @@ public final class PeerCommand {
         key != null
             ? Optional.of(VerifyingKey.read(key).id())
             : Optional.ofNullable(keyId).map(KeyId::parse);
-    target.open().changePeers(peers -> peers.revoking(origin.name, id));
+    target.open().trust().changePeers(peers -> peers.revoking(origin.name, id));
   }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.gateway.server.Gateway;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

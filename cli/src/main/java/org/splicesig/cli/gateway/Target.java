@@ -2,7 +2,7 @@ package org.splicesig.cli.gateway;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.splicesig.gateway.internal.directory.Directory;
+import org.splicesig.gateway.server.GatewayDirectory;
 import picocli.CommandLine.Parameters;
 
 /** The argument that every gateway command starts with. */
@@ -14,7 +14,7 @@ final class Target {
     return path;
   }
 
-  Directory open() throws IOException {
-    return Directory.open(path);
+  GatewayDirectory open() throws IOException {
+    return GatewayDirectory.open(path);
   }
 }

@@ -1,16 +1,12 @@
 package org.splicesig.cli.gateway;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.cli.Session;
-import org.splicesig.gateway.internal.directory.Scope;
-import org.splicesig.gateway.internal.directory.Token;
+import org.splicesig.gateway.server.GatewayDirectory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,14 +38,14 @@ public final class TokenCommand {
               description = "What its contexts must start with. Default: it reaches all.")
           String prefix)
       throws IOException {
-    Set<Scope> parsed = scopes.stream().map(Scope::parse).collect(Collectors.toSet());
-    Session.of(requireNonNull(spec)).print(target.open().addToken(name, parsed, prefix) + "\n");
+    var token = new GatewayDirectory.TokenEntry(name, scopes, prefix);
+    Session.of(requireNonNull(spec)).print(target.open().addToken(token) + "\n");
   }
 
   @Command(description = "Print each token's name, scopes and prefix.")
   void list(@Mixin Target target) throws IOException {
-    for (Token token : target.open().tokens().tokens()) {
-      String scopes = token.scopes().stream().map(Scope::toString).collect(joining(","));
+    for (GatewayDirectory.TokenEntry token : target.open().tokens()) {
+      String scopes = String.join(",", token.scopes());
       Rows.print(requireNonNull(spec), token.name(), scopes, token.prefix());
     }
   }

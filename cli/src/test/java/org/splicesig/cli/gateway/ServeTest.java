@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.SignedMessage;
 import org.splicesig.cli.Run;
 import org.splicesig.cli.Splicesig;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.gateway.server.Gateway;
 
 class ServeTest {
   @TempDir Path dir;

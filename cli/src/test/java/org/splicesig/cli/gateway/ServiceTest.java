@@ -22,10 +22,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.Message;
 import org.splicesig.cli.Run;
 import org.splicesig.cli.Splicesig;
-import org.splicesig.gateway.Gateway;
 import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.Letter;
 import org.splicesig.gateway.PageRequest;
+import org.splicesig.gateway.server.Gateway;
 
 /** A gateway on a real machine: its supervisor, its temporary folder, its names and its backups. */
 class ServiceTest {

@@ -34,7 +34,7 @@ class AdmissionTest extends Mesh {
   private static final String M = "m.example";
 
   private final SigningKey key = SigningKey.generate(Algorithm.ED25519);
-  private Node b;
+  private Member b;
 
   @BeforeEach
   void startAGatewayThatKnowsM() throws IOException {
@@ -176,7 +176,7 @@ class AdmissionTest extends Mesh {
 
   @Test
   void nothingIsSentToAGatewayThatLacksThePeersKey() throws Exception {
-    Node impostor = node("m");
+    Member impostor = node("m");
     impostor.trust(b);
     b.add(M, key.verifyingKey(), impostor.start().url());
     b.send("room", "secret", impostor);
@@ -278,10 +278,10 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aPeerCannotPassOffItsMessageAsAnotherOrigins() throws Exception {
-    Node a = node("a");
+    Member a = node("a");
     b.trust(a);
     Stranger m = connect(M).open(key);
-    for (Node victim : List.of(a, b)) {
+    for (Member victim : List.of(a, b)) {
       SignedMessage own = say(M, "room", "mine");
       m.deliver(SignedMessage.of(victim.origin, own.message(), own.signature()));
       byte[] signature = say(victim.origin, "room", "mine").signature();
@@ -308,12 +308,12 @@ class AdmissionTest extends Mesh {
     m.deliver(real);
     List<JsonNode> read = b.read("room", 1);
     assertThat(read).hasSize(1);
-    assertThat(Node.signed(read.get(0))).isEqualTo(real);
+    assertThat(Member.signed(read.get(0))).isEqualTo(real);
   }
 
   @Test
   void aFloodOfInvalidBundlesCostsAnotherPeersReaderAFewChecksAndIsCutOff() throws Exception {
-    Node a = node("a");
+    Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);
     for (int i = 0; i < 2000; i++) {
@@ -323,7 +323,7 @@ class AdmissionTest extends Mesh {
     a.send("room", "honest", b);
     a.drain(b);
 
-    assertThat(Node.texts(b.page("room", "").get("messages"))).containsExactly("honest");
+    assertThat(Member.texts(b.page("room", "").get("messages"))).containsExactly("honest");
     // The page came with nearly all of the flood still unchecked.
     JsonNode status = b.peer(M);
     assertThat(status.at("/backlog/inbox_messages").asInt()).isGreaterThan(1000);
@@ -357,17 +357,17 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aPeerWhoseEveryMessageCostsACheckGetsOnlyItsTurn() throws Exception {
-    Node a = node("a");
+    Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);
     for (int i = 0; i < 500; i++) {
       m.send(m.batch(say(M, "room", "dear")));
     }
     eventually(() -> b.count(M, "/backlog/inbox_messages") == 500);
-    a.send("room", Node.numbered(0, 200), b);
+    a.send("room", Member.numbered(0, 200), b);
     a.drain(b);
-    assertThat(Node.texts(b.page("room", "&limit=250").get("messages")))
-        .containsAll(Node.numbered(0, 200));
+    assertThat(Member.texts(b.page("room", "&limit=250").get("messages")))
+        .containsAll(Member.numbered(0, 200));
     assertThat(b.site.status().at("/verifying/root_checks").asInt()).isEqualTo(1 + 64);
   }
 

@@ -3,9 +3,9 @@ package org.splicesig.gateway.federation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.letter;
-import static org.splicesig.gateway.federation.Node.ok;
-import static org.splicesig.gateway.federation.Node.texts;
+import static org.splicesig.gateway.federation.Member.letter;
+import static org.splicesig.gateway.federation.Member.ok;
+import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -30,27 +30,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
+import org.splicesig.federation.trust.KeyRing;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
 import org.splicesig.gateway.Site;
 import org.splicesig.gateway.Wire;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Directory;
-import org.splicesig.gateway.internal.directory.KeyRing;
-import org.splicesig.gateway.internal.directory.Peer;
-import org.splicesig.gateway.internal.directory.Peers;
 import org.splicesig.gateway.internal.directory.Scope;
-import org.splicesig.gateway.internal.store.Internals;
+import org.splicesig.gateway.server.Gateway;
 
 /**
  * Opens copies of the directories that {@link SampleMaker} made with the first release. They stand
  * for those in operators' hands: if a test here fails, mend the code, and never the sample.
  */
 class CompatibilityTest extends Mesh {
-  private static final Path SAMPLE = Path.of("src/test/resources/format-1");
+  private static final Path SAMPLE =
+      Path.of(System.getProperty("splicesig.root"), "src/samples/format-1");
 
   private JsonNode facts;
-  private Node a;
-  private Node b;
+  private Member a;
+  private Member b;
 
   @BeforeEach
   void copy() throws IOException {
@@ -64,7 +65,7 @@ class CompatibilityTest extends Mesh {
     b.url(a, null);
   }
 
-  private Node copy(String origin) throws IOException {
+  private Member copy(String origin) throws IOException {
     Path copy = Files.createDirectory(dir.resolve(origin));
     for (Path file : MoreFiles.listFiles(SAMPLE.resolve(origin))) {
       String name = file.getFileName().toString();
@@ -74,7 +75,7 @@ class CompatibilityTest extends Mesh {
             copy.resolve(name.replace(".gz", "")));
       }
     }
-    return new Node(closing(new Site(copy, origin)));
+    return new Member(closing(new Site(copy, origin)));
   }
 
   private String fact(String name) {
@@ -85,16 +86,16 @@ class CompatibilityTest extends Mesh {
   void theSampleHasARowInEveryTableAndEveryState() throws Exception {
     Path store = a.site.path.resolve(Directory.STORE);
     List<String> tables =
-        Internals.query(store, "SELECT name FROM sqlite_schema WHERE type = 'table'");
+        StoreFile.query(store, "SELECT name FROM sqlite_schema WHERE type = 'table'");
     // The probe's row never outlives its transaction.
     assertThat(tables.remove("probe")).isTrue();
     for (String table : tables) {
-      assertThat(Internals.query(store, "SELECT 1 FROM " + table)).as(table).isNotEmpty();
+      assertThat(StoreFile.query(store, "SELECT 1 FROM " + table)).as(table).isNotEmpty();
     }
-    assertThat(Internals.query(store, "SELECT DISTINCT state FROM piece"))
+    assertThat(StoreFile.query(store, "SELECT DISTINCT state FROM piece"))
         .containsExactlyInAnyOrder("0", "1", "2", "3");
     assertThat(
-            Internals.query(
+            StoreFile.query(
                 store,
                 "SELECT peer FROM outlet WHERE 0 < dropped AND dropped < acknowledged AND acknowledged < head"))
         .containsExactly(b.origin);
@@ -122,7 +123,7 @@ class CompatibilityTest extends Mesh {
   }
 
   private void keysStandAsTheyDid() throws IOException {
-    KeyRing ring = a.site.directory.keys().ring();
+    KeyRing ring = a.site.directory.keys();
     assertThat(ring.keys()).map(ring::status).containsExactly("revoked", "retired", "current");
     assertThat(a.peer(b.origin).findValuesAsText("status")).containsExactly("retired", "trusted");
     assertThat(a.peer(b.origin).get("prefixes")).hasToString("[\"room\",\"hall\"]");
@@ -219,17 +220,17 @@ class CompatibilityTest extends Mesh {
   }
 
   /** Reads just these texts, each with a signature that stands alone under a key that A knows. */
-  private List<JsonNode> read(Node node, String conversation, String... texts) throws Exception {
+  private List<JsonNode> read(Member node, String conversation, String... texts) throws Exception {
     TrustedKeys keys = TrustedKeys.empty();
-    a.site.directory.keys().ring().keys().forEach(key -> keys.add(a.origin, key.publicKey()));
-    Peers peers = a.site.directory.peers();
+    a.site.directory.keys().keys().forEach(key -> keys.add(a.origin, key.publicKey()));
+    PeerList peers = a.site.directory.peers();
     for (Peer peer : peers.peers()) {
       peers.lineage(peer).keys().forEach(key -> keys.add(peer.origin(), key));
     }
     List<JsonNode> messages = node.read(conversation, texts.length);
     assertThat(texts(messages)).containsExactly(texts);
     for (JsonNode message : messages) {
-      assertThat(Verifier.of(keys).verify(Node.signed(message)).name()).isEqualTo("valid");
+      assertThat(Verifier.of(keys).verify(Member.signed(message)).name()).isEqualTo("valid");
     }
     return messages;
   }
@@ -262,7 +263,7 @@ class CompatibilityTest extends Mesh {
   void whatALaterReleaseWroteIsRefusedAndLeftUnchanged(String name) throws Exception {
     Path file = a.site.path.resolve(name);
     if (name.equals(Directory.STORE)) {
-      Internals.makeLater(file);
+      StoreFile.makeLater(file);
     } else {
       Files.writeString(file, Files.readString(file).replaceFirst("(format\"? [:=]) 1", "$1 99"));
     }

@@ -3,10 +3,10 @@ package org.splicesig.gateway.federation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.letter;
-import static org.splicesig.gateway.federation.Node.numbered;
-import static org.splicesig.gateway.federation.Node.ok;
-import static org.splicesig.gateway.federation.Node.texts;
+import static org.splicesig.gateway.federation.Member.letter;
+import static org.splicesig.gateway.federation.Member.numbered;
+import static org.splicesig.gateway.federation.Member.ok;
+import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -31,8 +31,8 @@ class ConversationTest extends Mesh {
   @ParameterizedTest
   @ValueSource(strings = {"spliced", "merkle", "simple"})
   void bothSidesReadMessagesThatVerifyAlone(String mode) throws Exception {
-    Node a = node("a", "mode = '" + mode + "'");
-    Node b = node("b");
+    Member a = node("a", "mode = '" + mode + "'");
+    Member b = node("b");
     link(a, b);
     JsonNode sent = a.send("room", numbered(0, 300), b);
     a.send("other", "elsewhere", b);
@@ -41,10 +41,10 @@ class ConversationTest extends Mesh {
     List<JsonNode> read = b.read("room", 300);
     assertThat(texts(read)).isEqualTo(numbered(0, 300));
     for (int i = 0; i < 300; i++) {
-      a.site.assertValid(Node.signed(sent.get(i)));
-      a.site.assertValid(Node.signed(read.get(i)));
-      assertThat(Node.signed(read.get(i)).id().leafHash())
-          .isEqualTo(Node.signed(sent.get(i)).id().leafHash());
+      a.site.assertValid(Member.signed(sent.get(i)));
+      a.site.assertValid(Member.signed(read.get(i)));
+      assertThat(Member.signed(read.get(i)).id().leafHash())
+          .isEqualTo(Member.signed(sent.get(i)).id().leafHash());
     }
     b.assertReads("other", "elsewhere");
     assertThat(texts(a.read("room", 301))).hasSize(301).endsWith("m299", "not for b");
@@ -52,12 +52,13 @@ class ConversationTest extends Mesh {
 
   @Test
   void oneBatchServesManyPeersAndConversations() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
-    Node c = node("c");
+    Member a = node("a");
+    Member b = node("b");
+    Member c = node("c");
     link(a, b);
     link(a, c);
-    List<Node[]> to = List.of(new Node[] {b}, new Node[] {c, b, a}, new Node[] {c}, new Node[] {});
+    List<Member[]> to =
+        List.of(new Member[] {b}, new Member[] {c, b, a}, new Member[] {c}, new Member[] {});
     ok(
         a.post(
             IntStream.range(0, 9000)
@@ -79,8 +80,8 @@ class ConversationTest extends Mesh {
 
   @Test
   void aReaderSettlesAThousandStoredBatchesWithAFewChecks() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.verify_after_seconds = 3600");
+    Member a = node("a");
+    Member b = node("b", "federation.verify_after_seconds = 3600");
     link(a, b);
     for (int batch = 0; batch < 1000; batch++) {
       a.send("room", numbered(10 * batch, 10 * batch + 10), b);
@@ -99,8 +100,8 @@ class ConversationTest extends Mesh {
 
   @Test
   void aReaderVerifiesItsOwnConversationAndIdleWorkTheRest() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.verify_after_seconds = 3600");
+    Member a = node("a");
+    Member b = node("b", "federation.verify_after_seconds = 3600");
     link(a, b);
     a.send("busy", numbered(0, 500), b);
     a.send("quiet", "hello", b);
@@ -115,8 +116,8 @@ class ConversationTest extends Mesh {
 
   @Test
   void aRepeatGetsTheFirstReplyEvenAfterALaterSendAndARestart() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     String otherToken = a.site.directory.addToken("other", Set.of(Scope.SEND), "");
     link(a, b);
     JsonNode first = letter("room", "same", b).put("id", "1");
@@ -133,7 +134,7 @@ class ConversationTest extends Mesh {
     }
     JsonNode mixed = ok(a.post(third, first, third)).get("messages");
     assertThat(mixed.get(2)).isEqualTo(mixed.get(0));
-    ok(a.site.send(Wire.post("/v1/messages", otherToken, Node.body(List.of(first)))));
+    ok(a.site.send(Wire.post("/v1/messages", otherToken, Member.body(List.of(first)))));
 
     a.drain(b);
     b.assertReads("room", "same", "same", "third", "same");
@@ -142,12 +143,12 @@ class ConversationTest extends Mesh {
 
   @Test
   void aRepeatThatRacesTheFirstIsStillOneMessage() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     String request =
         Wire.post(
             "/v1/messages",
             a.site.token,
-            Node.body(List.of(letter("room", "once").put("id", "x"))));
+            Member.body(List.of(letter("room", "once").put("id", "x"))));
     List<Wire> clients = new ArrayList<>();
     for (int i = 0; i < 20; i++) {
       clients.add(closing(a.site.connect()).write(request));
@@ -171,15 +172,15 @@ class ConversationTest extends Mesh {
         "line\nbreak"
       })
   void anyNameAndAnyBytesArriveUnchanged(String name) throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     ObjectNode binary = letter(name, "", b).put("data", new byte[] {(byte) 0xFF, 0, 10});
     binary.remove("text");
     ok(a.post(letter(name, name, b), binary, letter(name + "2", "other", b)));
     List<JsonNode> read = b.read(name, 2);
     assertThat(read).hasSize(2);
-    assertThat(Node.signed(read.get(0)).message())
+    assertThat(Member.signed(read.get(0)).message())
         .isEqualTo(Message.of(name.getBytes(UTF_8), name));
     assertThat(read.get(1).get("data").binaryValue()).containsExactly(0xFF, 0, 10);
     assertThat(ok(b.site.get("/v1/conversations")).at("/conversations/0").asText()).isEqualTo(name);
@@ -188,8 +189,8 @@ class ConversationTest extends Mesh {
   @ParameterizedTest
   @ValueSource(ints = {1 << 20, 4 << 20})
   void aMessageExactlyAtTheLimitArrives(int limit) throws Exception {
-    Node a = limit == 1 << 20 ? node("a") : node("a", "limits.message_bytes = 8_000_000");
-    Node b = node("b");
+    Member a = limit == 1 << 20 ? node("a") : node("a", "limits.message_bytes = 8_000_000");
+    Member b = node("b");
     link(a, b);
     String name = "n".repeat(255);
     String largest = "x".repeat(limit);
@@ -209,7 +210,7 @@ class ConversationTest extends Mesh {
           {"conversation":"room","to":"b.example","text":"x"}               | 400 | must be an array
           {"conversation":"room","to":["a b"],"text":"x"}                   | 400 | an origin must be
           {"conversation":"room","to":["z.example"],"text":"x"}             | 400 | z.example is not a peer
-          {"conversation":"room","to":["C.example"],"text":"x"}             | 400 | c.example has no URL
+          {"conversation":"room","to":["C.example"],"text":"x"}             | 400 | c.example is a peer, but has no URL
           {"conversation":"hall","to":["b.example"],"text":"x"}             | 403 | outside the prefixes of b.example
           {"conversation":"splicesig/link","to":[],"text":"x"}              | 400 | belong to the protocol
           {"conversation":"room","context":"splicesig/link","to":[],"text":"x"} | 400 | leave "context" out
@@ -218,7 +219,7 @@ class ConversationTest extends Mesh {
           {"conversation":"room","to":[],"text":"x","id":7}                 | 400 | "id" must be a string
           """)
   void aBadLetterRefusesItsWholeRequest(String letter, int status, String cause) throws Exception {
-    Node a = node("a");
+    Member a = node("a");
     a.dial(node("b").start(), "room");
     a.trust(node("c"));
     a.start();

@@ -1,12 +1,11 @@
 package org.splicesig.gateway.federation;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.splicesig.gateway.federation.Node.letter;
+import static org.splicesig.gateway.federation.Member.letter;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,8 +17,9 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.server.Surroundings;
-import org.splicesig.gateway.internal.store.Database;
 
 /**
  * One {@link Error}, in each part that has a thread or a queue, stops the gateway and loses
@@ -37,14 +37,13 @@ class ErrorTest extends Mesh {
     }
   }
 
-  /** Strikes in a commit on a thread whose name has {@code part}. */
-  private Surroundings diskThatStrikes(String part) {
-    return new Surroundings(
-        Map.of(),
+  /** Strikes in a commit that the store's method of this name makes. */
+  private Surroundings diskThatStrikes(String method) {
+    return Site.withDisk(
         key -> key,
-        InstantSource.system(),
         commit -> {
-          if (Thread.currentThread().getName().contains(part)) {
+          if (StackWalker.getInstance()
+              .walk(all -> all.anyMatch(it -> it.getMethodName().equals(method)))) {
             strikeIfArmed();
           }
           commit.run();
@@ -75,7 +74,7 @@ class ErrorTest extends Mesh {
   }
 
   /** Waits until the error has stopped a gateway, and starts it again on its freed directory. */
-  private void assertStopsAndRestart(Node node) throws IOException {
+  private void assertStopsAndRestart(Member node) throws IOException {
     assertThat(node.site.terminated())
         .failsWithin(Duration.ofMinutes(1))
         .withThrowableThat()
@@ -86,7 +85,7 @@ class ErrorTest extends Mesh {
 
   @Test
   void withNoneTheStageCompletesWhenTheGatewayIsClosed() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     a.site.terminated().cancel(true);
     var terminated = a.site.terminated();
     assertThat(terminated).isNotDone();
@@ -96,18 +95,9 @@ class ErrorTest extends Mesh {
 
   @Test
   void inTheSigningQueue() throws Exception {
-    // A wrapped key looks like a change of key, which must fail, or it would replace the queue.
-    var opened = new AtomicBoolean();
     UnaryOperator<SigningKey> keys =
-        key ->
-            opened.getAndSet(true)
-                ? SigningKey.of(
-                    text -> failedFuture(new IOException("not again")), key.verifyingKey())
-                : SigningKey.of(
-                    key.signer(), new Striking(key.verifyingKey(), this::strikeIfArmed));
-    Node a =
-        node("a")
-            .start(new Surroundings(Map.of(), keys, InstantSource.system(), Database.Disk.REAL));
+        key -> SigningKey.of(key.signer(), new Striking(key.verifyingKey(), this::strikeIfArmed));
+    Member a = node("a").start(Site.withKeys(keys));
     a.send("room", "before");
     armed.set(true);
     assertThat(a.post(letter("room", "lost")).status()).isGreaterThanOrEqualTo(500);
@@ -117,9 +107,9 @@ class ErrorTest extends Mesh {
 
   @Test
   void inTheWriteOfASend() throws Exception {
-    Node a = node("a").start(diskThatStrikes("link"));
+    Member a = node("a").start(diskThatStrikes("send"));
     armed.set(true);
-    a.post(letter("room", "lost")).assertProblem(500, "its log");
+    a.post(letter("room", "lost")).assertProblem(503, "shutting down");
     assertStopsAndRestart(a);
     a.send("room", "after");
     a.assertReads("room", "after");
@@ -127,8 +117,8 @@ class ErrorTest extends Mesh {
 
   @Test
   void onALink() throws Exception {
-    Node a = node("a");
-    Node b = node("b").start(diskThatStrikes("link"));
+    Member a = node("a");
+    Member b = node("b").start(diskThatStrikes("receive"));
     link(a, b);
     a.send("room", "before", b);
     a.drain(b);
@@ -141,8 +131,8 @@ class ErrorTest extends Mesh {
 
   @Test
   void inARead() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.verify_after_seconds = 3600").start(diskThatStrikes("reader"));
+    Member a = node("a");
+    Member b = node("b", "federation.verify_after_seconds = 3600").start(diskThatStrikes("settle"));
     link(a, b);
     a.send("room", "unread", b);
     a.drain(b);
@@ -153,25 +143,28 @@ class ErrorTest extends Mesh {
   }
 
   @Test
-  void inUpkeep() throws Exception {
-    Node a = node("a").start(diskThatStrikes("upkeep"));
+  void inRetention() throws Exception {
+    Member a = node("a").start(diskThatStrikes("maintain"));
     armed.set(true);
     assertStopsAndRestart(a);
   }
 
   @Test
   void whenNoThreadCanBeMadeToDial() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     b.trust(a);
-    a.dial(b.start());
     ThreadFactory exhausted =
         task -> {
-          throw error;
+          strikeIfArmed();
+          return new Thread(task);
         };
-    a.start(
-        new Surroundings(
-            Map.of(), key -> key, InstantSource.system(), Database.Disk.REAL, exhausted));
+    a.start(new Surroundings(Map.of(), key -> key, (node, store) -> node.threads(exhausted)));
+    b.start();
+    armed.set(true);
+    a.site.directory.changePeers(
+        peers ->
+            peers.with(new Peer(b.origin, b.url(), List.of(), List.of(b.site.key.verifyingKey()))));
     assertStopsAndRestart(a);
     a.send("room", "dialled", b);
     b.assertReads("room", "dialled");

@@ -2,21 +2,19 @@ package org.splicesig.gateway.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.letter;
-import static org.splicesig.gateway.federation.Node.numbered;
-import static org.splicesig.gateway.federation.Node.ok;
-import static org.splicesig.gateway.federation.Node.texts;
+import static org.splicesig.gateway.federation.Member.letter;
+import static org.splicesig.gateway.federation.Member.numbered;
+import static org.splicesig.gateway.federation.Member.ok;
+import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,15 +22,16 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.splicesig.federation.HookedSource;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.gateway.Answer;
+import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.server.Surroundings;
-import org.splicesig.gateway.internal.store.Database;
-import org.splicesig.gateway.internal.store.Internals;
 
 /** Disks, links and clocks that fail. After each, what was acknowledged is read once, in order. */
 class FaultTest extends Mesh {
   /** Fails commits at random, each either lost or saved, once it is switched on. */
-  private static final class FlakyDisk implements Database.Disk {
+  private static final class FlakyDisk implements HookedSource.Hook {
     final Random random;
     final boolean saves;
     final AtomicInteger failures = new AtomicInteger();
@@ -44,7 +43,7 @@ class FaultTest extends Mesh {
     }
 
     @Override
-    public void commit(Commit commit) throws SQLException {
+    public void around(HookedSource.Commit commit) throws SQLException {
       boolean fails = random.nextDouble() < rate;
       if (!fails || saves) {
         commit.run();
@@ -56,19 +55,15 @@ class FaultTest extends Mesh {
     }
 
     Surroundings surroundings() {
-      return new Surroundings(Map.of(), key -> key, InstantSource.system(), this);
+      return Site.withDisk(key -> key, this);
     }
   }
 
   private static Surroundings shifted(AtomicLong hours) {
-    return new Surroundings(
-        Map.of(),
-        key -> key,
-        () -> Instant.now().plusSeconds(3600 * hours.get()),
-        Database.Disk.REAL);
+    return Site.withClock(() -> Instant.now().plusSeconds(3600 * hours.get()));
   }
 
-  private Relay relayed(Node from, Node to) throws IOException {
+  private Relay relayed(Member from, Member to) throws IOException {
     to.trust(from);
     Relay relay = closing(new Relay(to.start()));
     from.add(to.origin, to.site.key.verifyingKey(), relay.url());
@@ -83,8 +78,8 @@ class FaultTest extends Mesh {
   @ValueSource(booleans = {false, true})
   void aSendWhoseWriteFailsIsSafeToRepeat(boolean saved) throws Exception {
     var disk = new FlakyDisk(1, saved);
-    Node a = node("a").start(disk.surroundings());
-    Node b = node("b");
+    Member a = node("a").start(disk.surroundings());
+    Member b = node("b");
     link(a, b);
     a.send("room", "before", b);
     JsonNode letter = letter("room", "during", b).put("id", "1");
@@ -105,8 +100,8 @@ class FaultTest extends Mesh {
   void writesOfEveryKindFailOnBothSidesAndNothingIsLostOrRepeated(boolean saved) throws Exception {
     var diskA = new FlakyDisk(2, saved);
     var diskB = new FlakyDisk(3, saved);
-    Node a = node("a").start(diskA.surroundings());
-    Node b = node("b").start(diskB.surroundings());
+    Member a = node("a").start(diskA.surroundings());
+    Member b = node("b").start(diskB.surroundings());
     link(a, b);
     diskA.rate = 0.05;
     diskB.rate = 0.15;
@@ -132,8 +127,8 @@ class FaultTest extends Mesh {
 
   @Test
   void aFullStoreRefusesSendsAndHoldsBackArrivalsUntilThereIsRoom() throws Exception {
-    Node a = node("a", "federation.store_bytes = 3_000_000");
-    Node b = node("b", "federation.store_bytes = 1_048_576");
+    Member a = node("a", "federation.store_bytes = 3_000_000");
+    Member b = node("b", "federation.store_bytes = 1_048_576");
     link(a, b);
     List<String> acknowledged = new ArrayList<>();
     for (int i = 0; ; i++) {
@@ -157,8 +152,8 @@ class FaultTest extends Mesh {
 
   @Test
   void retentionMakesRoomInAFullStoreByItself() throws Exception {
-    Node a = node("a");
-    Node b =
+    Member a = node("a");
+    Member b =
         node(
             "b",
             "federation.store_bytes = 1_048_576",
@@ -171,7 +166,7 @@ class FaultTest extends Mesh {
 
   @Test
   void aDiskThatIsNearlyFullTakesNothingNew() throws Exception {
-    Node a = node("a", "federation.min_free_bytes = 9_000_000_000_000_000").start();
+    Member a = node("a", "federation.min_free_bytes = 9_000_000_000_000_000").start();
     a.post(letter("room", "x")).assertProblem(503, "disk is full");
     assertThat(a.site.status().at("/disk/error").asText()).contains("min_free_bytes");
     a.assertReads("room");
@@ -179,8 +174,8 @@ class FaultTest extends Mesh {
 
   @Test
   void aLostAcknowledgementSendsNothingTwice() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     Relay relay = relayed(a, b);
     relay.losingAnswers = true;
     a.send("room", "x".repeat(100_000), b);
@@ -198,8 +193,8 @@ class FaultTest extends Mesh {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aSenderThatIsWipedOrRestoredIsNeitherADuplicateNorAFork(boolean wiped) throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     a.send("room", "m0", b);
     a.site.directory.backUp(dir.resolve("backup"));
@@ -223,8 +218,8 @@ class FaultTest extends Mesh {
 
   @Test
   void aReceiverThatIsRestoredIsSentWhatItLost() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     a.send("room", numbered(0, 5), b);
     String kept = b.page("room", "&wait=40").get("next").asText();
@@ -244,8 +239,8 @@ class FaultTest extends Mesh {
 
   @Test
   void aReceiverRestoredPastWhatTheSenderKeepsIsToldOfTheGap() throws Exception {
-    Node a = node("a", "federation.outbox_bytes = 3000");
-    Node b = node("b");
+    Member a = node("a", "federation.outbox_bytes = 3000");
+    Member b = node("b");
     link(a, b);
     for (String text : numbered(0, 30)) {
       a.send("room", text, b);
@@ -262,9 +257,9 @@ class FaultTest extends Mesh {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aPeerThatIsDownOrNeverReadsFillsOnlyItsOwnOutbox(boolean down) throws Exception {
-    Node a = node("a", "federation.outbox_bytes = 20_000_000");
-    Node dead = node("dead");
-    Node live = node("live");
+    Member a = node("a", "federation.outbox_bytes = 20_000_000");
+    Member dead = node("dead");
+    Member live = node("live");
     Relay relay = relayed(a, dead);
     link(a, live);
     relay.stalled = true;
@@ -290,9 +285,9 @@ class FaultTest extends Mesh {
 
   @Test
   void whatIsSetAsideHoldsNothingUpAndBothSidesCountWhatIsDropped() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.inbox_bytes = 500_000");
-    Node c = node("c").start();
+    Member a = node("a");
+    Member b = node("b", "federation.inbox_bytes = 500_000");
+    Member c = node("c").start();
     link(a, b);
     a.trust(c);
     // B does not trust C yet. Half of its inbox holds two of these.
@@ -318,8 +313,8 @@ class FaultTest extends Mesh {
 
   @Test
   void aLinkThatIsNotBeingReadIsNotShownAsUp() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.min_free_bytes = 9_000_000_000_000_000");
+    Member a = node("a");
+    Member b = node("b", "federation.min_free_bytes = 9_000_000_000_000_000");
     link(a, b);
     a.send("room", "x", b);
     eventually(
@@ -331,8 +326,8 @@ class FaultTest extends Mesh {
   void clocksThatAreHoursApartOrStepBackChangeNothing() throws Exception {
     var hoursA = new AtomicLong(2);
     var hoursB = new AtomicLong(0);
-    Node a = node("a", "federation.retain_days = 1").start(shifted(hoursA));
-    Node b = node("b", "federation.retain_days = 1").start(shifted(hoursB));
+    Member a = node("a", "federation.retain_days = 1").start(shifted(hoursA));
+    Member b = node("b", "federation.retain_days = 1").start(shifted(hoursB));
     link(a, b);
     for (int i = 0; i < 4; i++) {
       a.send("room", "m" + i, b);
@@ -346,8 +341,8 @@ class FaultTest extends Mesh {
   @Test
   void retentionTakesBodiesAndLeavesIdentitiesAndIds() throws Exception {
     var hours = new AtomicLong();
-    Node a = node("a", "federation.retain_days = 1").start(shifted(hours));
-    Node b = node("b", "federation.retain_days = 1").start(shifted(hours));
+    Member a = node("a", "federation.retain_days = 1").start(shifted(hours));
+    Member b = node("b", "federation.retain_days = 1").start(shifted(hours));
     link(a, b);
     JsonNode old = letter("room", "old", b).put("id", "1");
     a.send("room", "older", b);
@@ -370,27 +365,27 @@ class FaultTest extends Mesh {
             "{\"to\":[\"b.example\"],\"messages\":" + first.json().get("messages") + "}"));
     a.drain(b);
     b.assertReads("room", "new");
-    a.site.assertValid(Node.signed(b.read("room", 1).get(0)));
+    a.site.assertValid(Member.signed(b.read("room", 1).get(0)));
   }
 
   @Test
   void expiredTextAndNamesLeaveTheFilesOfRunningGateways() throws Exception {
     var hours = new AtomicLong();
-    Node a = node("a", "federation.retain_days = 1").start(shifted(hours));
-    Node b = node("b", "federation.retain_days = 1").start(shifted(hours));
+    Member a = node("a", "federation.retain_days = 1").start(shifted(hours));
+    Member b = node("b", "federation.retain_days = 1").start(shifted(hours));
     link(a, b);
     ok(a.post(letter("secret-name", "secret-text", b).put("id", "1")));
     a.send("secret-name", "secret-text".repeat(80_000), b);
     String overtaken = b.page("secret-name", "&limit=1&wait=40").get("next").asText();
     assertThat(b.read("secret-name", 2)).hasSize(2);
     a.drain(b);
-    assertThat(Internals.text(b.site.directory.store())).contains("secret-name", "secret-text");
+    assertThat(StoreFile.text(b.site.directory.store())).contains("secret-name", "secret-text");
 
     hours.set(25);
-    for (Node node : List.of(a, b)) {
+    for (Member node : List.of(a, b)) {
       eventually(
           () -> {
-            String files = Internals.text(node.site.directory.store());
+            String files = StoreFile.text(node.site.directory.store());
             return !files.contains("secret-") && files.length() < 500_000;
           });
       assertThat(node.site.get("/v1/conversations").json().get("conversations")).isEmpty();

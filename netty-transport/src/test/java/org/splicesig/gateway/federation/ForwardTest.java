@@ -2,8 +2,8 @@ package org.splicesig.gateway.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.numbered;
-import static org.splicesig.gateway.federation.Node.ok;
+import static org.splicesig.gateway.federation.Member.numbered;
+import static org.splicesig.gateway.federation.Member.ok;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,9 +25,9 @@ import org.splicesig.gateway.internal.directory.Scope;
 
 /** A writes to B, and B passes it on to C, which trusts A and has no link with it. */
 class ForwardTest extends Mesh {
-  private Node a;
-  private Node b;
-  private Node c;
+  private Member a;
+  private Member b;
+  private Member c;
 
   @BeforeEach
   void start() throws IOException {
@@ -62,7 +62,7 @@ class ForwardTest extends Mesh {
         .as("one proof, and not forty")
         .isLessThan(3000);
     for (JsonNode message : c.read("room", 40)) {
-      a.site.assertValid(Node.signed(message));
+      a.site.assertValid(Member.signed(message));
     }
 
     assertThat(c.site.status().at("/verifying/root_checks").asInt()).isEqualTo(1);
@@ -76,7 +76,7 @@ class ForwardTest extends Mesh {
   void onlyWhatIsValidAndWholeGoesOn() throws Exception {
     JsonNode good = a.send("room", "good", b);
     ObjectNode changed = good.<ObjectNode>deepCopy().put("text", "evil");
-    SignedMessage real = Node.signed(good);
+    SignedMessage real = Member.signed(good);
     String digest =
         MessageJson.toJson(
             SignedMessage.of(a.origin, real.message().withoutBytes(), real.signature()));
@@ -173,12 +173,12 @@ class ForwardTest extends Mesh {
 
   @Test
   void manyPiecesThatWaitedForAKeyComeBackBeforeAnyThatFollowThem() throws Exception {
-    Node d = node("d");
+    Member d = node("d");
     link(d, b);
     ok(
         d.post(
             IntStream.range(0, 3000)
-                .mapToObj(i -> Node.letter("r" + i % 1000, "m" + i, b))
+                .mapToObj(i -> Member.letter("r" + i % 1000, "m" + i, b))
                 .toArray(JsonNode[]::new)));
     d.drain(b);
     List<JsonNode> all = new ArrayList<>();

@@ -3,9 +3,9 @@ package org.splicesig.gateway.federation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.letter;
-import static org.splicesig.gateway.federation.Node.ok;
-import static org.splicesig.gateway.federation.Node.texts;
+import static org.splicesig.gateway.federation.Member.letter;
+import static org.splicesig.gateway.federation.Member.ok;
+import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
@@ -29,20 +29,20 @@ import org.splicesig.gateway.Site;
 class KeyChangeTest extends Mesh {
   private static final String LAZY = "federation.verify_after_seconds = 3600";
 
-  private static List<String> standings(Node at, Node of) throws IOException {
+  private static List<String> standings(Member at, Member of) throws IOException {
     return at.peer(of.origin).get("keys").findValuesAsText("status");
   }
 
-  private static void revokeFirstKey(Node node) throws IOException {
-    node.site.directory.keys().revoke(node.site.key.verifyingKey().id(), Map.of());
+  private static void revokeFirstKey(Member node) throws IOException {
+    node.site.directory.ownKeys().revoke(node.site.key.verifyingKey().id(), Map.of());
     eventually(
         () -> node.site.get("/.well-known/splicesig/keys").json().get("revocations").size() == 1);
   }
 
   @Test
   void rotationsWhileMessagesWaitUnverifiedLoseNone() throws Exception {
-    Node a = node("a");
-    Node b = node("b", LAZY);
+    Member a = node("a");
+    Member b = node("b", LAZY);
     link(a, b);
     link(b, a);
     a.send("room", "first key", b);
@@ -65,9 +65,9 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void aRotationReachesCThroughBAlone() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
-    Node c = node("c");
+    Member a = node("a");
+    Member b = node("b");
+    Member c = node("c");
     c.trust(a);
     link(a, b);
     link(b, c);
@@ -80,15 +80,17 @@ class KeyChangeTest extends Mesh {
     List<JsonNode> read = c.read("room", 2);
     assertThat(texts(read)).containsExactly("before", "after");
     assertThat(
-            Verifier.of(TrustedKeys.of(a.origin, next)).verify(Node.signed(read.get(1))).isValid())
+            Verifier.of(TrustedKeys.of(a.origin, next))
+                .verify(Member.signed(read.get(1)))
+                .isValid())
         .isTrue();
     assertThat(standings(c, a)).containsExactly("retired", "trusted");
   }
 
   @Test
   void afterARevocationThePublishedAreFlaggedAndTheRestAreSignedAgainInOrder() throws Exception {
-    Node a = node("a");
-    Node b = node("b", LAZY);
+    Member a = node("a");
+    Member b = node("b", LAZY);
     link(a, b);
     a.send("room", "published", b);
     b.assertReads("room", "published");
@@ -111,19 +113,19 @@ class KeyChangeTest extends Mesh {
     assertThat(read)
         .map(message -> message.has("revoked"))
         .containsExactly(true, false, false, false, false);
-    SignedMessage again = Node.signed(read.get(1));
-    assertThat(again.id().leafHash()).isEqualTo(Node.signed(unverified).id().leafHash());
+    SignedMessage again = Member.signed(read.get(1));
+    assertThat(again.id().leafHash()).isEqualTo(Member.signed(unverified).id().leafHash());
     assertThat(Verifier.of(TrustedKeys.of(a.origin, next)).verify(again).isValid()).isTrue();
     assertThat(b.count(a.origin, "/backlog/set_aside")).isEqualTo(2);
   }
 
   @Test
   void aRevocationDropsTheKeysTrustedOnlyThroughItUntilOneIsPinned() throws Exception {
-    Node a = node("a", "mode = 'simple'");
-    Node b = node("b");
+    Member a = node("a", "mode = 'simple'");
+    Member b = node("b");
     link(a, b);
     b.site.stop();
-    a.send("room", Node.numbered(0, 50), b);
+    a.send("room", Member.numbered(0, 50), b);
     VerifyingKey next = a.rotate();
     revokeFirstKey(a);
     a.send("room", "m50", b);
@@ -134,14 +136,14 @@ class KeyChangeTest extends Mesh {
     b.assertReads("room");
 
     b.add(a.origin, next, null);
-    b.assertReads("room", Node.numbered(0, 51));
+    b.assertReads("room", Member.numbered(0, 51));
   }
 
   @Test
   void anOperatorsRevocationSetsAsideWhatIsNotYetVerified() throws Exception {
-    Node a = node("a");
-    Node b = node("b", LAZY);
-    Node c = node("c");
+    Member a = node("a");
+    Member b = node("b", LAZY);
+    Member c = node("c");
     link(a, b);
     link(b, c);
     a.send("room", "published", b);
@@ -163,8 +165,8 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void whatAThiefSignedAndHadForwardedIsNotSignedAgain() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     b.site.stop();
     SignedMessage stolen =
@@ -183,9 +185,9 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void whatAKeyThatThePeerDoesNotTrustSignedIsSignedAgain() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
-    Node late = node("late").start();
+    Member a = node("a");
+    Member b = node("b");
+    Member late = node("late").start();
     link(a, b);
     a.dial(late);
     b.site.stop();
@@ -205,8 +207,8 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void anOldKeyThatIsPinnedLateIsSoonKnownToBeRetired() throws Exception {
-    Node a = node("a").start();
-    Node b = node("b");
+    Member a = node("a").start();
+    Member b = node("b");
     b.add(a.origin, a.rotate(), null);
     a.dial(b.start());
     eventually(() -> b.peer(a.origin).at("/link/incoming/up").asBoolean());
@@ -217,9 +219,9 @@ class KeyChangeTest extends Mesh {
   @Test
   void anOriginThatIsAddedLateHasItsRotationsAndRevocationsPassedOnWithNoNewMessage()
       throws Exception {
-    Node a = node("a");
-    Node b = node("b");
-    Node c = node("c");
+    Member a = node("a");
+    Member b = node("b");
+    Member c = node("c");
     link(a, b);
     link(b, c);
     a.rotate();
@@ -238,8 +240,8 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void aRevocationOfAKeyThatThePeerHadAlreadyDroppedHoldsNothingBack() throws Exception {
-    Node a = node("a");
-    Node b = node("b", LAZY);
+    Member a = node("a");
+    Member b = node("b", LAZY);
     link(a, b);
     VerifyingKey middle = a.rotate();
     a.send("room", "middle", b);
@@ -251,7 +253,7 @@ class KeyChangeTest extends Mesh {
     a.send("room", "unverified", b);
     a.drain(b);
 
-    a.site.directory.keys().revoke(middle.id(), Map.of());
+    a.site.directory.ownKeys().revoke(middle.id(), Map.of());
     eventually(() -> !standings(b, a).contains("dropped"));
     a.send("room", "afterwards", b);
     a.drain(b);
@@ -260,9 +262,9 @@ class KeyChangeTest extends Mesh {
 
   @Test
   void anOriginThatIsAddedUnderItsRightNameAtLastFreesItsMessages() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
-    Node c = node("c");
+    Member a = node("a");
+    Member b = node("b");
+    Member c = node("c");
     c.add("a.exmaple", a.site.key.verifyingKey(), null);
     link(a, b);
     link(b, c);
@@ -278,18 +280,18 @@ class KeyChangeTest extends Mesh {
   @Test
   void aReplyThatAnEarlierKeysSignaturesOverfillDoesNotSayThatNothingWasSent() throws Exception {
     var site = new Site(dir.resolve("a"), "a.example", SigningKey.generate(Algorithm.ML_DSA_65));
-    Node a = new Node(closing(site)).configure("limits.memory_bytes = 8_388_608").start();
+    Member a = new Member(closing(site)).configure("limits.memory_bytes = 8_388_608").start();
     List<JsonNode> letters = new ArrayList<>();
     for (int i = 0; i < 2000; i++) {
-      letters.add(Node.letter("room", "x").put("id", "" + i));
+      letters.add(Member.letter("room", "x").put("id", "" + i));
     }
     for (List<JsonNode> some : Lists.partition(letters, 200)) {
-      Node.ok(a.post(some.toArray(JsonNode[]::new)));
+      Member.ok(a.post(some.toArray(JsonNode[]::new)));
     }
-    String next = site.directory.keys().rotate(Optional.of(Algorithm.ED25519)).id().toString();
+    String next = site.directory.ownKeys().rotate(Optional.of(Algorithm.ED25519)).id().toString();
     eventually(() -> site.status().at("/key/key_id").asText().equals(next));
 
-    letters.add(Node.letter("hall", "new"));
+    letters.add(Member.letter("hall", "new"));
     a.post(letters.toArray(JsonNode[]::new)).assertProblem(500, "the messages were sent");
     a.assertReads("hall", "new");
   }

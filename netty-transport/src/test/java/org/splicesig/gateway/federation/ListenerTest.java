@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.gateway.Answer;
-import org.splicesig.gateway.Gateway;
 import org.splicesig.gateway.OpenSsl;
 import org.splicesig.gateway.Wire;
+import org.splicesig.gateway.server.Gateway;
 
 /** Federation's own listener, TLS on links, and the pages. */
 class ListenerTest extends Mesh {
@@ -29,8 +29,8 @@ class ListenerTest extends Mesh {
 
   @Test
   void peersHaveAListenerOfTheirOwnWhereNoTokenOpensAnything() throws Exception {
-    Node a = node("a");
-    Node b = node("b", "federation.listen = '127.0.0.1:0'");
+    Member a = node("a");
+    Member b = node("b", "federation.listen = '127.0.0.1:0'");
     b.trust(a);
     URI forPeers = b.start().site.federationUri();
     a.add(b.origin, b.site.key.verifyingKey(), forPeers + "/");
@@ -55,8 +55,8 @@ class ListenerTest extends Mesh {
       throws Exception {
     certify("b", address);
     certify("other", address);
-    Node a = node("a", "federation.trust = '../" + trusted + ".crt'");
-    Node b =
+    Member a = node("a", "federation.trust = '../" + trusted + ".crt'");
+    Member b =
         node(
             "b",
             "[federation]",
@@ -77,8 +77,8 @@ class ListenerTest extends Mesh {
 
   @Test
   void aDiallerSaysWhyItStops() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     a.send("room", "hello", b);
     a.drain(b);
@@ -92,8 +92,8 @@ class ListenerTest extends Mesh {
   /** The wildcard address reaches the test's own gateway, and does not count as loopback. */
   @Test
   void plainHttpIsDialledOnLoopbackOnly() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     b.trust(a);
     a.add(b.origin, b.site.key.verifyingKey(), b.start().url().replace("127.0.0.1", "0.0.0.0"));
     a.start().send("room", "hello", b);
@@ -103,7 +103,7 @@ class ListenerTest extends Mesh {
 
   @Test
   void pagesAreServedWithAPolicyAndOtherFilesAreNot() throws Exception {
-    Node a = node("a", "pages = '.'");
+    Member a = node("a", "pages = '.'");
     Files.writeString(a.site.path.resolve("index.html"), "<p>hi");
     Answer page = a.start().site.send(Wire.get("/pages/", null));
     assertThat(page.body()).isEqualTo("<p>hi");
@@ -117,7 +117,7 @@ class ListenerTest extends Mesh {
 
   @Test
   void aBackupOfARunningGatewayServesAndOverwritesNothing() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     a.send("room", "kept");
     Path copy = dir.resolve("backups/monday");
     a.site.directory.backUp(copy);
@@ -135,7 +135,7 @@ class ListenerTest extends Mesh {
     try (Gateway restored = Gateway.start(copy);
         Wire wire = new Wire(restored.uri().getPort())) {
       Answer page = wire.write(Wire.get("/v1/messages?conversation=room", a.site.token)).read();
-      assertThat(Node.texts(page.json().get("messages"))).containsExactly("kept");
+      assertThat(Member.texts(page.json().get("messages"))).containsExactly("kept");
     }
   }
 }

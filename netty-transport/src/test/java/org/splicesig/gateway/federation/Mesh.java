@@ -26,14 +26,14 @@ abstract class Mesh {
     return resource;
   }
 
-  Node node(String name, String... settings) throws IOException {
+  Member node(String name, String... settings) throws IOException {
     var site =
         new Site(dir.resolve(name), name + ".example", SigningKey.generate(Algorithm.ED25519));
-    return new Node(closing(site)).configure(settings);
+    return new Member(closing(site)).configure(settings);
   }
 
   /** Starts both, so that the first can send to the second. */
-  static void link(Node from, Node to) throws IOException {
+  static void link(Member from, Member to) throws IOException {
     to.trust(from);
     if (!to.site.isRunning()) {
       to.start();

@@ -2,9 +2,9 @@ package org.splicesig.gateway.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.numbered;
-import static org.splicesig.gateway.federation.Node.ok;
-import static org.splicesig.gateway.federation.Node.texts;
+import static org.splicesig.gateway.federation.Member.numbered;
+import static org.splicesig.gateway.federation.Member.ok;
+import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -28,17 +28,17 @@ import org.splicesig.gateway.internal.directory.Scope;
 
 /** Pages, waiting, events and the list of conversations. */
 class ReaderTest extends Mesh {
-  private Wire waitOn(Node node, String target) throws IOException {
+  private Wire waitOn(Member node, String target) throws IOException {
     Wire wire = closing(node.site.connect()).write(Wire.get(target, node.site.token));
     node.site.status(); // Gives the request time to be waiting; the test holds either way.
     return wire;
   }
 
-  private Iterator<String> events(Node node, String token, String lastId) throws Exception {
+  private Iterator<String> events(Member node, String token, String lastId) throws Exception {
     return events(node, token, lastId, "");
   }
 
-  private Iterator<String> events(Node node, String token, String lastId, String more)
+  private Iterator<String> events(Member node, String token, String lastId, String more)
       throws Exception {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(node.url() + "/v1/messages?conversation=room" + more))
@@ -66,7 +66,7 @@ class ReaderTest extends Mesh {
   @ParameterizedTest
   @ValueSource(ints = {1, 7, 256, 257})
   void pagesOfAnySizeJoinUp(int limit) throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     a.send("room", numbered(0, 300));
     a.send("hall", "between");
     a.send("room", numbered(300, 303));
@@ -83,8 +83,8 @@ class ReaderTest extends Mesh {
 
   @Test
   void lastStartsWithTheNewestEvenIfTheyAreNotVerifiedYet() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     a.send("room", numbered(0, 4200), b);
     a.send("hall", "between", b);
@@ -106,7 +106,7 @@ class ReaderTest extends Mesh {
 
   @Test
   void aReaderFromTheEndMissesNothingAcrossAWaitOrAReconnection() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     a.send("room", "old");
     Iterator<String> first = events(a, a.site.token, "", "&last=0");
     String start = first.next().replace("id: ", "");
@@ -128,8 +128,8 @@ class ReaderTest extends Mesh {
 
   @Test
   void aWaitingReaderIsAnsweredByNewsByItsDeadlineOrByAShutdown() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     link(a, b);
     String start = b.page("room", "&wait=0.05").get("next").asText();
     Wire reader = waitOn(b, "/v1/messages?conversation=room&wait=300&after=" + start);
@@ -145,15 +145,15 @@ class ReaderTest extends Mesh {
 
   @Test
   void aReaderThatLeavesFreesItsConnection() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     waitOn(a, "/v1/messages?conversation=room&wait=300").close();
     eventually(() -> a.site.get("/metrics").body().contains("\nsplicesig_connections 1.0"));
   }
 
   @Test
   void eventsFollowTheConversationAndResumeByTheirIds() throws Exception {
-    Node a = node("a");
-    Node b = node("b");
+    Member a = node("a");
+    Member b = node("b");
     String token = b.site.directory.addToken("reader", Set.of(Scope.READ), "");
     link(a, b);
     Iterator<String> events = events(b, token, "");
@@ -177,7 +177,7 @@ class ReaderTest extends Mesh {
 
   @Test
   void theListHasEachConversationOnceByItsLatestNewsWithinTheTokensPrefix() throws Exception {
-    Node a = node("a");
+    Member a = node("a");
     String token = a.site.directory.addToken("narrow", Set.of(Scope.READ, Scope.SEND), "r%");
     a.start();
     for (String name : List.of("r%1", "room", "r%2", "r%1", "r")) {
@@ -203,13 +203,13 @@ class ReaderTest extends Mesh {
     }
     a.site.send(Wire.get("/v1/messages?conversation=room", token)).assertProblem(403, "start with");
     a.site
-        .send(Wire.post("/v1/messages", token, Node.body(List.of(Node.letter("room", "x")))))
+        .send(Wire.post("/v1/messages", token, Member.body(List.of(Member.letter("room", "x")))))
         .assertProblem(403, "start with");
   }
 
   @Test
   void aBadQueryNamesItsFault() throws Exception {
-    Node a = node("a").start();
+    Member a = node("a").start();
     Map.of(
             "limit=1", "needs conversation",
             "conversation=a&conversation=b", "more than once",

@@ -27,7 +27,7 @@ final class Relay implements AutoCloseable {
 
   volatile Tap tap;
 
-  Relay(Node target) throws IOException {
+  Relay(Member target) throws IOException {
     int port = target.site.federationUri().getPort();
     run(
         () -> {

@@ -2,8 +2,8 @@ package org.splicesig.gateway.federation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.splicesig.gateway.Site.eventually;
-import static org.splicesig.gateway.federation.Node.letter;
-import static org.splicesig.gateway.federation.Node.ok;
+import static org.splicesig.gateway.federation.Member.letter;
+import static org.splicesig.gateway.federation.Member.ok;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -24,11 +24,11 @@ import java.util.zip.GZIPOutputStream;
 import org.splicesig.Message;
 import org.splicesig.MessageJson;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
+import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Scope;
 import org.splicesig.gateway.internal.server.Surroundings;
-import org.splicesig.gateway.internal.store.Database;
-import org.splicesig.gateway.internal.store.Internals;
 
 /**
  * Has real gateways make the sample that {@link CompatibilityTest} opens, in the new folder that
@@ -41,10 +41,10 @@ final class SampleMaker extends Mesh {
   private static final String LAZY = "federation.verify_after_seconds = 86400";
 
   private final ObjectNode facts = JsonNodeFactory.instance.objectNode();
-  private Node a;
-  private Node b;
-  private Node c;
-  private Node d;
+  private Member a;
+  private Member b;
+  private Member c;
+  private Member d;
 
   public static void main(String[] arguments) throws Exception {
     var maker = new SampleMaker();
@@ -58,7 +58,7 @@ final class SampleMaker extends Mesh {
   }
 
   static Surroundings at(Instant time) {
-    return new Surroundings(Map.of(), key -> key, InstantSource.fixed(time), Database.Disk.REAL);
+    return Site.withClock(InstantSource.fixed(time));
   }
 
   private void make(Path sample) throws Exception {
@@ -101,7 +101,7 @@ final class SampleMaker extends Mesh {
     b.send("room-1", "b, indexed", a);
     a.assertReads("room-1", "a, once", "b, indexed");
     a.site.stop();
-    Internals.indexIdentities(a.site.path.resolve("store.db"));
+    StoreFile.indexIdentities(a.site.path.resolve("store.db"));
     a.start(at(MADE));
     b.rotate();
     b.send("room-1", List.of("b, rotated", "b, é😀"), a);
@@ -134,14 +134,14 @@ final class SampleMaker extends Mesh {
     a.add(c.origin, next, null);
     b.add(c.origin, next, null);
     c.restore(null);
-    c.site.directory.keys().revoke(c.site.key.verifyingKey().id(), Map.of());
+    c.site.directory.ownKeys().revoke(c.site.key.verifyingKey().id(), Map.of());
     eventually(() -> a.count(c.origin, "/backlog/set_aside") == 2);
     c.site.stop();
     b.site.stop();
     forward(a, later.toString(), b);
   }
 
-  private static void forward(Node from, String message, Node to) throws IOException {
+  private static void forward(Member from, String message, Member to) throws IOException {
     ok(
         from.site.post(
             "/v1/forward", "{\"to\":[\"" + to.origin + "\"],\"messages\":[" + message + "]}"));
@@ -155,13 +155,13 @@ final class SampleMaker extends Mesh {
     a.send("room-5", "a, current key", b);
     a.send("hall", "a, elsewhere", b);
     a.site.stop();
-    a.site.directory.keys().revoke(a.site.key.verifyingKey().id(), Map.of());
+    a.site.directory.ownKeys().revoke(a.site.key.verifyingKey().id(), Map.of());
     a.trust(b, "room", "hall");
     b.start(at(MADE)).send("room-2", "waits 4", a);
     b.site.stop();
   }
 
-  private static void keep(Node node, Path sample) throws IOException {
+  private static void keep(Member node, Path sample) throws IOException {
     Path copy = Files.createDirectory(sample.resolve(node.origin));
     for (String name :
         List.of("signing.key", "signing.pub", "token", "tokens.json", "peers.json", "keys.json")) {
@@ -178,7 +178,7 @@ final class SampleMaker extends Mesh {
   private void recordLink(Path sample) throws Exception {
     Files.delete(b.site.path.resolve("store.db"));
     b.url(a, null);
-    b.add(a.origin, a.site.directory.keys().ring().current(), null, "room");
+    b.add(a.origin, a.site.directory.keys().current(), null, "room");
     Relay relay = closing(new Relay(b.start()));
     var tap = new Tap();
     relay.tap = tap;

@@ -45,7 +45,7 @@ final class Stranger implements WebSocket.Listener, AutoCloseable {
   ByteString challenge;
   private int batches;
 
-  Stranger(Node gateway, String origin) {
+  Stranger(Member gateway, String origin) {
     this.origin = origin;
     dialled = gateway.origin;
     URI uri =

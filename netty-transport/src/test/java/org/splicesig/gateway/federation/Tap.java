@@ -12,7 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import org.splicesig.gateway.internal.protocol.Frame;
+import org.splicesig.federation.transport.Transport;
 
 /** Keeps what a {@link Relay} carries for one link. */
 final class Tap {
@@ -33,7 +33,8 @@ final class Tap {
 
   private static void decode(
       String role, ByteArrayOutputStream sent, boolean masked, List<String> lines) {
-    var channel = new EmbeddedChannel(new WebSocket13FrameDecoder(masked, false, Frame.MAX_BYTES));
+    var channel =
+        new EmbeddedChannel(new WebSocket13FrameDecoder(masked, false, Transport.MAX_FRAME_BYTES));
     int head = sent.toString(ISO_8859_1).indexOf("\r\n\r\n") + 4;
     channel.writeInbound(Unpooled.wrappedBuffer(sent.toByteArray()).skipBytes(head));
     for (WebSocketFrame frame; (frame = channel.readInbound()) != null; frame.release()) {

@@ -13,10 +13,11 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.net.URLEncoder;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.fuzz.Input;
 import org.splicesig.fuzz.Target;
-import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.gateway.internal.store.Cursor;
+import org.splicesig.netty.internal.http.Problem;
 
 /** The query of a request that reads, and the cursor in it. */
 @NullMarked
@@ -38,12 +39,13 @@ public final class QueryTarget implements Target {
     String conversation;
     try {
       Query query = query(text);
-      query
-          .after()
-          .ifPresent(it -> requireEqual(it, Query.cursor(it.toString()), "a cursor's round trip"));
+      if (query.from() instanceof ReadFrom.After after) {
+        requireEqual(
+            after.cursor(), Query.cursor(after.cursor().toString()), "a cursor's round trip");
+      }
       require(query.limit(1) >= 1 && query.limit(1) <= 10_000, "the limit is in range");
       require(
-          !query.patience().isNegative() && query.patience().toSeconds() <= 300,
+          !query.waitTime().isNegative() && query.waitTime().toSeconds() <= 300,
           "the wait is in range");
       conversation = query.conversation();
     } catch (Problem e) {

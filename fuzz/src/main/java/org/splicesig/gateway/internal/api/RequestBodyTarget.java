@@ -24,9 +24,9 @@ import org.splicesig.fuzz.ConfigTarget;
 import org.splicesig.fuzz.Input;
 import org.splicesig.fuzz.JsonTarget;
 import org.splicesig.fuzz.Target;
-import org.splicesig.gateway.internal.http.Bodies;
-import org.splicesig.gateway.internal.http.Problem;
 import org.splicesig.json.MessageReader;
+import org.splicesig.netty.internal.http.Bodies;
+import org.splicesig.netty.internal.http.Problem;
 
 /**
  * The body of a request. As in {@code /v1/verify}, an element that is malformed is passed over, so
@@ -87,7 +87,7 @@ public final class RequestBodyTarget implements Target {
     }
     Set<String> named = new HashSet<>();
     tree.path("to").forEach(origin -> named.add(Ascii.toLowerCase(origin.textValue())));
-    named.remove("a");
+
     requireEqual(named.stream().sorted().toList(), to, "the destinations");
     return true;
   }
@@ -95,7 +95,7 @@ public final class RequestBodyTarget implements Target {
   private static boolean takeTo(String name, JsonParser value, List<String> to)
       throws IOException, MalformedException {
     if (name.equals("to")) {
-      to.addAll(Destinations.read(value, "a"));
+      to.addAll(MessagesBody.origins(value));
     }
     return name.equals("to");
   }

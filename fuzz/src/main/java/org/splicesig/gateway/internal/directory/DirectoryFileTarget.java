@@ -10,6 +10,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.splicesig.MalformedException;
+import org.splicesig.federation.trust.KeyRing;
+import org.splicesig.federation.trust.KeyStatement;
+import org.splicesig.federation.trust.OwnKey;
+import org.splicesig.federation.trust.PeerList;
 import org.splicesig.fuzz.Input;
 import org.splicesig.fuzz.KeyDocumentTarget;
 import org.splicesig.fuzz.MemoryFiles;
@@ -19,19 +23,19 @@ import org.splicesig.fuzz.Target;
 @NullMarked
 public final class DirectoryFileTarget implements Target {
   private static final List<Class<? extends Record>> FILES =
-      List.of(Peers.class, KeyHistory.class, Tokens.class);
+      List.of(PeerList.class, KeyRing.class, Tokens.class);
 
   @Override
   public List<byte[]> seeds() throws IOException, MalformedException {
-    Peers peers = KeyDocumentTarget.learnt();
-    Statement endorsed = peers.peers().get(0).endorsements().get(0);
+    PeerList peers = KeyDocumentTarget.learnt();
+    KeyStatement endorsed = peers.peers().get(0).endorsements().get(0);
     var key =
         new OwnKey(
-            endorsed.publicKey(), new OwnKey.Statement("a.example", endorsed.signature()), null);
+            endorsed.publicKey(), new OwnKey.Signature("a.example", endorsed.signature()), null);
     Token token = Token.of("app", "secret", Set.of(Scope.values()), "room/");
     return List.of(
         Input.seed(StoredJson.write(peers), 0),
-        Input.seed(StoredJson.write(new KeyHistory(List.of(key))), 1),
+        Input.seed(StoredJson.write(new KeyRing(List.of(key))), 1),
         Input.seed(StoredJson.write(new Tokens(List.of(token))), 2));
   }
 

@@ -8,7 +8,7 @@ import org.splicesig.Message;
 import org.splicesig.gateway.internal.directory.Scope;
 import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.gateway.internal.directory.Tokens;
-import org.splicesig.gateway.internal.http.Problem;
+import org.splicesig.netty.internal.http.Problem;
 
 /** Bearer tokens, as RFC 6750 has them. */
 final class Access {

@@ -10,18 +10,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.splicesig.VerifyQueue;
+import org.splicesig.federation.Node;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Scope;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.Heads;
-import org.splicesig.gateway.internal.http.Memory;
-import org.splicesig.gateway.internal.http.Reply;
-import org.splicesig.gateway.internal.link.Acceptor;
-import org.splicesig.gateway.internal.server.Contents;
-import org.splicesig.gateway.internal.server.Faults;
-import org.splicesig.gateway.internal.server.Federation;
-import org.splicesig.gateway.internal.server.Signer;
+import org.splicesig.gateway.internal.directory.Tokens;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.HttpHeads;
+import org.splicesig.netty.internal.http.MemoryBudget;
+import org.splicesig.netty.internal.http.Reply;
+import org.splicesig.netty.internal.websocket.WebSocketTransport;
 
 /** The table of routes, with the scope of each. */
 public final class Api {
@@ -30,32 +27,29 @@ public final class Api {
 
   public Api(
       Config config,
-      Contents contents,
-      Signer signer,
-      VerifyQueue verifier,
-      Memory memory,
-      Faults warnings,
-      Metrics metrics,
-      Federation federation)
+      Node node,
+      WebSocketTransport transport,
+      Supplier<Tokens> tokens,
+      MemoryBudget memory,
+      StatusRoutes status,
+      Metrics metrics)
       throws IOException {
 
-    var access = new Access(contents::tokens);
+    var access = new Access(tokens);
     var bodies = new MessagesBody(config.limits());
-    var sign = new SignRoute(config.origin(), bodies, signer, new ConversationGuard(federation));
-    var verifying = new Verifying(verifier);
-    var verify = new VerifyRoute(bodies, verifying);
-    var send = new SendRoute(bodies, signer, federation);
-    var read = new ReadRoute(access, federation, memory);
-    var forward = new ForwardRoute(bodies, verifying, federation);
-    var status = new StatusRoutes(config, contents, signer, verifier, memory, warnings, federation);
-    var keys = new KeyDocumentJson(config.origin(), contents::ring);
+    var sign = new SignRoute(bodies, node);
+    var verify = new VerifyRoute(bodies, node);
+    var send = new SendRoute(bodies, node);
+    var read = new ReadRoute(access, node, memory);
+    var forward = new ForwardRoute(bodies, node);
+    var keys = new KeyDocumentRoute(node);
     byte[] description = Resources.toByteArray(Resources.getResource(Api.class, "openapi.yaml"));
     List<Route> forAnybody =
         List.of(
             open(HttpMethod.GET, "/healthz", status::health),
-            open(HttpMethod.GET, KeyDocumentJson.PATH, keys::get),
-            open(HttpMethod.OPTIONS, KeyDocumentJson.PATH, KeyDocumentJson::preflight));
-    Route links = get(Acceptor.PATH, federation.acceptor::admit);
+            open(HttpMethod.GET, KeyDocumentRoute.PATH, keys::get),
+            open(HttpMethod.OPTIONS, KeyDocumentRoute.PATH, KeyDocumentRoute::preflight));
+    Route links = get(WebSocketTransport.PATH, transport::admit);
     List<Route> main =
         Lists.newArrayList(
             post("/v1/sign", head -> sign.admit(access.require(head, Scope.SIGN))),
@@ -99,7 +93,7 @@ public final class Api {
         path,
         head -> {
           Query.requireOnly(head, known);
-          Heads.requireNoBody(head, path);
+          HttpHeads.requireNoBody(head, path);
           return admission.apply(head);
         });
   }
@@ -132,7 +126,7 @@ public final class Api {
         path,
         head -> {
           Query.requireOnly(head, List.of());
-          Heads.requireNoBody(head, path);
+          HttpHeads.requireNoBody(head, path);
           return call -> CompletableFuture.completedFuture(reply.get());
         });
   }
@@ -143,7 +137,7 @@ public final class Api {
         HttpMethod.GET,
         path,
         head -> {
-          Heads.requireNoBody(head, path);
+          HttpHeads.requireNoBody(head, path);
           return call -> CompletableFuture.completedFuture(reply.get());
         });
   }

@@ -4,17 +4,20 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
-import org.splicesig.gateway.internal.config.Limits;
-import org.splicesig.gateway.internal.config.Names;
-import org.splicesig.gateway.internal.http.Body;
-import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.gateway.internal.protocol.Bundles;
+import org.splicesig.Outgoing;
+import org.splicesig.federation.model.Contexts;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.gateway.internal.config.RequestLimits;
 import org.splicesig.json.JsonDocuments;
 import org.splicesig.json.JsonObjects;
+import org.splicesig.netty.internal.http.Body;
+import org.splicesig.netty.internal.http.Problem;
 
 /** Reads {@code {"messages":[…]}} within the limits, a message at a time. */
 final class MessagesBody {
@@ -26,9 +29,9 @@ final class MessagesBody {
   }
 
   private final JsonDocuments documents;
-  private final Limits limits;
+  private final RequestLimits limits;
 
-  MessagesBody(Limits limits) {
+  MessagesBody(RequestLimits limits) {
     this.limits = limits;
     documents = new JsonDocuments(limits.messageBytes());
   }
@@ -39,7 +42,7 @@ final class MessagesBody {
 
   /** Returns the limit for a message that must fit a frame. */
   int maxCarriedBytes() {
-    return Math.min(limits.messageBytes(), Bundles.MAX_MESSAGE_BYTES);
+    return Math.min(limits.messageBytes(), Draft.MAX_BYTES);
   }
 
   /** Returns the elements in order, or throws a 400 or 413. The body has no other member. */
@@ -117,8 +120,38 @@ final class MessagesBody {
   }
 
   static void requireUnreserved(Message message) throws MalformedException {
-    if (message.context().startsWith(Names.RESERVED)) {
-      throw new MalformedException(Names.RESERVED_RULE);
+    try {
+      Contexts.conversation(message.context());
+    } catch (IllegalArgumentException e) {
+      throw new MalformedException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Returns about the memory that a message takes, unless it could be in no conversation. */
+  static long sendable(Message message) throws MalformedException {
+    requireUnreserved(message);
+    return message.buffer().orElseThrow(() -> new MalformedException(NO_DIGEST)).remaining()
+        + message.context().length()
+        + 24L;
+  }
+
+  /** Reads a {@code to}. */
+  static List<String> origins(JsonParser json) throws IOException, MalformedException {
+    Set<String> origins = new HashSet<>();
+    boolean isArray = json.isExpectedStartArrayToken();
+    try {
+      while (isArray
+          && origins.size() <= Outgoing.MAX_HINTS
+          && json.nextToken() == JsonToken.VALUE_STRING) {
+        origins.add(Contexts.origin(json.getText()));
+      }
+      List<String> sorted = Contexts.origins(origins);
+      if (!json.hasToken(JsonToken.END_ARRAY)) {
+        throw new MalformedException("\"to\" must be an array of origins");
+      }
+      return sorted;
+    } catch (IllegalArgumentException e) {
+      throw new MalformedException("in \"to\", " + e.getMessage());
     }
   }
 

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.splicesig.gateway.internal.http.Reply;
+import org.splicesig.netty.internal.http.Reply;
 
 /**
  * The files of the {@code pages} folder, read once, for a page that uses the API from its origin.

@@ -10,13 +10,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.splicesig.gateway.internal.config.Names;
-import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.gateway.internal.store.Cursor;
+import org.splicesig.federation.Node;
+import org.splicesig.federation.model.Contexts;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.netty.internal.http.Problem;
 
 /** The query of a request. A fault is a 400 that names the parameter. */
 final class Query {
-  private static final int MAX_LIMIT = 10_000;
+  private static final int MAX_LIMIT = Node.MAX_PAGE;
   private static final int MAX_WAIT_SECONDS = 300;
 
   private final Map<String, List<String>> parameters;
@@ -69,14 +71,20 @@ final class Query {
         raw("conversation")
             .orElseThrow(() -> new Problem(400, "the query needs conversation=NAME"))
             .getBytes(StandardCharsets.ISO_8859_1);
-    if (name.length > Names.MAX_CONTEXT_BYTES || !Utf8.isWellFormed(name)) {
+    if (name.length > Contexts.MAX_BYTES || !Utf8.isWellFormed(name)) {
       throw new Problem(400, "a conversation's name is at most 255 bytes of UTF-8");
     }
     return new String(name, UTF_8);
   }
 
-  Optional<Cursor> after() {
-    return given("after").map(Query::cursor);
+  /**
+   * A cursor comes before {@code last}, so that one URL serves a first request and all the others.
+   */
+  ReadFrom from() {
+    return given("after")
+        .map(text -> ReadFrom.after(cursor(text)))
+        .or(() -> last().map(ReadFrom::last))
+        .orElse(ReadFrom.oldest());
   }
 
   static Cursor cursor(String text) {
@@ -85,7 +93,7 @@ final class Query {
   }
 
   /** Returns how many of the newest to start with, if there is no cursor. */
-  Optional<Integer> last() {
+  private Optional<Integer> last() {
     Optional<String> text = given("last");
     if (text.filter(it -> !it.matches("[0-9]{1,9}") || Integer.parseInt(it) > MAX_LIMIT)
         .isPresent()) {
@@ -103,7 +111,7 @@ final class Query {
     return (int) Math.min(Long.parseLong(text), MAX_LIMIT);
   }
 
-  Duration patience() {
+  Duration waitTime() {
     String text = given("wait").orElse("0");
     if (!text.matches("[0-9]{1,9}(\\.[0-9]{1,20})?")) {
       throw new Problem(400, "wait must be a number of seconds");

@@ -3,7 +3,7 @@ package org.splicesig.gateway.internal.api;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.function.Function;
-import org.splicesig.gateway.internal.http.Application;
+import org.splicesig.netty.internal.http.Application;
 
 /**
  * A method and path.

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.Problem;
+import java.util.Optional;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.Problem;
 
 /** Finds the route for a request. */
 record Router(List<Route> routes, Metrics metrics) implements Application {
@@ -38,6 +40,13 @@ record Router(List<Route> routes, Metrics metrics) implements Application {
       }
     }
     metrics.record("other", status, nanos);
+  }
+
+  @Override
+  public Optional<Problem> refusal(Throwable failure) {
+    return failure instanceof FederationException refusal
+        ? Optional.of(Refusals.of(refusal))
+        : Optional.empty();
   }
 
   private String paths() {

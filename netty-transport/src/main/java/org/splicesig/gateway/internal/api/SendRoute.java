@@ -6,49 +6,42 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
-import org.splicesig.gateway.internal.config.Names;
+import org.splicesig.federation.Node;
+import org.splicesig.federation.model.Contexts;
+import org.splicesig.federation.model.Draft;
 import org.splicesig.gateway.internal.directory.Token;
-import org.splicesig.gateway.internal.federation.Draft;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.Call;
-import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.gateway.internal.http.Reply;
-import org.splicesig.gateway.internal.protocol.Bundles;
-import org.splicesig.gateway.internal.server.Federation;
-import org.splicesig.gateway.internal.server.Signer;
-import org.splicesig.gateway.internal.store.Receipts;
 import org.splicesig.json.JsonObjects;
 import org.splicesig.json.JsonStrings;
 import org.splicesig.json.MessageMembers;
 import org.splicesig.json.MessageWriter;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.Call;
+import org.splicesig.netty.internal.http.Problem;
+import org.splicesig.netty.internal.http.Reply;
 
 /** {@code POST /v1/messages}. The reply's memory is taken before anything is signed. */
 final class SendRoute {
-  private static final int LETTER_BYTES = 400;
+  private static final int DRAFT_BYTES = 400;
   private static final int DESTINATION_BYTES = 100;
   private static final int MAX_ID_BYTES = 255;
   private static final JsonObjects.Members UNKNOWN =
       MessagesBody.refusing("conversation, to, text, data, id");
 
   private final MessagesBody bodies;
-  private final Signer signer;
-  private final Federation federation;
+  private final Node node;
 
-  SendRoute(MessagesBody bodies, Signer signer, Federation federation) {
+  SendRoute(MessagesBody bodies, Node node) {
     this.bodies = bodies;
-    this.signer = signer;
-    this.federation = federation;
+    this.node = node;
   }
 
   Application.Handler admit(Token token) {
-    federation.courier.requireRoom();
+    node.requireRoomToSend();
     return call ->
         call.read(
             body -> bodies.read(body, (json, index) -> read(call, token, json, index)),
@@ -64,9 +57,8 @@ final class SendRoute {
     @Override
     public boolean take(String name, JsonParser json) throws IOException, MalformedException {
       switch (name) {
-        case "conversation" ->
-            conversation = JsonStrings.string(name, json, Names.MAX_CONTEXT_BYTES);
-        case "to" -> to = Destinations.read(json, federation.services.host.roster().origin());
+        case "conversation" -> conversation = JsonStrings.string(name, json, Contexts.MAX_BYTES);
+        case "to" -> to = MessagesBody.origins(json);
         case "id" ->
             id =
                 json.hasToken(JsonToken.VALUE_NULL)
@@ -96,35 +88,26 @@ final class SendRoute {
     if (!message.context().equals(members.conversation)) {
       throw new MalformedException("the conversation is the context; leave \"context\" out");
     }
-    MessagesBody.requireUnreserved(message);
+    long bytes = MessagesBody.sendable(message);
     Access.requireReach(token, message, index);
-    Destinations.require(
-        federation.services.host.roster(),
-        members.to,
-        Optional.of(message.context()),
-        MessagesBody.at(index));
-    call.reserve(
-        LETTER_BYTES + Bundles.weight(message) + (long) DESTINATION_BYTES * members.to.size());
+    call.reserve(DRAFT_BYTES + bytes + (long) DESTINATION_BYTES * members.to.size());
+    // An id belongs to its token. Stores have ids in this form, so it must not change.
     return new Draft(
-        message,
-        members.to,
-        members.id == null ? null : new Receipts.Key(token.sha256(), members.id));
+        message, members.to, members.id == null ? null : token.sha256() + " " + members.id);
   }
 
   private CompletionStage<Reply> send(Call call, List<Draft> drafts) {
-    int rootBytes = SignatureSizes.maxRootSignature(signer.key());
+    int rootBytes = SignatureSizes.maxRootSignature(node.keys().signing());
     long bytes = 16;
     for (Draft draft : drafts) {
       bytes +=
           SignatureSizes.maxInJson(rootBytes, draft.to().size())
               + SignatureSizes.maxInJson(draft.message())
-              + federation.services.host.roster().origin().length();
+              + node.origin().length();
     }
     long expected = bytes;
     call.reserve(expected);
-    return federation
-        .courier
-        .send(drafts)
+    return node.send(drafts)
         .thenApplyAsync(replies -> reply(call, expected, replies), call.writer(expected));
   }
 
@@ -132,7 +115,7 @@ final class SendRoute {
    * Repeats bring the signatures of earlier keys, which may be larger than was reserved. A 413
    * would then tell the client that nothing was sent.
    */
-  private static Reply reply(Call call, long expected, List<Supplier<SignedMessage>> replies) {
+  private static Reply reply(Call call, long expected, List<SignedMessage> replies) {
     try {
       return call.reply(expected, out -> write(replies, out));
     } catch (Problem e) {
@@ -144,15 +127,14 @@ final class SendRoute {
     }
   }
 
-  private static void write(List<Supplier<SignedMessage>> replies, OutputStream out)
-      throws IOException {
+  private static void write(List<SignedMessage> replies, OutputStream out) throws IOException {
     try (JsonGenerator json = MessageWriter.generator(out)) {
       json.writeStartObject();
       json.writeArrayFieldStart("messages");
       var encoder = new SignatureEncoder();
-      for (Supplier<SignedMessage> reply : replies) {
+      for (SignedMessage reply : replies) {
         json.writeStartObject();
-        MessageWriter.writeMembers(reply.get(), json, encoder);
+        MessageWriter.writeMembers(reply, json, encoder);
         json.writeEndObject();
       }
       json.writeEndArray();

@@ -16,15 +16,15 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedBatch;
 import org.splicesig.SpliceHint;
+import org.splicesig.federation.Node;
 import org.splicesig.gateway.internal.directory.Scope;
 import org.splicesig.gateway.internal.directory.Token;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.Body;
-import org.splicesig.gateway.internal.http.Call;
-import org.splicesig.gateway.internal.http.Reply;
-import org.splicesig.gateway.internal.server.Signer;
 import org.splicesig.json.JsonObjects;
 import org.splicesig.json.MessageReader;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.Body;
+import org.splicesig.netty.internal.http.Call;
+import org.splicesig.netty.internal.http.Reply;
 
 /** {@code POST /v1/sign}. Only digests wait for the key, and the reply's memory is taken first. */
 final class SignRoute {
@@ -38,34 +38,25 @@ final class SignRoute {
 
   private final byte[] opening;
   private final MessagesBody bodies;
-  private final Signer signer;
-  private final ConversationGuard conversations;
+  private final Node node;
 
-  SignRoute(String origin, MessagesBody bodies, Signer signer, ConversationGuard conversations) {
-    // Neither an origin nor base64 has a character that JSON escapes.
-    opening = ("{\"origin\":\"" + origin + "\",\"signatures\":[").getBytes(US_ASCII);
+  SignRoute(
+      MessagesBody bodies,
+      Node node) { // Neither an origin nor base64 has a character that JSON escapes.
+    opening = ("{\"origin\":\"" + node.origin() + "\",\"signatures\":[").getBytes(US_ASCII);
     this.bodies = bodies;
-    this.signer = signer;
-    this.conversations = conversations;
+    this.node = node;
   }
 
   Application.Handler admit(Token token) {
-    signer.requireRoom();
-    return call ->
-        call.read(
-            body -> parse(call, token, body),
-            parsed ->
-                token.scopes().contains(Scope.SEND)
-                    ? sign(call, parsed)
-                    : conversations
-                        .requireNone(parsed.messages())
-                        .thenCompose(unused -> sign(call, parsed)));
+    node.requireRoomToSign();
+    return call -> call.read(body -> parse(call, token, body), parsed -> sign(call, token, parsed));
   }
 
   private Parsed parse(Call call, Token token, Body body) {
-    signer.requireRoom();
+    node.requireRoomToSign();
     List<Outgoing> messages = bodies.read(body, (json, index) -> read(call, token, json, index));
-    int rootBytes = SignatureSizes.maxRootSignature(signer.key());
+    int rootBytes = SignatureSizes.maxRootSignature(node.keys().signing());
     long replyBytes = opening.length + 2L;
     for (Outgoing message : messages) {
       replyBytes += SignatureSizes.maxInJson(rootBytes, message.hints().size());
@@ -90,12 +81,15 @@ final class SignRoute {
         Hashing.farmHashFingerprint64().hashString(hint.key().toString(), UTF_8).asLong());
   }
 
-  private CompletionStage<Reply> sign(Call call, Parsed parsed) {
+  private CompletionStage<Reply> sign(Call call, Token token, Parsed parsed) {
     long bytes = parsed.replyBytes();
     call.reserve(bytes);
-    return signer
-        .sign(parsed.messages())
-        .thenApplyAsync(batch -> call.reply(bytes, out -> write(batch, out)), call.writer(bytes));
+    CompletionStage<SignedBatch> signed =
+        token.scopes().contains(Scope.SEND)
+            ? node.sign(parsed.messages())
+            : node.signOutsideConversations(parsed.messages());
+    return signed.thenApplyAsync(
+        batch -> call.reply(bytes, out -> write(batch, out)), call.writer(bytes));
   }
 
   private void write(SignedBatch batch, OutputStream out) throws IOException {

@@ -1,10 +1,8 @@
 package org.splicesig.gateway.internal.api;
 
-import static java.util.Objects.requireNonNull;
-
+import java.nio.ByteBuffer;
 import org.splicesig.Message;
 import org.splicesig.VerifyingKey;
-import org.splicesig.internal.value.MessageValue;
 
 /** Upper bounds on a signature's size, known before it is made. */
 final class SignatureSizes {
@@ -45,13 +43,13 @@ final class SignatureSizes {
 
   /** Returns the most bytes for all of a signed message's JSON but its origin and signature. */
   static long maxInJson(Message message) {
-    byte[] bytes = requireNonNull(MessageValue.of(message).rawBytes());
+    ByteBuffer bytes = message.buffer().orElseThrow();
+    int length = bytes.remaining();
     long escapes = 0;
-    for (byte b : bytes) {
+    while (bytes.hasRemaining()) {
+      byte b = bytes.get();
       escapes += b >= 0 && b < ' ' ? 5 : b == '"' || b == '\\' ? 1 : 0;
     }
-    return 64
-        + 6L * message.context().length()
-        + Math.max(bytes.length + escapes, bytes.length / 3 * 4L);
+    return 64 + 6L * message.context().length() + Math.max(length + escapes, length / 3 * 4L);
   }
 }

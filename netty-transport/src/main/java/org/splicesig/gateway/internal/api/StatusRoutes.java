@@ -6,66 +6,77 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Collection;
 import java.util.List;
-import org.splicesig.VerifyQueue;
-import org.splicesig.VerifyStats;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.splicesig.VerifyingKey;
+import org.splicesig.federation.Node;
+import org.splicesig.federation.model.NodeStatus;
+import org.splicesig.federation.model.PeerStatus;
+import org.splicesig.federation.trust.KeyLineage;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.internal.config.Config;
-import org.splicesig.gateway.internal.directory.Lineage;
-import org.splicesig.gateway.internal.http.Memory;
-import org.splicesig.gateway.internal.http.Problem;
-import org.splicesig.gateway.internal.http.Reply;
-import org.splicesig.gateway.internal.server.Contents;
-import org.splicesig.gateway.internal.server.Faults;
-import org.splicesig.gateway.internal.server.Federation;
-import org.splicesig.gateway.internal.server.Signer;
+import org.splicesig.gateway.internal.directory.FaultLog;
+import org.splicesig.gateway.internal.directory.LiveDirectory;
+import org.splicesig.netty.internal.http.MemoryBudget;
+import org.splicesig.netty.internal.http.Problem;
+import org.splicesig.netty.internal.http.Reply;
 
 /**
  * {@code GET /healthz}, which tells anybody whether, and {@code GET /v1/status}, which tells why.
+ *
+ * @param keyType the {@code key.type} of the key that signs now
  */
-record StatusRoutes(
+public record StatusRoutes(
     Config config,
-    Contents contents,
-    Signer signer,
-    VerifyQueue verifier,
-    Memory memory,
-    Faults warnings,
-    Federation federation) {
+    Node node,
+    LiveDirectory files,
+    Supplier<String> keyType,
+    MemoryBudget memory,
+    FaultLog warnings) {
   private static final byte[] HEALTHY = "{\"status\":\"ok\"}".getBytes(US_ASCII);
 
+  /** Returns what is wrong with the directory's files or the store; nothing if all is well. */
+  public List<String> diskFaults() {
+    return Stream.concat(files.faults().stream(), node.health().store().stream()).toList();
+  }
+
   Reply health() {
-    if (signer.status().failure().isPresent()) {
+    if (node.health().key().isPresent()) {
       throw Problem.unavailable("the key is failing");
     }
-    if (!federation.diskFaults().isEmpty()) {
+    if (!diskFaults().isEmpty()) {
       throw Problem.unavailable("the disk is full or failing, or a file on it is damaged");
     }
     return Reply.of(200, Reply.JSON, HEALTHY);
   }
 
   Reply status() {
+    NodeStatus counts = node.status();
     ObjectNode status = JsonNodeFactory.instance.objectNode();
     status.put("origin", config.origin()).put("mode", config.mode().toString());
-    describeKey(status.putObject("key"));
-    describeDisk(status.putObject("disk"));
+    VerifyingKey key = node.keys().signing();
+    describe(status.putObject("key"), node.health().key().stream().toList())
+        .put("key_id", key.id().toString())
+        .put("algorithm", key.algorithm())
+        .put("type", keyType.get());
+    describe(status.putObject("disk"), diskFaults()).put("free_bytes", counts.freeBytes());
     ArrayNode peers = status.putArray("peers");
-    Collection<Lineage> lineages = contents.roster().lineages();
-    lineages.forEach(peer -> PeerStatus.describe(federation.services, peer, peers.addObject()));
-    VerifyStats verified = verifier.stats();
-    VerifyStats received = federation.publisher.stats();
-    status.put("forks", verified.forks() + received.forks());
+    List<KeyLineage> lineages = node.peers().list();
+    lineages.forEach(peer -> describe(peer, peers.addObject()));
+    status.put("forks", counts.forks());
     status
         .putObject("signing")
-        .put("messages", signer.signed())
-        .put("root_signatures", signer.rootSignatures())
-        .put("failed_batches", signer.failedBatches())
-        .put("waiting", signer.waiting());
+        .put("messages", counts.signed())
+        .put("root_signatures", counts.rootSignatures())
+        .put("failed_batches", counts.failedBatches())
+        .put("waiting", counts.waiting());
     status
         .putObject("verifying")
-        .put("valid", verified.valid())
-        .put("not_valid", verified.notValid())
-        .put("published", federation.publisher.published())
-        .put("root_checks", verified.rootChecks() + received.rootChecks());
+        .put("valid", counts.valid())
+        .put("not_valid", counts.notValid())
+        .put("published", counts.published())
+        .put("root_checks", counts.rootChecks());
     status.putObject("memory").put("used_bytes", memory.used()).put("limit_bytes", memory.limit());
     ArrayNode alarms = status.putArray("warnings");
     warnings.causes().forEach(alarms::add);
@@ -73,20 +84,58 @@ record StatusRoutes(
     return Reply.of(200, Reply.JSON, status.toString().getBytes(UTF_8));
   }
 
-  private void describeKey(ObjectNode json) {
-    Signer.Status key = signer.status();
-    json.put("ok", key.failure().isEmpty())
-        .put("key_id", key.key().id().toString())
-        .put("algorithm", key.key().algorithm())
-        .put("type", key.type());
-    key.failure().ifPresent(cause -> json.put("error", cause));
+  private static ObjectNode describe(ObjectNode json, List<String> faults) {
+    json.put("ok", faults.isEmpty());
+    return faults.isEmpty() ? json : json.put("error", String.join("; ", faults));
   }
 
-  private void describeDisk(ObjectNode json) {
-    List<String> causes = federation.diskFaults();
-    json.put("ok", causes.isEmpty()).put("free_bytes", contents.freeBytes());
-    if (!causes.isEmpty()) {
-      json.put("error", String.join("; ", causes));
+  private void describe(KeyLineage lineage, ObjectNode json) {
+    Peer peer = lineage.peer();
+    json.put("origin", peer.origin());
+    if (peer.url() != null) {
+      json.put("url", peer.url());
+    }
+    peer.prefixes().forEach(json.putArray("prefixes")::add);
+    ArrayNode keys = json.putArray("keys");
+    for (VerifyingKey key : lineage.keys()) {
+      keys.addObject()
+          .put("key_id", key.id().toString())
+          .put("status", lineage.standing(key.id()).toString());
+    }
+    node.peers().status(peer.origin()).ifPresent(state -> describe(state, json));
+  }
+
+  private static void describe(PeerStatus state, ObjectNode json) {
+    ObjectNode link =
+        json.putObject("link").put("cut_off", state.cutOff()).put("gaps", state.gaps());
+    describe(state.outgoing(), link.putObject("outgoing"));
+    describe(state.incoming(), link.putObject("incoming"));
+    state
+        .backlog()
+        .ifPresent(
+            backlog ->
+                json.putObject("backlog")
+                    .put("outbox_messages", backlog.outboxMessages())
+                    .put("outbox_bytes", backlog.outboxBytes())
+                    .put("inbox_messages", backlog.inboxMessages())
+                    .put("inbox_bytes", backlog.inboxBytes())
+                    .put("set_aside", backlog.setAside()));
+    ObjectNode rejections = json.putObject("rejections");
+    describe(state.rejected(), rejections.putObject("here"));
+    describe(state.refused(), rejections.putObject("there"));
+  }
+
+  private static void describe(PeerStatus.LinkState link, ObjectNode json) {
+    json.put("up", link.up());
+    if (!link.error().isEmpty()) {
+      json.put("error", link.error());
+    }
+  }
+
+  private static void describe(PeerStatus.Rejections rejections, ObjectNode json) {
+    json.put("messages", rejections.messages());
+    if (rejections.messages() > 0) {
+      json.put("reason", rejections.reason());
     }
   }
 }

@@ -1,59 +1,37 @@
 package org.splicesig.gateway.internal.api;
 
-import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.Node;
 import org.splicesig.gateway.internal.directory.Token;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.Call;
-import org.splicesig.gateway.internal.http.Reply;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.Call;
+import org.splicesig.netty.internal.http.Reply;
 
 /** {@code POST /v1/verify}. Only digests wait for their verdicts. */
-final class VerifyRoute {
+record VerifyRoute(MessagesBody bodies, Node node) {
   private static final int RESULT_BYTES = 200;
 
-  private final MessagesBody bodies;
-  private final Verifying verifying;
-
-  VerifyRoute(MessagesBody bodies, Verifying verifying) {
-    this.bodies = bodies;
-    this.verifying = verifying;
-  }
-
   Application.Handler admit(Token token) {
-    return call ->
-        call.read(
-            body ->
-                bodies.readIgnoringOthers(
-                    body,
-                    (json, index) ->
-                        verifying.read(
-                            call,
-                            token,
-                            json,
-                            index,
-                            bodies.maxMessageBytes(),
-                            VerifyRoute::digest)),
-            elements -> verify(call, elements));
+    return call -> {
+      var elements = new SignedElements(call, token, bodies.maxMessageBytes(), VerifyRoute::digest);
+      return call.read(
+          body -> bodies.readIgnoringOthers(body, elements::read), read -> verify(call, elements));
+    };
   }
 
   private static SignedMessage digest(SignedMessage signed) {
     return SignedMessage.of(signed.origin(), signed.message().withoutBytes(), signed.signature());
   }
 
-  private CompletionStage<Reply> verify(Call call, List<Verifying.Element> elements) {
-    long bytes = RESULT_BYTES * (elements.size() + 1L);
-    for (Verifying.Element element : elements) {
-      if (element instanceof Verifying.Parsed parsed) {
-        bytes += parsed.message().signatureLength() * 4L / 3;
-      }
-    }
-    long expected = bytes;
-    return verifying
-        .verify(elements)
+  private CompletionStage<Reply> verify(Call call, SignedElements elements) {
+    long expected =
+        RESULT_BYTES * (elements.size() + 1L)
+            + elements.readable().stream().mapToLong(it -> it.signatureLength() * 4L / 3).sum();
+    return node.verify(elements.readable())
         .thenApplyAsync(
             verdicts ->
-                call.reply(expected, out -> Verifying.write(verdicts, /* evidence= */ true, out)),
+                call.reply(expected, out -> elements.write(verdicts, /* evidence= */ true, out)),
             call.writer(expected));
   }
 }

@@ -10,6 +10,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.splicesig.federation.model.Contexts;
+import org.splicesig.federation.model.NodeUrl;
 import org.splicesig.splice.SigningMode;
 
 /**
@@ -29,7 +31,7 @@ public record Config(
     Optional<Tls> tls,
     boolean tlsByProxy,
     Optional<Path> pages,
-    Limits limits,
+    RequestLimits limits,
     FederationSettings federation) {
   private static final int FORMAT = 1;
   private static final String MODES = "\"spliced\", \"merkle\" or \"simple\"";
@@ -60,9 +62,9 @@ public record Config(
     Optional<Tls> tls = tls(top.table("tls"));
     return new Config(
         file,
-        top.required("origin", Names.ORIGIN, Names::origin),
-        top.optional("listen", Names.ADDRESS, Names::address)
-            .orElse(Names.address(Names.DEFAULT_ADDRESS)),
+        top.required("origin", "1 to 255 of a-z 0-9 . - _ :", Contexts::origin),
+        top.optional("listen", ListenAddress.RULE, ListenAddress::parse)
+            .orElse(ListenAddress.parse(ListenAddress.DEFAULT)),
         hosts(top),
         top.optional("mode", MODES, mode -> SigningMode.valueOf(Ascii.toUpperCase(mode)))
             .orElse(SigningMode.SPLICED),
@@ -70,7 +72,7 @@ public record Config(
         tls,
         top.table("tls").flag("by_proxy"),
         top.path("pages"),
-        Limits.read(top.table("limits")),
+        RequestLimits.read(top.table("limits")),
         FederationSettings.read(top.table("federation"), tls));
   }
 
@@ -103,7 +105,7 @@ public record Config(
     String allowed = "a list of host names with no port, such as [\"gateway.a.example\"]";
     try {
       return top.has("hosts")
-          ? top.strings("hosts", allowed).stream().map(Names::host).toList()
+          ? top.strings("hosts", allowed).stream().map(NodeUrl::asciiHost).toList()
           : List.of();
     } catch (IllegalArgumentException e) {
       throw top.fault("hosts", "must be " + allowed + "; " + e.getMessage());
@@ -145,6 +147,6 @@ public record Config(
   /** Returns the commented file of a new gateway. */
   public static String template(String origin, String listen) throws IOException {
     return Resources.toString(Resources.getResource(Config.class, "splicesig.toml"), UTF_8)
-        .formatted(Names.origin(origin), Names.address(listen));
+        .formatted(Contexts.origin(origin), ListenAddress.parse(listen));
   }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import org.splicesig.federation.NodeBuilder;
 
 /**
  * The {@code [federation]} table.
@@ -52,7 +53,7 @@ public record FederationSettings(
       throw table.fault("listen", "is missing; certificate and key are for that listener");
     }
     return new FederationSettings(
-        table.optional("listen", Names.ADDRESS, Names::address),
+        table.optional("listen", ListenAddress.RULE, ListenAddress::parse),
         ownTls
             ? Optional.of(
                 new Config.Tls(table.requiredPath("certificate"), table.requiredPath("key")))
@@ -72,5 +73,16 @@ public record FederationSettings(
 
   private static Duration days(double days) {
     return Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
+  }
+
+  /** Gives a node these bounds and times. */
+  public void applyTo(NodeBuilder node) {
+    node.outboxBytes(outboxBytes)
+        .inboxBytes(inboxBytes)
+        .storeBytes(storeBytes)
+        .minFreeBytes(minFreeBytes)
+        .resend(resend)
+        .verifyAfter(verifyAfter);
+    retain.ifPresent(node::retain);
   }
 }

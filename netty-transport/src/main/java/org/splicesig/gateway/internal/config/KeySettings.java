@@ -2,21 +2,14 @@ package org.splicesig.gateway.internal.config;
 
 import com.google.common.base.Ascii;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalInt;
-import org.splicesig.SignQueue;
+import org.splicesig.federation.model.KeyLimits;
 
-/**
- * The {@code [key]} table.
- *
- * @param maxPerSecond infinite if there is no limit
- * @param checkEvery zero for never
- */
-public record KeySettings(
-    KeySource source, double maxPerSecond, Duration deadline, Duration checkEvery) {
+/** The {@code [key]} table. */
+public record KeySettings(KeySource source, KeyLimits limits) {
   private enum Type {
     FILE("file", "password_file"),
     PKCS11("library", "slot", "label", "pin_file"),
@@ -51,9 +44,10 @@ public record KeySettings(
     key.only(allowed.toArray(String[]::new));
     return new KeySettings(
         source(type, key),
-        key.number("max_signatures_per_second", Double.POSITIVE_INFINITY, 0.001, 1e9),
-        key.seconds("deadline_seconds", 10, 0.01),
-        key.seconds("check_seconds", 60, 0));
+        new KeyLimits(
+            key.number("max_signatures_per_second", Double.POSITIVE_INFINITY, 0.001, 1e9),
+            key.seconds("deadline_seconds", 10, 0.01),
+            key.seconds("check_seconds", 60, 0)));
   }
 
   private static KeySource source(Type type, Section key) throws IOException {
@@ -81,10 +75,5 @@ public record KeySettings(
         yield new KeySource.BehindCommand(List.copyOf(command));
       }
     };
-  }
-
-  /** Returns {@code builder}, held to this rate and deadline. */
-  public SignQueue.Builder limit(SignQueue.Builder builder) {
-    return builder.maxRootsPerSecond(maxPerSecond).keyDeadline(deadline);
   }
 }

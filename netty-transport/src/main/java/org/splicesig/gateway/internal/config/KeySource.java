@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.netty.internal.files.TextFiles;
 
 /** Where the private key is kept. */
 public sealed interface KeySource {

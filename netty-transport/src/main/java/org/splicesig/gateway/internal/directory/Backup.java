@@ -18,11 +18,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.splicesig.federation.Node;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.KeySource;
 import org.splicesig.gateway.internal.config.NamedFiles;
-import org.splicesig.gateway.internal.config.TextFiles;
-import org.splicesig.gateway.internal.store.Database;
+import org.splicesig.netty.internal.files.TextFiles;
 
 /**
  * Copies a gateway, running or not, so that the copy can be served with nothing else: a link
@@ -73,13 +73,12 @@ final class Backup {
       Path to = copy.resolve(Directory.STORE);
       SqliteLibrary.load(copy);
       PrivateFiles.open(to).close();
-      Database.copy(follow(store), to);
-      sync(to);
+      Node.backUp(follow(store), to);
     }
   }
 
   private void copyFiles() throws IOException {
-    try (Transaction reading = Transaction.begin(from)) {
+    try (FileTransaction reading = FileTransaction.begin(from)) {
       Path file = from.resolve(Directory.CONFIG);
       String settings = TextFiles.read(follow(file));
       KeySource key = Config.read(file).key().source();
@@ -222,11 +221,5 @@ final class Backup {
       }
     }
     return true;
-  }
-
-  private static void sync(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      channel.force(true);
-    }
   }
 }

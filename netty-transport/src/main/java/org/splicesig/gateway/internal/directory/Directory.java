@@ -14,11 +14,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.splicesig.SigningKey;
+import org.splicesig.federation.trust.KeyRing;
+import org.splicesig.federation.trust.PeerList;
+import org.splicesig.federation.trust.TrustStore;
 import org.splicesig.gateway.internal.config.Config;
-import org.splicesig.gateway.internal.config.TextFiles;
+import org.splicesig.netty.internal.files.TextFiles;
 
 /** The files of one gateway. Safe for any number of threads and processes. */
-public final class Directory {
+public final class Directory implements TrustStore {
   public static final String CONFIG = "splicesig.toml";
   public static final String PRIVATE_KEY = "signing.key";
   public static final String PUBLIC_KEY = "signing.pub";
@@ -42,7 +45,7 @@ public final class Directory {
       throws IOException {
     String config = Config.template(origin, listen);
     PrivateFiles.createDirectories(path);
-    try (Transaction change = Transaction.begin(path)) {
+    try (FileTransaction change = FileTransaction.begin(path)) {
       for (String name : FILES) {
         if (Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
           throw new IOException(path.resolve(name) + ": already exists; init overwrites nothing");
@@ -55,8 +58,8 @@ public final class Directory {
       change.write(PUBLIC_KEY, key.verifyingKey().toPem());
       change.write(FIRST_TOKEN, secret + "\n");
       change.write(TOKENS, StoredJson.write(new Tokens(List.of(first))));
-      change.write(PEERS, StoredJson.write(new Peers(List.of(), List.of())));
-      change.write(KEYS, StoredJson.write(new KeyHistory(List.of())));
+      change.write(PEERS, StoredJson.write(new PeerList(List.of(), List.of())));
+      change.write(KEYS, StoredJson.write(new KeyRing(List.of())));
       change.commit();
     }
     return new Directory(path);
@@ -68,7 +71,7 @@ public final class Directory {
    */
   public static Directory open(Path path) throws IOException {
     Config.requireFormat(path.resolve(CONFIG));
-    Transaction.recover(path);
+    FileTransaction.recover(path);
     try {
       Files.readAttributes(path.resolve(CONFIG), BasicFileAttributes.class);
     } catch (NoSuchFileException e) {
@@ -95,7 +98,7 @@ public final class Directory {
   public String addToken(String name, Set<Scope> scopes, String prefix) throws IOException {
     String secret = Token.newSecret();
     Token token = Token.of(name, secret, scopes, prefix);
-    try (Transaction change = Transaction.begin(path)) {
+    try (FileTransaction change = FileTransaction.begin(path)) {
       change.write(TOKENS, StoredJson.write(tokens().with(token)));
       change.commit();
     }
@@ -104,7 +107,7 @@ public final class Directory {
 
   /** Removes a token, and the file {@code token} if that is the one in it. */
   public void removeToken(String name) throws IOException {
-    try (Transaction change = Transaction.begin(path)) {
+    try (FileTransaction change = FileTransaction.begin(path)) {
       Tokens before = tokens();
       change.write(TOKENS, StoredJson.write(before.without(name)));
       change.commit();
@@ -116,13 +119,14 @@ public final class Directory {
     }
   }
 
-  public Peers peers() throws IOException {
-    return StoredJson.read(path.resolve(PEERS), Peers.class);
+  @Override
+  public PeerList peers() throws IOException {
+    return StoredJson.read(path.resolve(PEERS), PeerList.class);
   }
 
-  /** Replaces the peers with what {@code edit} makes of them. */
-  public void changePeers(UnaryOperator<Peers> edit) throws IOException {
-    try (Transaction change = Transaction.begin(path)) {
+  @Override
+  public void changePeers(UnaryOperator<PeerList> edit) throws IOException {
+    try (FileTransaction change = FileTransaction.begin(path)) {
       change.write(PEERS, StoredJson.write(edit.apply(peers())));
       change.commit();
     }
@@ -164,7 +168,17 @@ public final class Directory {
   }
 
   /** Returns this gateway's own keys. */
-  public OwnKeys keys() {
+  public OwnKeys ownKeys() {
     return new OwnKeys(path);
+  }
+
+  @Override
+  public KeyRing keys() throws IOException {
+    return ownKeys().ring();
+  }
+
+  @Override
+  public void changeKeys(UnaryOperator<KeyRing> edit) throws IOException {
+    ownKeys().change(edit);
   }
 }

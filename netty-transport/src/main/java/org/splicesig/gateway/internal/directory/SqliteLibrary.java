@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.gateway.internal.config.TextFiles;
+import org.splicesig.netty.internal.files.TextFiles;
 import org.sqlite.SQLiteJDBCLoader;
 
 /**

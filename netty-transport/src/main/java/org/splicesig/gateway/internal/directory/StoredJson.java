@@ -25,7 +25,7 @@ import java.util.Base64;
 import java.util.function.Function;
 import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
-import org.splicesig.gateway.internal.config.TextFiles;
+import org.splicesig.netty.internal.files.TextFiles;
 
 /**
  * Records as JSON files, each with a {@code format} number. The names of the records' components

@@ -8,7 +8,7 @@ import com.google.common.hash.Hashing;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Set;
-import org.splicesig.gateway.internal.config.Names;
+import org.splicesig.federation.model.Contexts;
 
 /**
  * A bearer token, without its secret. A secret is 256 random bits, so a slow or salted hash would
@@ -30,7 +30,7 @@ public record Token(String name, String sha256, Set<Scope> scopes, String prefix
       throw new IllegalArgumentException("a token needs at least one scope");
     }
     scopes = Sets.immutableEnumSet(scopes);
-    prefix = Names.prefix(prefix);
+    prefix = Contexts.conversation(prefix);
   }
 
   static Token of(String name, String secret, Set<Scope> scopes, String prefix) {

@@ -11,26 +11,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.splicesig.gateway.internal.config.Config;
-import org.splicesig.gateway.internal.failure.FatalErrors;
-import org.splicesig.gateway.internal.http.Application;
-import org.splicesig.gateway.internal.http.HttpServer;
-import org.splicesig.gateway.internal.http.Memory;
-import org.splicesig.gateway.internal.http.ServedHosts;
-import org.splicesig.gateway.internal.http.Tls;
-import org.splicesig.gateway.internal.http.Workers;
+import org.splicesig.gateway.internal.directory.FaultLog;
+import org.splicesig.gateway.internal.directory.WatchedFiles;
+import org.splicesig.netty.internal.failure.FatalErrors;
+import org.splicesig.netty.internal.http.Application;
+import org.splicesig.netty.internal.http.HttpServer;
+import org.splicesig.netty.internal.http.MemoryBudget;
+import org.splicesig.netty.internal.http.ServedHosts;
+import org.splicesig.netty.internal.http.ServerTls;
+import org.splicesig.netty.internal.http.Workers;
 
 /**
  * The gateway's listeners, which share its memory and workers. Opened before other threads use it.
  */
 final class Listeners {
   private final Config config;
-  private final Memory memory;
+  private final MemoryBudget memory;
   private final Workers workers;
   private final FatalErrors errors;
   private final List<HttpServer> servers = new ArrayList<>();
-  private final List<Watched> certificates = new ArrayList<>();
+  private final List<WatchedFiles> certificates = new ArrayList<>();
 
-  Listeners(Config config, Memory memory, Workers workers, FatalErrors errors) {
+  Listeners(Config config, MemoryBudget memory, Workers workers, FatalErrors errors) {
     this.errors = errors;
     this.config = config;
     this.memory = memory;
@@ -61,20 +63,30 @@ final class Listeners {
     if (refusal.isPresent()) {
       throw new IOException(refusal.get());
     }
-    Tls tls = files.isPresent() ? new Tls(files.get()) : null;
+    ServerTls tls =
+        files.isPresent() ? new ServerTls(files.get().certificate(), files.get().key()) : null;
     var hosts = new ServedHosts(address.getHost(), config.hosts());
     var server =
-        new HttpServer(socket, tls, hosts, config.limits(), memory, workers, errors, application);
+        new HttpServer(
+            socket,
+            tls,
+            hosts,
+            config.limits().forListener(),
+            memory,
+            workers,
+            errors,
+            application);
     servers.add(server);
     HostAndPort bound = HostAndPort.fromParts(address.getHost(), server.address().getPort());
     if (tls != null) {
-      certificates.add(new Watched("the TLS certificate of " + bound, tls.files(), tls::reload));
+      certificates.add(
+          new WatchedFiles("the TLS certificate of " + bound, tls.files(), tls::reload));
     }
     return URI.create((tls == null ? "http://" : "https://") + bound);
   }
 
   /** Takes in renewed certificates. */
-  void renew(Faults warnings) {
+  void renew(FaultLog warnings) {
     certificates.forEach(files -> files.poll(warnings));
   }
 
@@ -82,8 +94,8 @@ final class Listeners {
     return servers.stream().mapToInt(HttpServer::connections).sum();
   }
 
-  void drain(Duration patience) {
-    servers.forEach(server -> server.drain(patience));
+  void drain(Duration limit) {
+    servers.forEach(server -> server.drain(limit));
   }
 
   void close() {

@@ -1,2 +1,2 @@
-/** A running gateway: its queues, what it has read from its directory, and their upkeep. */
+/** Starts a node from a directory, puts the routes in front of it, and stops both. */
 package org.splicesig.gateway.internal.server;

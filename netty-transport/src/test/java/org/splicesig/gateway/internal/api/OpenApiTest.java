@@ -15,7 +15,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -28,14 +27,13 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.MessageJson;
+import org.splicesig.federation.HookedSource;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.Answer;
 import org.splicesig.gateway.FaultyKey;
 import org.splicesig.gateway.Site;
 import org.splicesig.gateway.Wire;
-import org.splicesig.gateway.internal.directory.Peer;
 import org.splicesig.gateway.internal.directory.Scope;
-import org.splicesig.gateway.internal.server.Surroundings;
-import org.splicesig.gateway.internal.store.Database;
 
 /** Holds the document that the server serves against what the server does. */
 class OpenApiTest {
@@ -68,10 +66,10 @@ class OpenApiTest {
               List.of("room-"),
               List.of(site.key.verifyingKey()));
       site.directory.changePeers(peers -> peers.with(peer));
-      site.directory.keys().rotate(Optional.empty());
-      site.directory.keys().revoke(site.key.verifyingKey().id(), Map.of());
+      site.directory.ownKeys().rotate(Optional.empty());
+      site.directory.ownKeys().revoke(site.key.verifyingKey().id(), Map.of());
       site.configure("limits.request_messages = 2_000", "limits.memory_bytes = 4_000_000")
-          .start(new Surroundings(Map.of(), key, InstantSource.system(), this::commit));
+          .start(Site.withDisk(key, this::commit));
       document = new YAMLMapper().readTree(site.get("/openapi.yaml").body());
 
       for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
@@ -116,7 +114,7 @@ class OpenApiTest {
     }
   }
 
-  private void commit(Database.Disk.Commit commit) throws SQLException {
+  private void commit(HookedSource.Commit commit) throws SQLException {
     if (diskFails) {
       throw new SQLException("disk I/O error");
     }

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.gateway.Site;
 
 class DirectoryTest {
@@ -53,7 +54,7 @@ class DirectoryTest {
     Files.setAttribute(path, "unix:uid", 4242);
 
     Site site = new Site(dir);
-    site.directory.keys().rotate(Optional.empty());
+    site.directory.ownKeys().rotate(Optional.empty());
 
     for (Path file : MoreFiles.listFiles(path)) {
       assertThat(Files.getAttribute(file, "unix:uid")).as("%s", file).isEqualTo(4242);
@@ -88,7 +89,7 @@ class DirectoryTest {
       for (String name : names) {
         before.put(name, Files.readAllBytes(site.path.resolve(name)));
       }
-      VerifyingKey next = site.directory.keys().rotate(Optional.empty());
+      VerifyingKey next = site.directory.ownKeys().rotate(Optional.empty());
       Path left = Files.createDirectory(site.path.resolve(moved < 0 ? ".staged" : ".committed"));
       for (int i = 0; i < names.size(); i++) {
         if (moved < 0 || (moved >> i & 1) == 0) {
@@ -97,7 +98,7 @@ class DirectoryTest {
         }
       }
 
-      KeyRing ring = Directory.open(site.path).keys().ring();
+      KeyRing ring = Directory.open(site.path).keys();
 
       assertThat(ring.current()).isEqualTo(moved < 0 ? site.key.verifyingKey() : next);
       assertThat(ring.keys()).hasSize(moved < 0 ? 1 : 2);

@@ -20,9 +20,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Message;
-import org.splicesig.gateway.Gateway;
+import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.Site;
+import org.splicesig.gateway.server.Gateway;
 
 /** Directories whose files are kept elsewhere, by a link or by a setting. */
 class LinksTest {
@@ -59,7 +60,7 @@ class LinksTest {
 
     addPeer();
     site.directory.addToken("app", Set.of(Scope.SIGN), "");
-    String next = site.directory.keys().rotate(Optional.empty()).toPem();
+    String next = site.directory.ownKeys().rotate(Optional.empty()).toPem();
 
     for (String name : names) {
       assertThat(site.path.resolve(name)).isSymbolicLink();

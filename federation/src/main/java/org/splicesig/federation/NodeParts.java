@@ -1,0 +1,226 @@
+package org.splicesig.federation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.splicesig.Fork;
+import org.splicesig.VerifyStats;
+import org.splicesig.VerifyingKey;
+import org.splicesig.federation.internal.link.Links;
+import org.splicesig.federation.internal.read.ConversationReader;
+import org.splicesig.federation.internal.read.Forwarder;
+import org.splicesig.federation.internal.read.WaitingReads;
+import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.store.StoreLimits;
+import org.splicesig.federation.internal.store.jdbc.JdbcStore;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.verify.InboxPublisher;
+import org.splicesig.federation.internal.verify.InboxSweeper;
+import org.splicesig.federation.internal.verify.LookAheadVerifier;
+import org.splicesig.federation.internal.verify.RequestVerifier;
+import org.splicesig.federation.model.Health;
+import org.splicesig.federation.model.KeyLimits;
+import org.splicesig.federation.model.NodeStatus;
+import org.splicesig.federation.transport.Transport;
+import org.splicesig.federation.trust.KeyRing;
+import org.splicesig.federation.trust.TrustStore;
+
+/** Puts a node's parts together, in the order of a message's way, and takes them apart. */
+final class NodeParts {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeParts.class);
+  private static final LongSupplier NANOS = System::nanoTime;
+
+  final CompletableFuture<Void> terminated = new CompletableFuture<>();
+  final KeyLimits keyLimits;
+  final NodeThreads threads;
+  final Store store;
+  final LiveTrust trust;
+  final PeerActivities activities = new PeerActivities(NANOS);
+  final NodeSigner signer;
+  final SendQueue sends;
+  final RequestVerifier requests;
+  final WaitingReads reads;
+  final Forwarder forwarder;
+  private final LookAheadVerifier inboxVerifier;
+  private final InboxPublisher publisher;
+
+  /** Each part's closing, the newest first. Each is given the time that is left for waiting. */
+  private final Deque<Consumer<Duration>> closers;
+
+  private final AtomicBoolean closing = new AtomicBoolean();
+
+  static NodeParts start(NodeBuilder settings) throws IOException {
+    Deque<Consumer<Duration>> closers = new ArrayDeque<>();
+    NodeParts parts = null;
+    try {
+      parts = new NodeParts(settings, closers);
+    } finally {
+      if (parts == null) {
+        closers.forEach(closer -> closer.accept(Duration.ZERO));
+      }
+    }
+    parts.threads.onFailure(parts::fail);
+    return parts;
+  }
+
+  private NodeParts(NodeBuilder settings, Deque<Consumer<Duration>> closers) throws IOException {
+    this.closers = closers;
+    keyLimits = settings.keyLimits;
+    Transport transport = requireNonNull(settings.transport, "a node needs a transport");
+    closers.push(unused -> transport.close());
+    var random = new SecureRandom();
+    var limits =
+        new StoreLimits(
+            settings.outboxBytes,
+            settings.inboxBytes,
+            settings.storeBytes,
+            settings.minFreeBytes,
+            settings.retain,
+            settings.resend);
+    DataSource source = requireNonNull(settings.connections, "a node needs a store").open();
+    Store opened = new JdbcStore(source, limits, settings.clock, random);
+    closers.push(unused -> opened.close());
+    store = opened;
+    threads = new NodeThreads(settings.threads);
+    closers.push(unused -> threads.close());
+
+    TrustStore trustStore = requireNonNullElse(settings.trustStore, store);
+    trust = new LiveTrust(settings.origin, trustStore, ringFor(settings, trustStore.keys()));
+    signer =
+        new NodeSigner(
+            new NodeSigner.Settings(
+                settings.origin, settings.mode, settings.waitingMessages, settings.waitingBytes),
+            settings.key,
+            keyLimits,
+            trust.keys(),
+            threads,
+            NANOS);
+    closers.push(signer::close);
+    // Only now that it has signed, so that a key which cannot does not retire one which can.
+    trustStore.changeKeys(ring -> ring.remembering(settings.key.verifyingKey()));
+
+    Consumer<Fork> onFork = forkLogger();
+    requests = new RequestVerifier(trust.keys(), 2 * settings.waitingBytes, onFork, threads);
+    closers.push(unused -> requests.close());
+    inboxVerifier = new LookAheadVerifier(store, trust.keys(), onFork, threads);
+    publisher = new InboxPublisher(store, trust, inboxVerifier, activities, NANOS);
+    var sweeper =
+        new InboxSweeper(
+            store, publisher, activities, settings.verifyAfter, settings.inboxBytes, NANOS);
+    var reader = new ConversationReader(store, trust, publisher, threads.readers());
+    reads = new WaitingReads(store, reader, threads);
+    closers.addLast(unused -> reads.close());
+    forwarder = new Forwarder(store, reader);
+
+    var links =
+        new Links(
+            transport,
+            store,
+            settings.inboxBytes,
+            trust,
+            signer,
+            activities,
+            threads.onDemand(),
+            random,
+            NANOS);
+    closers.push(unused -> links.close());
+    sends =
+        new SendQueue(
+            store, signer, threads.onDemand(), settings.waitingMessages, settings.waitingBytes);
+    closers.push(left -> sends.close(left, NANOS));
+    if (settings.registry != null) {
+      var meters = new NodeMeters(settings.registry, settings.tags, this);
+      closers.push(unused -> meters.close());
+    }
+
+    links.listen(threads::report);
+    threads.every(Duration.ofMillis(50), signer::poll);
+    threads.every(Duration.ofMillis(200), links::poll);
+    threads.whileBusy(Duration.ofMillis(200), sweeper::step);
+    threads.whileBusy(
+        Duration.ofSeconds(1), () -> store.maintain(gone -> activities.of(gone.peer()).drop(gone)));
+  }
+
+  /** A key that is given by mistake must not retire the right one, which could never sign again. */
+  private static KeyRing ringFor(NodeBuilder settings, KeyRing stored) throws IOException {
+    VerifyingKey key = settings.key.verifyingKey();
+    if (!stored.keys().isEmpty() && stored.find(key.id()).isEmpty() && !settings.replacesLostKey) {
+      throw new IOException(
+          "this store's key is %s, not %s; change keys with rotate(), or see replacingLostKey()"
+              .formatted(stored.current().id(), key.id()));
+    }
+    try {
+      return stored.withCurrent(key);
+    } catch (IllegalArgumentException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** A signer can make any number of forks, so only each origin's first is logged. */
+  private static Consumer<Fork> forkLogger() {
+    Set<String> logged = ConcurrentHashMap.newKeySet();
+    return fork -> {
+      if (logged.add(fork.first().origin())) {
+        LOG.warn(
+            "{} has signed two different roots for one tree, at size {}; the status counts any more",
+            fork.first().origin(),
+            fork.size());
+      }
+    };
+  }
+
+  Health health() {
+    return new Health(signer.failure(), store.trouble());
+  }
+
+  NodeStatus status() {
+    VerifyStats asked = requests.stats();
+    return new NodeStatus(
+        store.freeBytes(),
+        signer.signed(),
+        signer.rootSignatures(),
+        signer.failedBatches(),
+        signer.waiting(),
+        asked.valid(),
+        asked.notValid(),
+        publisher.published(),
+        asked.rootChecks() + inboxVerifier.total(VerifyStats::rootChecks),
+        asked.forks() + inboxVerifier.total(VerifyStats::forks));
+  }
+
+  /** The stage comes first: with a full heap, logging and closing may fail too. */
+  private void fail(Error error) {
+    terminated.completeExceptionally(error);
+    LOG.error("the node has ended on {} at {}", error.getClass().getName(), error.getStackTrace());
+    close(Duration.ZERO);
+  }
+
+  void close(Duration limit) {
+    if (closing.compareAndSet(false, true)) {
+      long start = NANOS.getAsLong();
+      for (Consumer<Duration> closer : closers) {
+        closer.accept(Comparators.max(Duration.ZERO, limit.minusNanos(NANOS.getAsLong() - start)));
+      }
+      terminated.complete(null);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package org.splicesig.federation.internal.link.protocol;
+
+import com.google.protobuf.ByteString;
+import java.util.List;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.model.PeerStatus;
+
+/** One peer's inbox, as its link sees it. */
+public interface PeerInbox {
+  /** Finds the inboxes. */
+  interface Admission {
+    /** Throws unless {@code origin} is a peer that may have a link now. */
+    PeerInbox admit(String origin) throws LinkException;
+
+    /** Keeps for the operator why a dialler that gave this origin was not believed. */
+    void unproven(String origin, String cause);
+  }
+
+  /** Starts a link whose peer is proven. Returns the id of the last batch stored, or no bytes. */
+  ByteString open();
+
+  /** Returns whether the quota and the disk have room. */
+  boolean hasRoom();
+
+  /**
+   * Stores the batches, syncs, and returns what it did not keep. After a failure some first ones
+   * may be stored, with their id.
+   */
+  PeerStatus.Rejections store(List<Frame.Batch> batches);
+
+  /** Notes that the peer has passed on a key document that cannot be taken. */
+  void refuseKeys(String reason);
+
+  /** Notes that the peer has said that messages are lost. */
+  void gap();
+}

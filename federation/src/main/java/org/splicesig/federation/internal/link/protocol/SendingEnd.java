@@ -1,0 +1,143 @@
+package org.splicesig.federation.internal.link.protocol;
+
+import com.google.protobuf.ByteString;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Resumption;
+
+/** The end that dials: it proves its origin, and then sends one peer's outbox. */
+public final class SendingEnd implements LinkEnd {
+  /** Only ids are held for these; the sink's room bounds the bytes. */
+  private static final int MAX_IN_FLIGHT = 65_536;
+
+  private final Credentials credentials;
+  private final String peer;
+  private final PeerOutbox outbox;
+  private final FrameSink sink;
+  private final Deque<BatchId> inFlight = new ArrayDeque<>();
+
+  /** The key documents that the peer has had on this link, by origin. */
+  private final Map<String, Frame.Keys> told = new HashMap<>();
+
+  private @Nullable ByteString nonce;
+  private @Nullable Handshake handshake;
+  private volatile @Nullable KeyId peerKey;
+  private long sent;
+  private long acknowledged;
+  private long recorded;
+
+  public SendingEnd(Credentials credentials, String peer, PeerOutbox outbox, FrameSink sink) {
+    this.credentials = credentials;
+    this.peer = peer;
+    this.outbox = outbox;
+    this.sink = sink;
+  }
+
+  @Override
+  public boolean wantsFrames() {
+    return true;
+  }
+
+  @Override
+  public boolean isOpen() {
+    return peerKey != null;
+  }
+
+  @Override
+  public void receive(Frame frame) throws LinkException {
+    if (frame instanceof Frame.Challenge challenge && nonce != null && handshake == null) {
+      handshake = new Handshake(credentials.origin(), peer, nonce, challenge.nonce());
+      Frame.Proof proof =
+          handshake.prove(Handshake.Role.DIALLER, credentials, ByteString.EMPTY, List.of());
+      told.put(credentials.origin(), proof.keys());
+      sink.send(proof);
+    } else if (frame instanceof Frame.Proof proof && handshake != null && !isOpen()) {
+      KeyId key = handshake.check(Handshake.Role.DIALLED, credentials, proof);
+      credentials.requireCurrent(peer, key);
+      peerKey = key;
+      resume(proof);
+    } else if (frame instanceof Frame.Ack ack && isOpen()) {
+      take(ack);
+    } else if (!(frame instanceof Frame.Unknown && isOpen())) {
+      throw LinkException.outOfTurn(frame);
+    }
+  }
+
+  private void resume(Frame.Proof proof) {
+    Resumption resumption = outbox.resume(BatchId.parse(proof.lastId()), proof.trusted());
+    sent = resumption.after();
+    acknowledged = sent;
+    recorded = sent;
+    if (resumption.gap()) {
+      sink.send(new Frame.Gap());
+    }
+    // The peer may have come to trust one of these since it was sent their messages.
+    outbox
+        .forwarded()
+        .forEach(origin -> told.putIfAbsent(origin, new Frame.Keys(origin, List.of(), List.of())));
+  }
+
+  private void take(Frame.Ack ack) throws LinkException {
+    BatchId id = BatchId.parse(ack.id());
+    while (!id.equals(inFlight.poll())) {
+      if (inFlight.isEmpty()) {
+        throw new LinkException("an acknowledgement names no batch that is in flight");
+      }
+    }
+    acknowledged = id.position();
+    if (ack.refused() > 0) {
+      outbox.refused(ack.refused(), ack.reason());
+    }
+  }
+
+  @Override
+  public boolean step() throws LinkException {
+    if (nonce == null) {
+      nonce = credentials.nonce();
+      sink.send(new Frame.Hello(Frame.VERSION, credentials.origin(), peer, nonce));
+    }
+    if (peerKey == null) {
+      return false;
+    }
+    credentials.requireCurrent(peer, peerKey);
+    List<PeerOutbox.StoredBatch> batches =
+        sink.hasRoom() && inFlight.size() < MAX_IN_FLIGHT ? outbox.after(sent) : List.of();
+    // Checked after the batches are read, so that none goes ahead of the key that signed it.
+    if (!credentials.document(credentials.origin()).equals(told.get(credentials.origin()))) {
+      throw new LinkException("the keys of " + credentials.origin() + " have changed");
+    }
+    if (sink.hasRoom()) {
+      List.copyOf(told.keySet()).forEach(this::tell);
+    }
+    batches.forEach(this::send);
+    if (acknowledged > recorded) {
+      outbox.acknowledge(acknowledged);
+      recorded = acknowledged;
+    }
+    return !batches.isEmpty();
+  }
+
+  /** Sends another origin's document, unless the peer has had it as it is now. */
+  private void tell(String origin) {
+    if (!origin.equals(credentials.origin())) {
+      Frame.Keys keys = credentials.document(origin);
+      if (!keys.equals(told.put(origin, keys)) && !keys.isEmpty()) {
+        sink.send(keys);
+      }
+    }
+  }
+
+  private void send(PeerOutbox.StoredBatch batch) {
+    tell(batch.origin());
+    sink.send(new Frame.Batch(batch.id().bytes(), batch.bundle()));
+    inFlight.add(batch.id());
+    sent = batch.id().position();
+  }
+}

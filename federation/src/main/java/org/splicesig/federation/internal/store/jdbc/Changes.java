@@ -1,0 +1,17 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What one write has touched, for those who wait for it. */
+final class Changes {
+  final Set<String> news = new HashSet<>();
+  final Set<String> queued = new HashSet<>();
+
+  void tell(Set<String> some, Consumer<Set<String>> listener) {
+    if (!some.isEmpty()) {
+      listener.accept(some);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Removes from the store's files what {@link Retention} has dropped from its tables. For one
+ * thread.
+ *
+ * <p>SQLite overwrites a deleted row with zeros, but leaves two kinds of copy. Those in the
+ * write-ahead log go when it is emptied, which is cheap and is done at once. A few more lie in the
+ * unused part of pages between which rows have moved. Only a rewrite of the whole file removes
+ * those. Writes wait for it, so the larger the store, the less often it is rewritten.
+ */
+final class Scrubber {
+  private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);
+  private static final Duration PAUSE_PER_MIB = Duration.ofMinutes(1);
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(12);
+  private static final int SHRINK_PAGES = 2048;
+
+  /** What {@code PRAGMA auto_vacuum} gives for a file that can be shortened in steps. */
+  private static final int INCREMENTAL = 2;
+
+  private final Database database;
+  private final InstantSource clock;
+
+  // Both start true, since the last run may have ended before it had scrubbed.
+  private boolean logHasCopies = true;
+  private boolean pagesHaveCopies = true;
+  private boolean started;
+  private long rewrittenAt;
+
+  Scrubber(Database database, InstantSource clock) {
+    this.database = database;
+    this.clock = clock;
+    rewrittenAt = clock.millis();
+  }
+
+  /** Notes that retention has dropped something. */
+  void noteDrop() {
+    logHasCopies = true;
+    pagesHaveCopies = true;
+  }
+
+  /** Does a part of what is due, and returns whether more should follow at once. */
+  boolean step() {
+    // A file that cannot be shortened was written without zeros too, and cannot wait its turn.
+    boolean unscrubbed = !started && !database.write(tables -> canShrink(tables.sql));
+    if (unscrubbed) {
+      database.change(tables -> tables.conversations.forgetAllEmpty());
+    }
+    started = true;
+    if (unscrubbed || (pagesHaveCopies && isRewriteDue())) {
+      rewrite();
+    }
+    if (!logHasCopies) {
+      return false;
+    }
+    if (database.write(tables -> shrink(tables.sql))) {
+      return true;
+    }
+    logHasCopies = !database.emptyLog();
+    return false;
+  }
+
+  private static boolean canShrink(Sql sql) throws SQLException {
+    return sql.number("SELECT auto_vacuum FROM pragma_auto_vacuum") == INCREMENTAL;
+  }
+
+  /** Cuts some free pages off the file, and returns whether there were any. */
+  private static boolean shrink(Sql sql) throws SQLException {
+    if (!canShrink(sql) || sql.number("SELECT freelist_count FROM pragma_freelist_count") == 0) {
+      return false;
+    }
+    sql.script("PRAGMA incremental_vacuum(" + SHRINK_PAGES + ")");
+    return true;
+  }
+
+  private boolean isRewriteDue() {
+    long pause = PAUSE_PER_MIB.toMillis() * (1 + (database.size().used() >> 20));
+    // Either way, so that a clock which steps back puts nothing off.
+    return Math.abs(clock.millis() - rewrittenAt) >= Math.min(pause, LONGEST_PAUSE.toMillis());
+  }
+
+  /** The store works without it, so a failure is logged, and waits for the next turn. */
+  private void rewrite() {
+    long now = clock.millis();
+    try {
+      // One copy is a temporary file, and the other is in the log.
+      long needed = 2 * database.size().used();
+      if (database.freeBytes() < needed) {
+        throw new SQLException("that takes " + needed + " free bytes on its disk");
+      }
+      logHasCopies = true;
+      database.withWriter(
+          tables -> {
+            tables.sql.script(
+                """
+                PRAGMA auto_vacuum = INCREMENTAL;
+                PRAGMA temp_store = FILE;
+                VACUUM;
+                PRAGMA temp_store = MEMORY;
+                """);
+            return true;
+          });
+      pagesHaveCopies = false;
+    } catch (SQLException e) {
+      LOG.warn("expired text may stay in the store, which cannot be rewritten: {}", e.getMessage());
+    }
+    rewrittenAt = now;
+  }
+}

@@ -1,0 +1,132 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
+
+/** What is particular to SQLite: its file, its settings and its write-ahead log. */
+public final class SqliteFiles {
+  private static final String WAIT_FOR_LOCKS = "PRAGMA busy_timeout = 10000;";
+
+  private SqliteFiles() {}
+
+  /** Returns connections to a file. One that is missing is made, for its owner alone. */
+  public static DataSource open(Path file) throws IOException {
+    // Closing a file drops this process's locks on it, so one that SQLite may have is not opened.
+    if (Files.notExists(file)) {
+      boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
+      if (posix) {
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      } else {
+        Files.createFile(file);
+      }
+    }
+    return existing(file);
+  }
+
+  private static DataSource existing(Path file) {
+    var config = new SQLiteConfig();
+    config.resetOpenMode(SQLiteOpenMode.CREATE);
+    config.setGetGeneratedKeys(false);
+    var source = new SQLiteDataSource(config);
+    // As a URI, so that a "?" in the path is not taken for options.
+    source.setUrl("jdbc:sqlite:" + file.toUri());
+    return source;
+  }
+
+  static Path fileOf(DataSource source) throws IOException {
+    try (var sql = new Sql(source.getConnection())) {
+      String product = sql.connection.getMetaData().getDatabaseProductName();
+      if (!product.equals("SQLite")) {
+        throw new IOException("a node's store must be SQLite, and this is " + product);
+      }
+      String file = sql.list(row -> row.getString("file"), "PRAGMA database_list").get(0);
+      if (file.isEmpty()) {
+        throw new IOException("a node's store must be a file, since it has several connections");
+      }
+      return Path.of(file);
+    } catch (SQLException e) {
+      String name = source instanceof SQLiteDataSource sqlite ? sqlite.getUrl() : "the store";
+      throw new IOException(name + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Keeps every other node off a store until the result is closed, or the process ends. The claim
+   * is a lock on an empty database beside it, which unlike a {@code FileLock} holds within one
+   * process.
+   */
+  static Sql claim(Path file) throws IOException {
+    Path lock = Path.of(file + ".lock");
+    try {
+      var sql = new Sql(open(lock).getConnection());
+      try {
+        sql.script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+        return sql;
+      } catch (SQLException e) {
+        sql.close();
+        throw new IOException(file + ": is in use by another node", e);
+      }
+    } catch (SQLException e) {
+      throw new IOException(lock + ": " + e.getMessage(), e);
+    }
+  }
+
+  static void prepareToRead(Sql sql) throws SQLException {
+    sql.script(WAIT_FOR_LOCKS + "PRAGMA cache_size = -2048");
+  }
+
+  static void prepareToWrite(Sql sql) throws SQLException {
+    sql.connection
+        .unwrap(SQLiteConnection.class)
+        .getConnectionConfig()
+        .setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    sql.script(WAIT_FOR_LOCKS + "PRAGMA synchronous = FULL");
+    Schema.migrate(sql, Schema.SCRIPTS);
+    sql.script(
+        """
+        PRAGMA journal_mode = WAL;
+        PRAGMA fullfsync = ON;
+        PRAGMA secure_delete = ON;
+        PRAGMA temp_store = MEMORY;
+        PRAGMA cache_size = -16384;
+        PRAGMA wal_autocheckpoint = 4096;
+        PRAGMA journal_size_limit = 33554432;
+        """);
+  }
+
+  /**
+   * Returns false if a reader still needs the log. It hardly waits: a backup can read for minutes.
+   */
+  static boolean emptyLog(Sql sql) throws SQLException {
+    sql.script("PRAGMA busy_timeout = 20");
+    long busy = sql.number("PRAGMA wal_checkpoint(TRUNCATE)");
+    sql.script(WAIT_FOR_LOCKS);
+    return busy == 0;
+  }
+
+  /** Copies a store, as it stands at one instant, into a new or empty file. It may be in use. */
+  public static void copy(Path from, Path to) throws IOException {
+    open(to);
+    try (var sql = new Sql(existing(from).getConnection())) {
+      prepareToRead(sql);
+      sql.update("VACUUM INTO ?", to.toAbsolutePath().toString());
+    } catch (SQLException e) {
+      throw new IOException(from + ": cannot be copied: " + e.getMessage(), e);
+    }
+    try (FileChannel copy = FileChannel.open(to, StandardOpenOption.WRITE)) {
+      copy.force(true);
+    }
+  }
+}

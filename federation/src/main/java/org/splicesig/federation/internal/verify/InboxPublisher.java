@@ -1,0 +1,76 @@
+package org.splicesig.federation.internal.verify;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivities;
+
+/** Moves pieces from the inboxes to the conversations. Safe for any thread. */
+public final class InboxPublisher {
+  /** What some rounds came to. One that has not worked has found nothing to do. */
+  public record Progress(boolean worked, int published, long bytes) {
+    static final Progress NONE = new Progress(false, 0, 0);
+
+    /** Nothing was published, but another round may. */
+    static final Progress TRY_AGAIN = new Progress(true, 0, 0);
+
+    Progress plus(Progress other) {
+      return new Progress(worked || other.worked, published + other.published, bytes + other.bytes);
+    }
+  }
+
+  private final Store store;
+  private final Function<String, PeerRounds> newRounds;
+  private final PeerActivities activities;
+  private final Map<String, PeerRounds> rounds = new ConcurrentHashMap<>();
+  private final LongAdder published = new LongAdder();
+
+  public InboxPublisher(
+      Store store,
+      LiveTrust trust,
+      LookAheadVerifier verifier,
+      PeerActivities activities,
+      LongSupplier nanos) {
+    this.store = store;
+    this.activities = activities;
+    newRounds =
+        peer ->
+            new PeerRounds(
+                peer,
+                store,
+                trust,
+                verifier,
+                activities.of(peer),
+                new SetAsideKeys(peer, store, nanos),
+                published);
+  }
+
+  PeerRounds of(String peer) {
+    return rounds.computeIfAbsent(peer, newRounds);
+  }
+
+  /**
+   * Gives a round of about so many messages to each peer that has some of a conversation waiting.
+   */
+  public Progress forReader(String conversation, int messages) {
+    Progress all = Progress.NONE;
+    for (String peer : store.peersWaitingIn(conversation)) {
+      if (!activities.of(peer).isCutOff()) {
+        Supplier<List<Store.Waiting>> page = () -> store.waitingIn(conversation, peer, messages);
+        all = all.plus(of(peer).round(/* readerWaits= */ true, page));
+      }
+    }
+    return all;
+  }
+
+  /** Returns how many peers' messages have been published since the start. */
+  public long published() {
+    return published.sum();
+  }
+}

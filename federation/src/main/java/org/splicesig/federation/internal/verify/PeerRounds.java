@@ -1,0 +1,153 @@
+package org.splicesig.federation.internal.verify;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.MalformedException;
+import org.splicesig.Verdict;
+import org.splicesig.federation.internal.store.Piece;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.trust.CutOffPenalty;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivity;
+import org.splicesig.federation.internal.trust.Roster;
+
+/** Runs the rounds of one peer's inbox, in turn. Safe for any thread. */
+final class PeerRounds {
+  /** A round ends after so many root checks, so that the next caller gets its turn. */
+  private static final int ROUND_CHECKS = 64;
+
+  private final String peer;
+  private final Store store;
+  private final LiveTrust trust;
+  private final LookAheadVerifier verifier;
+  private final PeerActivity activity;
+  private final LongAdder published;
+  private final ReentrantLock turn = new ReentrantLock(/* fair= */ true);
+
+  @GuardedBy("turn")
+  private final SetAsideKeys setAside;
+
+  @GuardedBy("turn")
+  private final LookAheadVerifier.Reach reach = new LookAheadVerifier.Reach();
+
+  PeerRounds(
+      String peer,
+      Store store,
+      LiveTrust trust,
+      LookAheadVerifier verifier,
+      PeerActivity activity,
+      SetAsideKeys setAside,
+      LongAdder published) {
+    this.peer = peer;
+    this.store = store;
+    this.trust = trust;
+    this.verifier = verifier;
+    this.activity = activity;
+    this.setAside = setAside;
+    this.published = published;
+  }
+
+  /** Settles the first of the pieces that {@code page} reads, which are the peer's oldest. */
+  @SuppressWarnings("ReferenceEquality") // A change makes a new roster.
+  InboxPublisher.Progress round(boolean readerWaits, Supplier<List<Store.Waiting>> page) {
+    turn.lock();
+    try {
+      Roster roster = trust.roster();
+      // Nothing is published until all that was set aside is back, or it would overtake that.
+      if (setAside.release(roster)) {
+        return InboxPublisher.Progress.TRY_AGAIN;
+      }
+      List<Store.Waiting> pieces = page.get();
+      if (roster != trust.roster()) {
+        return InboxPublisher.Progress.TRY_AGAIN; // Some may be under a key that has just come.
+      }
+      reach.startRound(readerWaits);
+      List<Store.Judged> judged = new ArrayList<>();
+      int rejected = 0;
+      long bytes = 0;
+      for (Store.Waiting piece : pieces) {
+        Store.Judged outcome = judge(roster, piece);
+        judged.add(outcome);
+        bytes += outcome.evidence() == null ? 0 : piece.piece().encoded().size();
+        rejected += outcome.outcome() == Store.Outcome.REJECTED ? 1 : 0;
+        if (rejected == CutOffPenalty.STRIKES || reach.checks() >= ROUND_CHECKS) {
+          break;
+        }
+      }
+      // Pieces were news when they came. But a reader who looked then did not get them, if it is
+      // not a reader who verifies them now, or if their peer was cut off.
+      boolean isNews = !readerWaits || activity.hasBeenCutOff();
+      int count = judged.isEmpty() ? 0 : store.settle(judged, isNews);
+      published.add(count);
+      return new InboxPublisher.Progress(!judged.isEmpty(), count, bytes);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /**
+   * Brings back some of what was set aside under a key that has become known, or else drops some if
+   * it crowds the inbox. Returns whether it did either.
+   */
+  boolean tidy() {
+    turn.lock();
+    try {
+      Roster roster = trust.roster();
+      if (setAside.release(roster)) {
+        return true;
+      }
+      // An origin that has been removed has no link to hold up.
+      Optional<Store.Dropped> dropped = roster.peer(peer).flatMap(unused -> store.dropExcess(peer));
+      dropped.ifPresent(activity::drop);
+      return dropped.isPresent();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  @GuardedBy("turn")
+  private Store.Judged judge(Roster roster, Store.Waiting waiting) {
+    Piece piece = waiting.piece();
+    if (roster.peer(peer).isEmpty()) {
+      return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
+    }
+    Verdict verdict;
+    try {
+      Bundle bundle = piece.under(waiting.rootSignature());
+      // Asked again, as the prefixes may have changed, or the author become a peer, since it came.
+      Optional<String> objection = roster.objection(peer, bundle.origin(), piece.conversation());
+      if (objection.isPresent()) {
+        activity.reject(piece.count(), objection.get());
+        return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);
+      }
+      // By the round's roster, not the live keys. Were a key to count from the middle of a round,
+      // this piece would be published ahead of one that has just been set aside for want of it.
+      if (!roster.knows(bundle.origin(), waiting.key())) {
+        return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
+      }
+      verdict = verifier.verify(bundle, waiting.arrival(), reach);
+    } catch (MalformedException e) {
+      verdict = new Verdict.Malformed(e.reason());
+    }
+    if (verdict instanceof Verdict.Valid valid) {
+      return new Store.Judged(
+          waiting.id(), Store.Outcome.VALID, Cutter.ofWellFormed(valid.evidence()));
+    } else if (verdict instanceof Verdict.UnknownKey) {
+      // The roster knows the key, so it gave no answer or has just been dropped. Left waiting, the
+      // piece would hold up all that follows it.
+      setAside.retryLater(waiting.key());
+      return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
+    } else if (verdict instanceof Verdict.Revoked) {
+      return new Store.Judged(waiting.id(), Store.Outcome.REVOKED, null);
+    }
+    activity.strike(piece.count(), verdict.name() + ": " + verdict.reason());
+    return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);
+  }
+}

@@ -1,0 +1,143 @@
+package org.splicesig.federation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.splicesig.SignedMessage;
+import org.splicesig.federation.model.Excerpt;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.ReadFrom;
+
+@Execution(ExecutionMode.CONCURRENT)
+class NodeLifeTest extends WithNodes {
+  @Test
+  void closingEndsEveryWaitAndRefusesWhatComesLater() throws Exception {
+    Node a = start("a");
+    Conversation room = a.conversation("room");
+    CompletionStage<Excerpt> waiting = room.read(ReadFrom.oldest(), 1, new CompletableFuture<>());
+    CompletionStage<Void> subscription = room.subscribe(ReadFrom.last(0), message -> {});
+
+    a.close();
+
+    for (CompletionStage<?> stage :
+        List.of(
+            waiting,
+            subscription,
+            room.append(new byte[1]),
+            room.read(ReadFrom.oldest(), 1),
+            a.sign(List.of()),
+            a.verify(List.of()))) {
+      assertFails(stage, FederationException.Reason.CLOSED);
+    }
+    assertThat(a.terminated().toCompletableFuture()).isCompleted();
+  }
+
+  @Test
+  void aStoreServesOneNodeAtATime() throws Exception {
+    Node first = start("a");
+    assertThatThrownBy(() -> start(builder("a").transport(network.at("https://elsewhere.example"))))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("in use by another node");
+    say(first, "1");
+    first.close();
+    assertReads(start("a"), "1");
+  }
+
+  @Test
+  void anErrorEndsTheNodeFailsItsStagesAndLosesNothingThatWasAcknowledged() throws Exception {
+    var source = new HookedSource(dir.resolve("a.db"));
+    Node a = start(builder("a").store(source));
+    say(a, "kept");
+    var error = new StackOverflowError();
+    source.writes =
+        commit -> {
+          throw error;
+        };
+
+    assertThatThrownBy(() -> say(a, "lost")).hasCauseInstanceOf(FederationException.class);
+    assertThatThrownBy(() -> get(a.terminated())).hasCause(error);
+
+    await()
+        .ignoreExceptions()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(() -> assertReads(start("a"), "kept"));
+  }
+
+  @Test
+  void aThreadThatCannotBeMadeEndsTheNode() throws Exception {
+    var scarce = new AtomicBoolean();
+    Node a =
+        start(
+            builder("a")
+                .threads(
+                    task -> {
+                      if (scarce.get()) {
+                        throw new OutOfMemoryError("unable to create native thread");
+                      }
+                      return new Thread(task);
+                    }));
+    scarce.set(true);
+    a.peers().add("b", url("b"), a.keys().signing());
+
+    assertThatThrownBy(() -> get(a.terminated())).hasCauseInstanceOf(OutOfMemoryError.class);
+  }
+
+  @Test
+  void metersGoToTheUsersRegistryFollowThePeersAndLeaveWithTheNode() throws Exception {
+    var registry = new SimpleMeterRegistry();
+    Node a = start(builder("a").meters(registry, "node", "a"));
+    Node b = start(builder("b").meters(registry, "node", "b"));
+    join(a, b);
+    network.disconnect(url("b"));
+    say(a, "1", "b");
+
+    assertThat(registry.get("splicesig.peer.outbox.messages").tag("peer", "b").gauge().value())
+        .isEqualTo(1);
+    network.reconnect(url("b"));
+    assertReads(b, "1");
+    assertThat(
+            registry.get("splicesig.messages.published").tag("node", "b").functionCounter().count())
+        .isEqualTo(1);
+    a.peers().remove("b");
+    assertThat(registry.find("splicesig.peer.gaps").tag("node", "a").meters()).isEmpty();
+    a.close();
+    b.close();
+    assertThat(registry.getMeters()).isEmpty();
+  }
+
+  @Test
+  void whatWaitsToBeSentIsBoundedInBytes() throws Exception {
+    var source = new HookedSource(dir.resolve("a.db"));
+    Node a = start(builder("a").store(source).maxWaiting(1000, 1 << 20));
+    var held = new CompletableFuture<Void>();
+    var release = new CompletableFuture<Void>();
+    source.writes =
+        commit -> {
+          held.complete(null);
+          release.join();
+          commit.run();
+        };
+    Conversation room = a.conversation("room");
+    List<CompletionStage<SignedMessage>> taken = new ArrayList<>(List.of(room.append(new byte[1])));
+    held.join();
+    // The first may still wait too, if it is the node's own housekeeping that is held up.
+    Stream.generate(() -> room.append(new byte[600_000])).limit(5).forEach(taken::add);
+    release.complete(null);
+
+    assertThat(get(taken.get(1)).message().context()).isEqualTo("room");
+    assertThat(taken).anySatisfy(send -> assertFails(send, FederationException.Reason.BUSY));
+  }
+}

@@ -1,0 +1,328 @@
+package org.splicesig.federation.internal.link.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.protobuf.ByteString;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.splicesig.Algorithm;
+import org.splicesig.KeyId;
+import org.splicesig.Message;
+import org.splicesig.SignQueue;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.SimpleSigner;
+import org.splicesig.TrustedKeys;
+import org.splicesig.Verdict;
+import org.splicesig.Verifier;
+import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Frames;
+import org.splicesig.federation.internal.wire.Resumption;
+import org.splicesig.federation.model.PeerStatus;
+
+/**
+ * Drives both ends from a seed, with no thread, socket or database: frames are delayed, lines
+ * break, writes are lost or misreported, and either side goes back to a backup.
+ */
+class LinkModelTest {
+  private static final Map<String, SigningKey> KEYS =
+      Map.of(
+          "a", SigningKey.generate(Algorithm.ED25519), "b", SigningKey.generate(Algorithm.ED25519));
+
+  private static final class DiskFailure extends RuntimeException {}
+
+  private record Keys(String origin, Random random) implements Credentials {
+    @Override
+    public ByteString nonce() {
+      byte[] nonce = new byte[32];
+      random.nextBytes(nonce);
+      return ByteString.copyFrom(nonce);
+    }
+
+    @Override
+    public ByteString sign(Message message) {
+      SignQueue queue = SimpleSigner.builder(origin, KEYS.get(origin)).manual();
+      var signed = queue.submit(message).toCompletableFuture();
+      queue.close();
+      return ByteString.copyFrom(signed.join().signature());
+    }
+
+    @Override
+    public Frame.Keys document(String of) {
+      return new Frame.Keys(of, List.of(), List.of());
+    }
+
+    @Override
+    public void learn(Frame.Keys document) {
+      assertThat(document).isEqualTo(document(origin.equals("a") ? "b" : "a"));
+    }
+
+    @Override
+    public List<KeyId> verifying(String of) {
+      return List.of(KEYS.get(of).verifyingKey().id());
+    }
+
+    @Override
+    public Verdict verify(SignedMessage signed) {
+      return Verifier.of(TrustedKeys.of(signed.origin(), KEYS.get(signed.origin()).verifyingKey()))
+          .verify(signed);
+    }
+
+    @Override
+    public void requireCurrent(String of, KeyId key) {
+      assertThat(key).isEqualTo(KEYS.get(of).verifyingKey().id());
+    }
+  }
+
+  private static final class Pipe implements FrameSink {
+    final Deque<ByteString> frames = new ArrayDeque<>();
+
+    @Override
+    public void send(Frame frame) {
+      frames.add(Frames.encode(frame));
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return frames.size() < 5;
+    }
+
+    void deliver(LinkEnd to) throws Exception {
+      if (!frames.isEmpty() && to.wantsFrames()) {
+        to.receive(Frames.decode(frames.remove()));
+      }
+    }
+  }
+
+  private record SenderDisk(
+      ImmutableList<PeerOutbox.StoredBatch> frames, BatchId dropped, long acknowledged) {
+    static final SenderDisk WIPED = new SenderDisk(ImmutableList.of(), BatchId.NONE, 0);
+
+    long head() {
+      return dropped.position() + frames.size();
+    }
+  }
+
+  private record ReceiverDisk(ImmutableList<Integer> stored, ByteString lastId) {}
+
+  private static final class World implements PeerOutbox, PeerInbox, PeerInbox.Admission {
+    final Random random;
+    final boolean restoresSender;
+    final boolean restoresReceiver;
+    final boolean trims;
+    final List<Integer> sent = new ArrayList<>();
+    SenderDisk sender = SenderDisk.WIPED;
+    SenderDisk senderBackup = sender;
+    ReceiverDisk receiver = new ReceiverDisk(ImmutableList.of(), ByteString.EMPTY);
+    ReceiverDisk receiverBackup = receiver;
+    boolean faulty = true;
+    boolean gapSeen;
+    int issued;
+    Pipe out;
+    Pipe back;
+    LinkEnd sending;
+    LinkEnd receiving;
+
+    World(int seed) {
+      random = new Random(seed);
+      restoresSender = seed % 3 == 1;
+      restoresReceiver = seed % 3 == 2;
+      trims = seed % 2 == 0;
+      connect();
+    }
+
+    void connect() {
+      out = new Pipe();
+      back = new Pipe();
+      sending = new SendingEnd(new Keys("a", random), "b", this, out);
+      receiving = new ReceivingEnd(new Keys("b", random), this, back);
+    }
+
+    void write(Runnable change) {
+      int luck = faulty ? random.nextInt(40) : 9;
+      if (luck != 0) {
+        change.run();
+      }
+      if (luck <= 1) {
+        throw new DiskFailure();
+      }
+    }
+
+    @Override
+    public List<String> forwarded() {
+      return List.of();
+    }
+
+    @Override
+    public Resumption resume(BatchId named, List<KeyId> trusted) {
+      assertThat(trusted).containsExactly(KEYS.get("a").verifyingKey().id());
+      boolean kept = sender.frames.stream().anyMatch(frame -> frame.id().equals(named));
+      Resumption resumption = Resumption.of(named, kept, sender.dropped);
+      gapSeen |= resumption.gap();
+      write(() -> sender = new SenderDisk(sender.frames, sender.dropped, resumption.after()));
+      return resumption;
+    }
+
+    @Override
+    public List<StoredBatch> after(long position) {
+      return sender.frames.stream()
+          .filter(frame -> frame.id().position() > position)
+          .limit(3)
+          .toList();
+    }
+
+    @Override
+    public void acknowledge(long position) {
+      sender.frames.stream()
+          .filter(frame -> frame.id().position() <= position && !gapSeen)
+          .forEach(
+              frame ->
+                  assertThat(receiver.stored).as("acknowledged").contains(number(frame.bundle())));
+      write(() -> sender = new SenderDisk(sender.frames, sender.dropped, position));
+    }
+
+    @Override
+    public void refused(long messages, String reason) {
+      throw new AssertionError(reason);
+    }
+
+    @Override
+    public PeerInbox admit(String origin) {
+      return this;
+    }
+
+    @Override
+    public void unproven(String origin, String cause) {
+      throw new AssertionError(cause);
+    }
+
+    @Override
+    public ByteString open() {
+      return receiver.lastId;
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return random.nextInt(3) > 0;
+    }
+
+    @Override
+    public PeerStatus.Rejections store(List<Frame.Batch> batches) {
+      var all = ImmutableList.<Integer>builder().addAll(receiver.stored);
+      batches.forEach(batch -> all.add(number(batch.bundle())));
+      write(() -> receiver = new ReceiverDisk(all.build(), Iterables.getLast(batches).id()));
+      return new PeerStatus.Rejections(0, "");
+    }
+
+    @Override
+    public void refuseKeys(String reason) {
+      throw new AssertionError(reason);
+    }
+
+    @Override
+    public void gap() {
+      assertThat(gapSeen).isTrue();
+    }
+
+    static int number(ByteString bundle) {
+      return Integer.parseInt(bundle.toStringUtf8());
+    }
+
+    void work() throws Exception {
+      try {
+        switch (random.nextInt(4)) {
+          case 0 -> sending.step();
+          case 1 -> receiving.step();
+          case 2 -> out.deliver(receiving);
+          default -> back.deliver(sending);
+        }
+      } catch (DiskFailure e) {
+        connect();
+      }
+    }
+
+    void happen() {
+      int event = random.nextInt(200);
+      if (event < 30) {
+        var parcel =
+            new StoredBatch(
+                new BatchId(sender.head() + 1, random.nextLong()),
+                "a",
+                ByteString.copyFromUtf8("" + ++issued));
+        sender =
+            new SenderDisk(
+                ImmutableList.<StoredBatch>builder().addAll(sender.frames).add(parcel).build(),
+                sender.dropped,
+                sender.acknowledged);
+        sent.add(issued);
+      } else if (event < 45 && trims && sender.acknowledged > sender.dropped.position()) {
+        sender =
+            new SenderDisk(
+                sender.frames.subList(1, sender.frames.size()),
+                sender.frames.get(0).id(),
+                sender.acknowledged);
+      } else if (event == 50) {
+        connect();
+      } else if (event == 51) {
+        senderBackup = random.nextInt(4) == 0 ? SenderDisk.WIPED : sender;
+        receiverBackup = receiver;
+      } else if (event == 52 && restoresSender) {
+        sender = senderBackup;
+        // What neither disk has any more is beyond any protocol.
+        sent.removeIf(
+            n ->
+                !receiver.stored.contains(n)
+                    && sender.frames.stream().noneMatch(it -> number(it.bundle()) == n));
+        connect();
+      } else if (event == 52 && restoresReceiver) {
+        receiver = receiverBackup;
+        connect();
+      }
+    }
+  }
+
+  @Test
+  void everyMessageArrivesInOrderOrAGapIsReported() throws Exception {
+    int gaps = 0;
+    int resends = 0;
+    for (int seed = 0; seed < Integer.getInteger("splicesig.seeds", 150); seed++) {
+      var world = new World(seed);
+      for (int step = 0; step < 800; step++) {
+        world.happen();
+        world.work();
+      }
+      world.faulty = false;
+      for (int step = 0; step < 3000; step++) {
+        world.work();
+      }
+      List<Integer> stored = world.receiver.stored;
+      List<Integer> distinct = stored.stream().distinct().toList();
+      String label = "seed " + seed;
+      assertThat(world.sender.acknowledged).as(label).isEqualTo(world.sender.head());
+      assertThat(distinct).as(label).isSorted().hasSizeGreaterThan(10);
+      if (world.gapSeen) {
+        assertThat(world.trims && (world.restoresReceiver || world.restoresSender))
+            .as(label)
+            .isTrue();
+        gaps++;
+      }
+      if (!world.gapSeen || !world.restoresReceiver) {
+        assertThat(distinct).as(label).containsAll(world.sent);
+      }
+      if (!world.restoresSender) {
+        assertThat(stored).as("%s: nothing is stored twice", label).isEqualTo(distinct);
+      }
+      resends += stored.size() - distinct.size();
+    }
+    assertThat(gaps).isPositive();
+    assertThat(resends).isPositive();
+  }
+}

@@ -1,0 +1,300 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.KeyId;
+import org.splicesig.SignatureParts;
+import org.splicesig.federation.HookedSource;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.store.StoreContractTest;
+import org.splicesig.federation.internal.store.StoreLimits;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.FederationException;
+import org.sqlite.ProgressHandler;
+
+/** The contract on SQLite, and what only its tables can show. */
+class SqliteStoreTest extends StoreContractTest {
+  @TempDir Path dir;
+  private HookedSource source;
+
+  private Path file() throws IOException {
+    return Files.createDirectories(dir.resolve("odd ?name#=%20é")).resolve("store.db");
+  }
+
+  @Override
+  protected Store open() throws IOException {
+    source = new HookedSource(file());
+    return new JdbcStore(source, limits, () -> now, new SecureRandom());
+  }
+
+  @Override
+  protected void failNextCommit(boolean saved) {
+    source.writes =
+        commit -> {
+          source.writes = HookedSource.Commit::run;
+          if (saved) {
+            commit.run();
+          }
+          throw new SQLException("disk I/O error");
+        };
+  }
+
+  @Override
+  protected Callable<Store> backUp() throws IOException {
+    Path copy = dir.resolve("copy.db");
+    SqliteFiles.copy(file(), copy);
+    return () -> new JdbcStore(SqliteFiles.open(copy), limits, () -> now, new SecureRandom());
+  }
+
+  /** Closes the store, and gives its tables to a test. */
+  private void withTables(ThrowingConsumer<Database> test) throws IOException {
+    store.close();
+    var database = new Database(SqliteFiles.open(file()), () -> now, new SecureRandom());
+    try {
+      test.accept(database);
+    } finally {
+      database.close();
+    }
+  }
+
+  private Sql connect() throws IOException, SQLException {
+    return new Sql(DriverManager.getConnection("jdbc:sqlite:" + file().toUri()));
+  }
+
+  private static Cutter bundle(int messages, int conversations) {
+    List<Draft> drafts =
+        IntStream.range(0, messages)
+            .mapToObj(i -> draft("c" + i % conversations, "8 bytes."))
+            .toList();
+    return Cutter.ofWellFormed(sign("a", drafts).bundles().get(0));
+  }
+
+  private long rows(String table) throws Exception {
+    return Long.parseLong(StoreFile.query(file(), "SELECT count(*) FROM " + table).get(0));
+  }
+
+  @Test
+  void identitiesAreFoundInTheLogAndInTheIndexAfterARestart() throws Exception {
+    List<Cutter> bundles =
+        List.of(bundle(IdentityTable.MAX_LOGGED - 1, 1), bundle(2, 1), bundle(3, 1));
+    for (int count = 1; count <= bundles.size(); count++) {
+      reopen();
+      for (int i = 0; i < count; i++) {
+        int published =
+            store.settle(List.of(new Store.Judged(0, Store.Outcome.VALID, bundles.get(i))), false);
+        assertThat(published).isEqualTo(i == count - 1 ? bundles.get(i).messages().size() : 0);
+      }
+      assertThat(rows("identity")).isEqualTo(count == 1 ? 0 : IdentityTable.MAX_LOGGED + 1);
+    }
+  }
+
+  @Test
+  void aTransactionThatThrowsLeavesNoIdentityBehind() throws Exception {
+    Cutter bundle = bundle(3, 1);
+    withTables(
+        database -> {
+          assertThatThrownBy(
+                  () ->
+                      database.change(
+                          tables -> {
+                            tables.conversations.publish(bundle);
+                            throw new IllegalStateException("half done");
+                          }))
+              .hasMessage("half done");
+          assertThat(database.<Integer>write(tables -> tables.conversations.publish(bundle)))
+              .isEqualTo(3);
+        });
+  }
+
+  @Test
+  void aFullDiskFailsTheWholeWriteAndNoOther() throws Exception {
+    Cutter bundle = bundle(5000, 1);
+    withTables(
+        database -> {
+          database.change(tables -> tables.sql.script("PRAGMA max_page_count = 70"));
+          assertFails(
+              () -> database.change(tables -> tables.conversations.publish(bundle)),
+              FederationException.Reason.STORE_FAILING);
+          assertThat(database.failure().orElseThrow()).contains("SQLITE_FULL");
+          assertThat(rows("run")).isZero();
+
+          database.probe();
+          assertThat(database.failure()).isEmpty();
+          assertThat(database.<Integer>write(tables -> tables.conversations.publish(bundle)))
+              .isEqualTo(5000);
+        });
+  }
+
+  @Test
+  void readersHaveAConnectionEach() throws Exception {
+    var together = new CountDownLatch(4);
+    source.reads =
+        commit -> {
+          together.countDown();
+          Uninterruptibles.awaitUninterruptibly(together);
+          commit.run();
+        };
+    Supplier<Integer> read = () -> store.count("r", OLDEST, 1);
+
+    List<CompletableFuture<Integer>> reads =
+        Stream.generate(() -> CompletableFuture.supplyAsync(read, task -> new Thread(task).start()))
+            .limit(4)
+            .toList();
+
+    assertThat(reads).map(CompletableFuture::join).containsOnly(0);
+  }
+
+  @Test
+  void aPageCountsItsRootSignatures() throws Exception {
+    Bundle small = bundle(200, 1).bundle(IntStream.range(0, 200).toArray());
+    byte[] largest =
+        SignatureParts.join(
+            ByteString.copyFrom(SignatureParts.of(small).proof()).toByteArray(), new byte[65_536]);
+    Cutter padded = Cutter.of(Bundle.of("a", small.messages(), largest));
+    for (int i = 0; i < 200; i++) {
+      store.settle(
+          List.of(new Store.Judged(0, Store.Outcome.VALID, Cutter.of(padded.cut(i)))), false);
+    }
+
+    assertThat(store.read("c0", OLDEST, 10_000).runs()).hasSize(Store.PAGE_BYTES / 65_536);
+  }
+
+  /**
+   * Steps of SQLite's machine stand in for time: they must not grow with what a peer has piled up.
+   */
+  @Test
+  void whatIsSetAsideOrWaitsElsewhereAddsNothingToTheRegularQueries() throws Exception {
+    receive("a", bundle(4000, 4000));
+    List<InboxTable.State> aside =
+        List.of(
+            InboxTable.State.UNKNOWN_KEY, InboxTable.State.REVOKED, InboxTable.State.SUPERSEDED);
+    var steps = new AtomicInteger();
+    var counter =
+        new ProgressHandler() {
+          @Override
+          protected int progress() {
+            steps.incrementAndGet();
+            return 0;
+          }
+        };
+    Database.Change queries =
+        tables -> {
+          for (int id = 1; id <= 3000; id++) {
+            tables.inbox.setAside(id, aside.get(id % 3));
+          }
+          ProgressHandler.setHandler(tables.sql.connection, 1, counter);
+          StoreLimits aDay = limits(1 << 30, Optional.of(Duration.ofDays(1)));
+          assertThat(tables.retention.step(aDay, dropped -> {})).isFalse();
+          assertThat(tables.inbox.totals("a").setAside()).isEqualTo(3000);
+          assertThat(tables.inbox.hasExcess("a", 1)).isFalse();
+          assertThat(tables.inbox.release("a", new KeyId(7))).isFalse();
+          assertThat(tables.inbox.newest("a")).isEqualTo(4000);
+          assertThat(tables.inbox.peers("c3999")).containsExactly("a");
+          assertThat(tables.inbox.waiting("a", "c3999", 10)).hasSize(1);
+          assertThat(tables.inbox.waiting("a", 4000, 1)).hasSize(1);
+          tables.inbox.remove(1);
+          assertThat(tables.inbox.totals("a").setAside()).isEqualTo(2999);
+          ProgressHandler.clearHandler(tables.sql.connection);
+        };
+    withTables(database -> database.change(queries));
+    assertThat(steps.get()).isBetween(1, 2000);
+  }
+
+  @Test
+  void aRootSignatureIsStoredOnceAndGoesWithTheLastThatNeedsIt() throws Exception {
+    limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
+    reopen();
+    Draft withId = draft("r", "1").withId("id");
+    var first = (Store.Accepted) send(withId, draft("s", "2"));
+    assertThat(List.of(rows("run"), rows("root"))).containsExactly(2L, 1L);
+
+    now = now.plus(Duration.ofDays(2));
+    maintain();
+    assertThat(rows("run")).isZero();
+    assertThat(((Store.Accepted) send(withId)).messages()).containsExactly(first.messages().get(0));
+
+    now = now.plus(Duration.ofDays(30));
+    maintain();
+    assertThat(List.of(rows("receipt"), rows("root"))).containsOnly(0L);
+  }
+
+  @Test
+  void aMigrationIsWholeOrNothingAndAnEarlierReleaseRefusesItsResult() throws Exception {
+    send(draft("a", "1"), draft("b", "2"), draft("c", "3"));
+    store.close();
+    Function<String, List<String>> later =
+        script -> Stream.concat(Schema.SCRIPTS.stream(), Stream.of(script)).toList();
+    try (Sql sql = connect()) {
+      assertThatThrownBy(() -> Schema.migrate(sql, later.apply("DELETE FROM run; SELECT nonsense")))
+          .isInstanceOf(SQLException.class);
+    }
+    open().close();
+    try (Sql sql = connect()) {
+      Schema.migrate(sql, later.apply("ALTER TABLE run ADD COLUMN more INTEGER DEFAULT 5"));
+      assertThat(sql.number("SELECT sum(more) FROM run")).isEqualTo(15);
+    }
+    assertThatThrownBy(this::open)
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("this release reads up to");
+  }
+
+  /** Stores that have run a script never run it again: add a script, its hash, and a sample. */
+  @Test
+  void noReleasedScriptHasBeenEdited() {
+    assertThat(Schema.SCRIPTS)
+        .map(script -> Hashing.sha256().hashString(script.replace("\r", ""), UTF_8).toString())
+        .startsWith("155898156be3e924e553bdcd93cc68eaaebbdca9b2342b3a22df21c8fcad08b8");
+  }
+
+  @Test
+  void theRoomInsideTheFileCountsAsFree() {
+    var full = new StoreLimits(1024, 1024, 1 << 30, 1_000_000, Optional.empty(), Duration.ZERO);
+
+    assertThat(JdbcStore.lackOfRoom(full, new Database.Size(200_000, 0), 900_000)).isPresent();
+    assertThat(JdbcStore.lackOfRoom(full, new Database.Size(0, 200_000), 900_000)).isEmpty();
+  }
+
+  @Test
+  void anotherFileIsRefusedAndLeftAlone() throws Exception {
+    store.close();
+    Files.delete(file());
+    try (Sql sql = connect()) {
+      sql.script("CREATE TABLE mine (x)");
+    }
+    byte[] before = Files.readAllBytes(file());
+    assertThatThrownBy(this::open).hasMessageContaining("not a node's store");
+    assertThat(file()).hasBinaryContent(before);
+
+    Files.writeString(file(), "text ".repeat(100));
+    assertThatThrownBy(this::open)
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("not a database");
+  }
+}

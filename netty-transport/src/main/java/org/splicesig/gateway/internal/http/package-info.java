@@ -1,9 +1,0 @@
-/**
- * An HTTP/1.1 server that knows nothing of signatures, and bounds what any number of clients can
- * make it hold.
- *
- * <p>A connection has one request at a time. The request is judged by its head before a byte of its
- * body is kept, and everything that it then holds is charged to one {@link
- * org.splicesig.gateway.internal.http.Memory}.
- */
-package org.splicesig.gateway.internal.http;

@@ -1,0 +1,108 @@
+package org.splicesig.gateway.server;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.splicesig.Algorithm;
+import org.splicesig.KeyId;
+import org.splicesig.SigningKey;
+import org.splicesig.VerifyingKey;
+import org.splicesig.federation.trust.TrustStore;
+import org.splicesig.gateway.internal.directory.Directory;
+import org.splicesig.gateway.internal.directory.Scope;
+
+/**
+ * What the {@code splicesig} commands do to a gateway's directory. A gateway may be running on it,
+ * and takes a change in within about a second. Safe for any number of threads and processes. A
+ * value that breaks a rule throws {@link IllegalArgumentException}, and changes nothing.
+ */
+public final class GatewayDirectory {
+  /** A bearer token, without its secret. With an empty prefix it reaches every context. */
+  public record TokenEntry(String name, List<String> scopes, String prefix) {}
+
+  private final Directory directory;
+
+  private GatewayDirectory(Directory directory) {
+    this.directory = directory;
+  }
+
+  /** Makes a gateway with {@code key} and a token of every scope. It overwrites nothing. */
+  public static GatewayDirectory create(Path path, String origin, String listen, SigningKey key)
+      throws IOException {
+    return new GatewayDirectory(Directory.create(path, origin, listen, key));
+  }
+
+  /** Opens one, unless it is a later release's, and finishes any change that a crash cut short. */
+  public static GatewayDirectory open(Path path) throws IOException {
+    return new GatewayDirectory(Directory.open(path));
+  }
+
+  /** Returns the file in which {@link #create} has put the first token. */
+  public Path firstTokenFile() {
+    return directory.path().resolve(Directory.FIRST_TOKEN);
+  }
+
+  /** Returns why the gateway will not start, if it is to serve beyond loopback with no TLS. */
+  public Optional<String> exposure() throws IOException {
+    return directory.exposure();
+  }
+
+  /** Returns the tokens. */
+  public List<TokenEntry> tokens() throws IOException {
+    return directory.tokens().tokens().stream()
+        .map(
+            it ->
+                new TokenEntry(
+                    it.name(), it.scopes().stream().map(Scope::toString).toList(), it.prefix()))
+        .toList();
+  }
+
+  /** Adds a token and returns its secret, which is not stored. */
+  public String addToken(TokenEntry token) throws IOException {
+    return directory.addToken(
+        token.name(), token.scopes().stream().map(Scope::parse).collect(toSet()), token.prefix());
+  }
+
+  /** Removes a token. */
+  public void removeToken(String name) throws IOException {
+    directory.removeToken(name);
+  }
+
+  /** Returns the peers, and the gateway's own public keys. */
+  public TrustStore trust() {
+    return directory;
+  }
+
+  /** Replaces {@code signing.key} with a new key, by default of the same algorithm. */
+  public VerifyingKey rotateKey(Optional<Algorithm> algorithm) throws IOException {
+    return directory.ownKeys().rotate(algorithm);
+  }
+
+  /**
+   * Moves to a key that exists already, once it has signed.
+   *
+   * @param settings a copy of the settings whose {@code [key]} reaches it, and which replaces them
+   * @param environment where a key's password or PIN is looked up
+   */
+  public void rotateKey(Path settings, VerifyingKey next, Map<String, String> environment)
+      throws IOException {
+    directory.ownKeys().rotate(settings, next, environment);
+  }
+
+  /** Has the current key revoke a retired one. */
+  public void revokeKey(KeyId id, Map<String, String> environment) throws IOException {
+    directory.ownKeys().revoke(id, environment);
+  }
+
+  /**
+   * Copies the gateway to a directory that is new or empty. Returns a line for each thing that a
+   * restore will find changed or missing.
+   */
+  public List<String> backUp(Path to) throws IOException {
+    return directory.backUp(to);
+  }
+}

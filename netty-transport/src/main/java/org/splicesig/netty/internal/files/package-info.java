@@ -1,0 +1,2 @@
+/** Small files that operators write. */
+package org.splicesig.netty.internal.files;

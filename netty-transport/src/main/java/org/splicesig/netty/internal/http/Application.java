@@ -1,0 +1,24 @@
+package org.splicesig.netty.internal.http;
+
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** What the server serves. Every method is called on an event loop, and must not block. */
+public interface Application {
+  /** Answers one request, whose body has arrived. */
+  interface Handler {
+    CompletionStage<Reply> handle(Call call);
+  }
+
+  /** Judges a request by its head, and returns its handler or throws a {@link Problem}. */
+  Handler admit(HttpRequest head);
+
+  /** Hears of each answer, as it starts to be written. */
+  default void answered(HttpRequest head, int status, long nanos) {}
+
+  /** Returns the answer to one of the application's own exceptions. Any other is a 500. */
+  default Optional<Problem> refusal(Throwable failure) {
+    return Optional.empty();
+  }
+}

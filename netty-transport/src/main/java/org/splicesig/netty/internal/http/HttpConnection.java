@@ -1,0 +1,424 @@
+package org.splicesig.netty.internal.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.splicesig.netty.internal.failure.EventLoops;
+import org.splicesig.netty.internal.http.ClientTimeouts.Awaited;
+
+/**
+ * Takes one client's requests, one at a time, from head to reply. All runs on its event loop.
+ *
+ * <p>A refusal is sent at once, while the rest of the body is read and dropped: closing a socket
+ * with unread input resets it, and the client might never see the answer.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends the connection.
+final class HttpConnection extends ChannelInboundHandlerAdapter {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
+
+  /** What all connections share. */
+  record Shared(
+      Application application,
+      ServedHosts hosts,
+      MemoryBudget memory,
+      Workers workers,
+      ClientTimeouts patience,
+      int maxBody) {}
+
+  private record Accepted(Application.Handler handler, Body body) {}
+
+  /** One request and its answer. The answer may be sent before the request has all arrived. */
+  private final class Exchange {
+    final HttpRequest head;
+    final long startedAt = System.nanoTime();
+    final MemoryBudget.Lease lease = shared.memory().lease();
+
+    /** Present while the body is being kept. */
+    @Nullable Accepted accepted;
+
+    /** Present once the request is being answered. */
+    @Nullable Call call;
+
+    int bytesSinceProgress;
+    boolean received;
+    boolean sent;
+
+    Exchange(HttpRequest head) {
+      this.head = head;
+    }
+  }
+
+  private final Shared shared;
+  private final SocketChannel channel;
+  private final PausingDecoder gate;
+  private final boolean surplus;
+  private final boolean plainLoopback;
+  private final Consumer<HttpConnection> onTakeover;
+  private @Nullable Exchange exchange;
+
+  /** Whether the connection ends after the current exchange. */
+  private boolean ending;
+
+  private boolean stopping;
+
+  /** Whether the client may still be sending when the connection ends. */
+  private boolean unread;
+
+  private volatile long since = System.nanoTime();
+  private volatile Awaited awaited = Awaited.HEAD;
+
+  /** Makes one that, if it is {@code surplus}, only refuses its first request. */
+  HttpConnection(
+      Shared shared,
+      SocketChannel channel,
+      PausingDecoder gate,
+      boolean surplus,
+      Consumer<HttpConnection> onTakeover) {
+    this.onTakeover = onTakeover;
+    this.shared = shared;
+    this.channel = channel;
+    this.gate = gate;
+    this.surplus = surplus;
+    plainLoopback =
+        channel.pipeline().get(SslHandler.class) == null
+            && channel.localAddress().getAddress().isLoopbackAddress();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object part) {
+    try {
+      if (part instanceof HttpRequest head && awaited != Awaited.CLOSE) {
+        exchange = new Exchange(head);
+        begin(exchange);
+      }
+      if (part instanceof HttpContent content && exchange != null) {
+        receive(exchange, content);
+      }
+    } finally {
+      ReferenceCountUtil.release(part);
+    }
+  }
+
+  private void begin(Exchange exchange) {
+    HttpRequest head = exchange.head;
+    await(Awaited.PROGRESS);
+    ending |= surplus || !HttpUtil.isKeepAlive(head);
+    boolean canGoOn = false;
+    try {
+      HttpHeads.requireSupported(head);
+      canGoOn = HttpHeads.canSkipBody(head, shared.maxBody());
+      if (plainLoopback) {
+        shared.hosts().require(head);
+      }
+      if (surplus) {
+        throw Problem.unavailable("the gateway has too many connections");
+      }
+      Application.Handler handler = shared.application().admit(head);
+      int length = HttpHeads.bodyLength(head, shared.maxBody());
+      if (length > Call.SMALL_BODY) {
+        shared.memory().requireRoomToReceive();
+        shared.workers().requireRoom();
+      }
+      exchange.accepted = new Accepted(handler, new Body(exchange.lease, length));
+    } catch (RuntimeException e) {
+      refuse(exchange, Problem.of(e, shared.application()), canGoOn);
+      return;
+    }
+    if (HttpUtil.is100ContinueExpected(head)) {
+      channel.writeAndFlush(
+          new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+    }
+  }
+
+  private void receive(Exchange exchange, HttpContent content) {
+    if (content.decoderResult().isFailure()) {
+      abort(exchange, new Problem(400, "the body's chunks are malformed"));
+      return;
+    }
+    exchange.bytesSinceProgress += content.content().readableBytes();
+    if (exchange.bytesSinceProgress >= Reply.SLICE) {
+      exchange.bytesSinceProgress = 0;
+      await(Awaited.PROGRESS);
+    }
+    if (exchange.accepted != null) {
+      try {
+        exchange.accepted.body().append(content.content());
+      } catch (Problem e) {
+        refuse(exchange, e, HttpHeads.canSkipBody(exchange.head, shared.maxBody()));
+      }
+    }
+    if (content instanceof LastHttpContent) {
+      exchange.received = true;
+      gate.pause();
+      if (exchange.accepted != null) {
+        dispatch(exchange, exchange.accepted);
+      } else if (exchange.sent) {
+        finish();
+      }
+    }
+  }
+
+  private void dispatch(Exchange exchange, Accepted accepted) {
+    exchange.accepted = null;
+    var call = new Call(channel, shared.workers(), exchange.lease, accepted.body());
+    exchange.call = call;
+    if (stopping) {
+      call.hurry();
+    }
+    answer(exchange, () -> accepted.handler().handle(call), reply -> send(exchange, reply));
+  }
+
+  /** Gives {@code next}, on the event loop, the reply or the problem that {@code work} ends in. */
+  private void answer(
+      Exchange exchange, Supplier<CompletionStage<Reply>> work, Consumer<Reply> next) {
+    await(Awaited.NOTHING);
+    CompletionStage<Reply> answer;
+    try {
+      answer = work.get();
+    } catch (RuntimeException e) {
+      answer = CompletableFuture.failedFuture(e);
+    }
+    EventLoops.watch(
+        channel,
+        answer.whenComplete(
+            (success, failure) -> {
+              if (failure != null) {
+                exchange.lease.shrinkTo(0);
+              }
+              Reply reply =
+                  failure == null ? success : Problem.of(failure, shared.application()).reply();
+              if (channel.eventLoop().inEventLoop()) {
+                next.accept(reply);
+              } else {
+                channel.eventLoop().execute(() -> next.accept(reply));
+              }
+            }));
+  }
+
+  private void refuse(Exchange exchange, Problem problem, boolean canGoOn) {
+    dropBody(exchange);
+    if (!canGoOn) {
+      ending = true;
+      unread = true;
+    }
+    send(exchange, problem.reply());
+  }
+
+  /** Gives up on a request that will never arrive whole, with an answer unless it has had one. */
+  private void abort(Exchange exchange, Problem problem) {
+    if (exchange.accepted != null) {
+      refuse(exchange, problem, /* canGoOn= */ false);
+    } else {
+      ending = true;
+      unread = true;
+      if (exchange.sent) {
+        finish();
+      }
+    }
+  }
+
+  private static void dropBody(Exchange exchange) {
+    if (exchange.accepted != null) {
+      exchange.accepted.body().release();
+      exchange.accepted = null;
+    }
+  }
+
+  private void send(Exchange exchange, Reply reply) {
+    await(Awaited.PROGRESS);
+    shared
+        .application()
+        .answered(exchange.head, reply.status(), System.nanoTime() - exchange.startedAt);
+    if (reply.sequel() instanceof Reply.Takeover takeover) {
+      // Later, since the decoder that the new owner removes is still on the stack.
+      channel.eventLoop().execute(() -> handOver(takeover));
+      return;
+    }
+    ending |= reply.sequel() != null;
+    channel.write(HttpHeads.of(reply, exchange.head, !ending));
+    if (exchange.head.method().equals(HttpMethod.HEAD)) {
+      reply.body().forEach(ByteBuf::release);
+      write(exchange, List.of(Unpooled.EMPTY_BUFFER), null);
+    } else {
+      write(exchange, reply.body(), reply.sequel());
+    }
+  }
+
+  private void handOver(Reply.Takeover takeover) {
+    if (channel.isActive() && !stopping && !gate.hasWaitingBytes()) {
+      await(Awaited.NOTHING);
+      onTakeover.accept(this);
+      channel.pipeline().remove(this);
+      takeover.owner().accept(channel);
+    } else {
+      channel.close();
+    }
+  }
+
+  private void write(Exchange exchange, List<ByteBuf> body, Reply.@Nullable Sequel sequel) {
+    Reply.More more =
+        sequel instanceof Reply.More it && !requireNonNull(exchange.call).isHurried() ? it : null;
+    await(Awaited.PROGRESS);
+    ReplyWriter.write(
+        channel,
+        body,
+        more == null,
+        () -> await(Awaited.PROGRESS),
+        () -> {
+          exchange.lease.shrinkTo(0);
+          if (more != null && channel.isActive()) {
+            answer(exchange, more.next(), part -> writePart(exchange, part));
+            return;
+          }
+          exchange.sent = true;
+          if (exchange.received || ending) {
+            unread |= !exchange.received;
+            finish();
+          }
+        });
+  }
+
+  /** It is too late for a status, so a problem ends the stream; asking again gets the problem. */
+  private void writePart(Exchange exchange, Reply part) {
+    boolean failed = part.status() != 200;
+    write(exchange, failed ? List.of(Unpooled.EMPTY_BUFFER) : part.body(), part.sequel());
+  }
+
+  private void hurry() {
+    if (exchange != null && exchange.call != null) {
+      exchange.call.hurry();
+    }
+  }
+
+  private void finish() {
+    exchange = null;
+    if (!channel.isActive() || channel.isInputShutdown()) {
+      channel.close();
+    } else if (!ending) {
+      await(Awaited.HEAD);
+      gate.resume();
+    } else if (unread || gate.hasWaitingBytes()) {
+      await(Awaited.CLOSE);
+      gate.discard();
+      SslHandler tls = channel.pipeline().get(SslHandler.class);
+      (tls == null ? channel.newSucceededFuture() : tls.closeOutbound())
+          .addListener(unused -> channel.shutdownOutput());
+    } else {
+      channel.close();
+    }
+  }
+
+  private void await(Awaited next) {
+    if (awaited != Awaited.CLOSE) {
+      since = System.nanoTime();
+      awaited = next;
+    }
+  }
+
+  /** Returns for how long there has been no request, or 0 if there is one. For any thread. */
+  long idleNanos(long now) {
+    Awaited current = awaited;
+    return current == Awaited.HEAD || current == Awaited.CLOSE ? now - since : 0;
+  }
+
+  /** Ends the connection if its client has taken too long. For any thread. */
+  void checkTime() {
+    if (isOverdue()) {
+      channel.eventLoop().execute(this::expire);
+    }
+  }
+
+  private boolean isOverdue() {
+    long patience = shared.patience().nanos(awaited, shared.memory().isTight());
+    return System.nanoTime() - since > patience;
+  }
+
+  private void expire() {
+    if (!isOverdue()) {
+      return;
+    }
+    if (exchange != null && exchange.accepted != null) {
+      abort(exchange, new Problem(408, "the body came too slowly"));
+    } else {
+      channel.close();
+    }
+  }
+
+  /** Ends the connection as soon as it has no request. For any thread. */
+  void end() {
+    channel
+        .eventLoop()
+        .execute(
+            () -> {
+              ending = true;
+              stopping = true;
+              hurry();
+              if (exchange == null) {
+                channel.close();
+              } else if (exchange.sent) {
+                unread = true;
+                finish();
+              }
+            });
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    // A client may close its side and still wait for the answer.
+    if (event instanceof ChannelInputShutdownEvent) {
+      if (exchange == null) {
+        channel.close();
+      } else if (!exchange.received) {
+        abort(exchange, new Problem(400, "the body is cut short"));
+      } else {
+        hurry();
+      }
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    hurry();
+    if (exchange != null) {
+      dropBody(exchange);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    EventLoops.report(channel, cause);
+    // Only the type: Netty's message for a bad TLS record is a dump of it, token and all.
+    String type = Throwables.getRootCause(cause).getClass().getName();
+    if (cause instanceof IOException || cause.getCause() instanceof IOException) {
+      LOG.debug("the connection from {} failed: {}", channel.remoteAddress(), type);
+    } else {
+      LOG.error("a connection failed: {} at {}", type, cause.getStackTrace());
+    }
+    channel.close();
+  }
+}
