@@ -56,6 +56,7 @@
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-kafka</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

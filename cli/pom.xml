@@ -76,7 +76,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>org.splicesig.cli.Splicesig</mainClass>
+              <mainClass>org.splicesig.cli.main.Splicesig</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

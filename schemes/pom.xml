@@ -18,7 +18,6 @@
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-splice</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

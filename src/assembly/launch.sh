@@ -39,7 +39,7 @@ launch() {
     check_classpath "$SPLICESIG_CLASSPATH"
     classpath=$1:$SPLICESIG_CLASSPATH
     shift
-    set -- --enable-native-access=ALL-UNNAMED -cp "$classpath" org.splicesig.cli.Splicesig "$@"
+    set -- --enable-native-access=ALL-UNNAMED -cp "$classpath" org.splicesig.cli.main.Splicesig "$@"
   else
     set -- -jar "$@"
   fi

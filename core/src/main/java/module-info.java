@@ -15,12 +15,6 @@ module org.splicesig {
   exports org.splicesig;
   exports org.splicesig.json;
   exports org.splicesig.spi;
-  exports org.splicesig.internal.keys to
-      org.splicesig.cli,
-      org.splicesig.nativecrypto,
-      org.splicesig.schemes;
-  exports org.splicesig.internal.note to
-      org.splicesig.cli;
 
-  uses org.splicesig.internal.keys.NativeProvider;
+  uses org.splicesig.spi.NativeProvider;
 }

@@ -7,11 +7,10 @@ module org.splicesig.schemes {
   requires com.google.common;
   requires java.management;
   requires org.bouncycastle.provider;
+  requires org.splicesig.splice;
 
   exports org.splicesig.schemes;
-  exports org.splicesig.schemes.internal.measure to
-      org.splicesig.cli;
-  exports org.splicesig.schemes.internal.progressive.measure to
+  exports org.splicesig.schemes.measure to
       org.splicesig.cli,
       org.splicesig.sim;
   exports org.splicesig.schemes.progressive;

@@ -13,6 +13,6 @@ module org.splicesig.nativecrypto {
   requires org.conscrypt;
   requires org.splicesig;
 
-  provides org.splicesig.internal.keys.NativeProvider with
+  provides org.splicesig.spi.NativeProvider with
       org.splicesig.nativecrypto.ConscryptService;
 }

@@ -1,6 +1,9 @@
 package org.splicesig;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.List;
+import org.splicesig.internal.format.SignedNote;
 import org.splicesig.internal.value.Proof;
 
 /** What a well-formed signature claims. None of it is authenticated. Arrays are copies. */
@@ -38,4 +41,17 @@ public sealed interface Inspection permits Proof {
 
   /** Returns the root signature. */
   byte[] rootSignature();
+
+  /**
+   * Returns the checkpoint and the root signature as a <a
+   * href="https://c2sp.org/signed-note">signed note</a>, which the tools of transparency logs can
+   * check.
+   *
+   * @throws IllegalArgumentException unless the key is of Ed25519, and has the id {@link #keyId}
+   */
+  default String signedNote(VerifyingKey key) {
+    checkArgument(key.algorithm().equals("ed25519"), "a signed note needs an Ed25519 key");
+    checkArgument(key.id().equals(keyId()), "the signature names another key");
+    return SignedNote.of(checkpoint(), rootSignature(), key.encoded());
+  }
 }

@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.splicesig.Algorithm;
-import org.splicesig.cli.CompletionCommand.Shell;
 import org.splicesig.splice.SigningMode;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -20,10 +19,9 @@ import picocli.CommandLine.TypeConversionException;
 public final class Converters {
   private Converters() {}
 
-  static CommandLine register(CommandLine commands) {
+  public static CommandLine register(CommandLine commands) {
     return commands
         .registerConverter(Algorithm.class, parsing(Algorithm::parse))
-        .registerConverter(Shell.class, value -> choice(Shell.values(), value))
         .registerConverter(SigningMode.class, value -> choice(SigningMode.values(), value));
   }
 

@@ -39,9 +39,14 @@ public record Session(
     out = new StandardOutput(out);
   }
 
+  /** The root command, which has the session of its subcommands. */
+  public interface Holder {
+    Session session();
+  }
+
   /** Returns the session of a running command, from its {@code @Spec} field. */
   public static Session of(CommandSpec command) {
-    return ((Splicesig) command.root().userObject()).session();
+    return ((Holder) command.root().userObject()).session();
   }
 
   /** Returns a session with no terminal. */
@@ -51,7 +56,7 @@ public record Session(
   }
 
   /** Java cannot tell which streams are terminals, so the launcher says. */
-  static Session ofProcess() {
+  public static Session ofProcess() {
     return new Session(
         new FileInputStream(FileDescriptor.in),
         // System.out would swallow a failed write.

@@ -7,9 +7,9 @@ import java.nio.channels.Pipe;
 import java.util.Objects;
 
 /** Tells a reader that has gone, as {@code head} does, from a write that failed. */
-final class StandardOutput extends OutputStream {
+public final class StandardOutput extends OutputStream {
   /** Nobody reads standard output any more. */
-  static final class ClosedException extends IOException {
+  public static final class ClosedException extends IOException {
     ClosedException(IOException cause) {
       super(cause);
     }

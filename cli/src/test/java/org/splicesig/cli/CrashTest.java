@@ -8,6 +8,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.splicesig.cli.main.Splicesig;
 
 class CrashTest {
   /** Runs a command that waits for input, while another thread dies and a hook never ends. */

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageJson;
 import org.splicesig.SignedMessage;
+import org.splicesig.cli.main.Splicesig;
 
 /** What one run of the command gave. */
 public record Run(int status, String out, String err) {

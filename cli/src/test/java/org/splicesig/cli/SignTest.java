@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.splicesig.Inspection;
 import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
+import org.splicesig.cli.main.Splicesig;
 
 class SignTest extends WithKeys {
   /** Returns each signature as "leaf/size[splices]". */

@@ -21,7 +21,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import org.splicesig.MalformedException;
 import org.splicesig.internal.format.Limits;
-import org.splicesig.internal.keys.Utf16;
+import org.splicesig.internal.format.Utf16;
 
 /**
  * Reads documents that are exactly one JSON value in UTF-8. Safe for any thread.
@@ -63,6 +63,14 @@ public final class JsonDocuments {
                     .maxNumberLength(MAX_NAME_OR_NUMBER)
                     .build())
             .build();
+  }
+
+  /**
+   * Returns whether the remaining bytes start like UTF-16, which is refused. A reader of many
+   * documents can ask this of its input, and name the cause once.
+   */
+  public static boolean startsUtf16(ByteBuffer input) {
+    return Utf16.startsText(input);
   }
 
   /** Reads the document that is a part of {@code json}. */

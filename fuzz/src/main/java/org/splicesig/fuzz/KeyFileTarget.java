@@ -33,10 +33,10 @@ import org.bouncycastle.operator.bc.BcEdECContentSignerBuilder;
 import org.splicesig.Algorithm;
 import org.splicesig.KeyFileException;
 import org.splicesig.KeyId;
+import org.splicesig.PublicKeyFile;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.internal.keys.Pem;
-import org.splicesig.internal.keys.PublicKeyFile;
 import org.splicesig.sim.internal.cost.SeededRandom;
 
 /** Key files of every form. The bytes are also put in base64, which a fuzzer changes poorly. */

@@ -16,7 +16,7 @@ import org.splicesig.MessageJson;
 import org.splicesig.Outgoing;
 import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
-import org.splicesig.internal.keys.Utf16;
+import org.splicesig.internal.format.Utf16;
 
 /** The command's two readers of lines, against a plain split. */
 final class LinesTarget implements Target {

@@ -9,10 +9,10 @@ import java.util.Optional;
 import org.splicesig.KeyFileException;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.schemes.internal.catalog.SchemeCatalog;
 import org.splicesig.schemes.internal.key.ResearchFiles;
 import org.splicesig.schemes.internal.key.ResearchSigner;
 import org.splicesig.schemes.internal.key.Scheme;
-import org.splicesig.schemes.internal.key.Schemes;
 
 /**
  * Makes, reads and writes the keys of research schemes, <b>which are not fit to protect
@@ -27,12 +27,12 @@ public final class ResearchKeys {
 
   /** Returns the schemes' names, as {@link VerifyingKey#algorithm} spells them. */
   public static List<String> names() {
-    return Schemes.names();
+    return SchemeCatalog.names();
   }
 
   /** Returns the one of {@link #names} that this is, in any case and with {@code _} for -. */
   public static Optional<String> lookUp(String name) {
-    return Schemes.find(name).map(Scheme::name);
+    return SchemeCatalog.find(name).map(Scheme::name);
   }
 
   /**
@@ -51,7 +51,7 @@ public final class ResearchKeys {
    * @throws IllegalArgumentException unless {@link #lookUp} knows the name; it lists the choices
    */
   public static SigningKey generate(String name, SecureRandom random) {
-    return ResearchSigner.generate(Schemes.named(name), requireNonNull(random));
+    return ResearchSigner.generate(SchemeCatalog.named(name), requireNonNull(random));
   }
 
   /**
@@ -60,7 +60,7 @@ public final class ResearchKeys {
    * @throws KeyFileException unless the file holds exactly one research key, with its private half
    */
   public static SigningKey readSigningKey(Path file) throws KeyFileException {
-    return ResearchFiles.readPrivate(file, new SecureRandom());
+    return ResearchFiles.readPrivate(file, SchemeCatalog::named, new SecureRandom());
   }
 
   /**
@@ -69,7 +69,7 @@ public final class ResearchKeys {
    * @throws KeyFileException unless the file holds exactly one research key, with its public half
    */
   public static VerifyingKey readVerifyingKey(Path file) throws KeyFileException {
-    return ResearchFiles.readPublic(file, new SecureRandom());
+    return ResearchFiles.readPublic(file, SchemeCatalog::named, new SecureRandom());
   }
 
   /**

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.splicesig.benchmarks.federation.Pair.Flow;
+import org.splicesig.benchmarks.federation.LinkedGateways.Flow;
 import org.splicesig.benchmarks.gateway.Part;
 
 /** Measures the figures of docs/federation.md. The arguments name the parts to run; none is all. */
@@ -16,7 +16,7 @@ public final class FederationBenchmark {
 
   private static final Duration ROUND = Duration.ofSeconds(10);
   private static final Duration DELAY = Duration.ofMillis(300);
-  private static final Shape BULK = new Shape(100, 64, /* ids= */ false);
+  private static final SendLoad BULK = new SendLoad(100, 64, /* ids= */ false);
 
   private FederationBenchmark() {}
 
@@ -25,14 +25,14 @@ public final class FederationBenchmark {
     parts.put("rate", FederationBenchmark::rate);
     parts.put("shapes", FederationBenchmark::shapes);
     parts.put("lazy", FederationBenchmark::lazy);
-    parts.put("backlog", () -> Backlog.measure(BULK));
+    parts.put("backlog", () -> BacklogBenchmark.measure(BULK));
     Part.run("benchmarks/federation", parts, arguments);
   }
 
   private static void rate() throws IOException, InterruptedException {
     Flow near = Flow.NONE;
     Flow far = Flow.NONE;
-    try (var pair = new Pair("")) {
+    try (var pair = new LinkedGateways("")) {
       pair.flow(BULK, WARM_UP);
       // They take turns, so that the machine's drift and the stores' growth fall on both.
       for (boolean delayed : new boolean[] {false, true, true, false}) {
@@ -45,9 +45,9 @@ public final class FederationBenchmark {
     describe("rate, spliced", BULK, near);
     describe("rate, with " + DELAY.toMillis() + " ms each way", BULK, far);
     // One root signature at a time is all that it does, so a few requests keep it busy.
-    var few = new Shape(BULK.messages(), 4, /* ids= */ false);
+    var few = new SendLoad(BULK.messages(), 4, /* ids= */ false);
     Flow simple;
-    try (var pair = new Pair("mode = 'simple'")) {
+    try (var pair = new LinkedGateways("mode = 'simple'")) {
       pair.flow(few, WARM_UP);
       simple = pair.flow(few, ROUND);
     }
@@ -58,9 +58,9 @@ public final class FederationBenchmark {
   }
 
   private static void shapes() throws IOException, InterruptedException {
-    var single = new Shape(1, 256, /* ids= */ false);
-    var withIds = new Shape(BULK.messages(), BULK.connections(), /* ids= */ true);
-    try (var pair = new Pair("")) {
+    var single = new SendLoad(1, 256, /* ids= */ false);
+    var withIds = new SendLoad(BULK.messages(), BULK.connections(), /* ids= */ true);
+    try (var pair = new LinkedGateways("")) {
       pair.flow(single, WARM_UP);
       describe("shapes", single, pair.flow(single, ROUND));
       pair.flow(withIds, ROUND);
@@ -68,7 +68,7 @@ public final class FederationBenchmark {
     }
   }
 
-  private static void describe(String part, Shape shape, Flow flow) {
+  private static void describe(String part, SendLoad shape, Flow flow) {
     report(
         "%s: %s: %,.0f messages/s, %,d to a batch, %,.1f bytes on the link beside each body; the reader ended %.1f s behind",
         part,
@@ -81,16 +81,16 @@ public final class FederationBenchmark {
 
   /** With one request in flight, each is a batch. */
   private static void lazy() throws IOException, InterruptedException {
-    var shape = new Shape(10, 1, /* ids= */ false);
+    var shape = new SendLoad(10, 1, /* ids= */ false);
     int messages = 10_000;
-    try (var pair = new Pair("")) {
+    try (var pair = new LinkedGateways("")) {
       String conversation = pair.newConversation();
       long before = pair.sender.counter("root_signatures");
       pair.send(conversation, shape, messages);
       long batches = pair.sender.counter("root_signatures") - before;
       pair.awaitDelivery();
       pair.requireUnverified(messages);
-      var reader = new Reader(pair.receiver, conversation, shape);
+      var reader = new CheckingReader(pair.receiver, conversation, shape);
       reader.readTo(messages, 100);
       reader.requireEnd(messages);
       report(

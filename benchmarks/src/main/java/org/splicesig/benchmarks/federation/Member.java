@@ -16,14 +16,14 @@ final class Member {
 
   final String origin;
   final GatewayProcess process;
-  private final Relay door;
+  private final LinkProxy door;
 
   /** A new one for each life, and none in between. */
   private @Nullable GatewayClient client;
 
   private int kills;
 
-  Member(String origin, GatewayProcess process, Relay door) {
+  Member(String origin, GatewayProcess process, LinkProxy door) {
     this.origin = origin;
     this.process = process;
     this.door = door;

@@ -45,7 +45,7 @@ public final class Soak {
   };
 
   /** A gateway that has not started, as its peers must know it. */
-  private record Planned(String origin, SigningKey key, Relay door) {
+  private record Planned(String origin, SigningKey key, LinkProxy door) {
     Member start(Closer closer, String[] jvmOptions, Planned... peers) throws IOException {
       List<Peer> known = Arrays.stream(peers).map(Planned::peer).toList();
       var process = closer.register(new GatewayProcess(origin, key, "", known, jvmOptions));
@@ -91,7 +91,7 @@ public final class Soak {
   private Planned plan(String origin, Algorithm algorithm) throws IOException {
     SigningKey key = SigningKey.generate(algorithm);
     keys.add(origin, key.verifyingKey());
-    return new Planned(origin, key, closer.register(new Relay()));
+    return new Planned(origin, key, closer.register(new LinkProxy()));
   }
 
   private boolean run(Duration length, SplittableRandom random)
@@ -110,15 +110,15 @@ public final class Soak {
 
     long until = System.nanoTime() + length.toNanos();
     List<Part> jobs = new ArrayList<>();
-    List<Correspondence> traffic = new ArrayList<>();
-    traffic.add(new Correspondence(survivor, victims, 3, 200));
+    List<MemberTraffic> traffic = new ArrayList<>();
+    traffic.add(new MemberTraffic(survivor, victims, 3, 200));
     for (Member victim : victims) {
-      traffic.add(new Correspondence(victim, List.of(survivor), 5, 10));
+      traffic.add(new MemberTraffic(victim, List.of(survivor), 5, 10));
       SplittableRandom own = random.split();
       jobs.add(() -> victim.harass(own, until));
     }
     Verifier verifier = Verifier.of(keys);
-    for (Correspondence each : traffic) {
+    for (MemberTraffic each : traffic) {
       jobs.add(() -> each.write(until));
       each.readers().forEach(reader -> jobs.add(() -> each.read(reader, verifier, until)));
     }
@@ -128,7 +128,7 @@ public final class Soak {
     report(
         "%d kills; %,d messages were acknowledged, and each was read once and in order",
         victims.stream().mapToInt(Member::kills).sum(),
-        traffic.stream().mapToLong(Correspondence::acknowledged).sum());
+        traffic.stream().mapToLong(MemberTraffic::acknowledged).sum());
     return judge();
   }
 

@@ -38,8 +38,8 @@ public final class GatewayBenchmark {
       sign.saturate(WARM_UP);
       health.saturate(ROUND);
       sign.saturate(ROUND);
-      var checked = new Tally();
-      var signed = new Tally();
+      var checked = new RequestTotals();
+      var signed = new RequestTotals();
       for (int round = 0; round < ROUNDS; round++) {
         checked.add(health.saturate(ROUND));
         signed.add(sign.saturate(ROUND));
@@ -55,7 +55,7 @@ public final class GatewayBenchmark {
         var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), CONNECTIONS)) {
       load.saturate(ROUND);
       long before = gateway.counter("root_signatures");
-      Tally tally = load.saturate(ROUND.multipliedBy(ROUNDS));
+      RequestTotals tally = load.saturate(ROUND.multipliedBy(ROUNDS));
       long roots = gateway.counter("root_signatures") - before;
       report(
           "metered: %,d messages a root signature (target 2,000), %.1f roots/s, p99 %.0f ms (target under 300)",
@@ -92,7 +92,7 @@ public final class GatewayBenchmark {
           Math.max(
               capacity(gateway, 2 * CONNECTIONS, WARM_UP), capacity(gateway, CONNECTIONS, ROUND));
       long before = gateway.counter("messages");
-      Tally tally;
+      RequestTotals tally;
       try (var load = new Load(gateway.address(), gateway.signRequest(MESSAGES), 1_800)) {
         tally = load.offer(2 * capacity, Duration.ofMinutes(1));
       }

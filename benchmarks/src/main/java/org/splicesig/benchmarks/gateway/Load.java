@@ -41,7 +41,7 @@ public final class Load implements Closeable {
   private final byte[] head = new byte[256];
   private final List<Client> clients = new ArrayList<>();
   private final Deque<Client> idle = new ArrayDeque<>();
-  private Tally tally = new Tally();
+  private RequestTotals tally = new RequestTotals();
 
   Load(InetSocketAddress server, String request, int connections) throws IOException {
     this(server, repeating(request, connections));
@@ -62,12 +62,12 @@ public final class Load implements Closeable {
   }
 
   /** Sends a connection's next request as soon as the last is answered. */
-  public Tally saturate(Duration duration) throws IOException {
+  public RequestTotals saturate(Duration duration) throws IOException {
     return run(0, duration, Long.MAX_VALUE);
   }
 
   /** Does the same until so many requests are served. */
-  public Tally saturate(long requests) throws IOException {
+  public RequestTotals saturate(long requests) throws IOException {
     return run(0, Duration.ofDays(1), requests);
   }
 
@@ -75,12 +75,12 @@ public final class Load implements Closeable {
    * Sends at a steady rate whatever the server does, as long as a connection is free. A latency
    * counts from when its request was due.
    */
-  Tally offer(double perSecond, Duration duration) throws IOException {
+  RequestTotals offer(double perSecond, Duration duration) throws IOException {
     return run(1e9 / perSecond, duration, Long.MAX_VALUE);
   }
 
-  private Tally run(double gapNanos, Duration duration, long requests) throws IOException {
-    tally = new Tally();
+  private RequestTotals run(double gapNanos, Duration duration, long requests) throws IOException {
+    tally = new RequestTotals();
     long start = System.nanoTime();
     long end = start + duration.toNanos();
     long heardAt = start;

@@ -12,7 +12,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.splicesig.schemes.internal.progressive.measure.Specimen;
+import org.splicesig.schemes.measure.SampleSignatures;
 
 /** One of a scheme's four checks, in a JVM that has run no other. */
 @State(Scope.Thread)
@@ -23,16 +23,16 @@ import org.splicesig.schemes.internal.progressive.measure.Specimen;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH calls prepare first.
 public class ProgressiveBenchmark {
-  /** The scheme's name. {@link Main} gives JMH all that were asked for. */
+  /** The scheme's name. {@link ProgressiveReport} gives JMH all that were asked for. */
   @Param("rsa-2048-progressive")
   public String scheme;
 
-  private Specimen specimen;
+  private SampleSignatures specimen;
   private int calls;
 
   @Setup
   public void prepare() {
-    specimen = Specimen.generate(scheme);
+    specimen = SampleSignatures.generate(scheme);
   }
 
   @Benchmark

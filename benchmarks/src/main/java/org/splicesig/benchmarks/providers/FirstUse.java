@@ -18,14 +18,14 @@ public final class FirstUse {
   public static void main(String[] args) throws GeneralSecurityException {
     byte[] data = {1};
     long start = System.nanoTime();
-    Contender.Key key = Contender.valueOf(args[0]).generate(Algorithm.ED25519).orElseThrow();
+    RootProvider.Key key = RootProvider.valueOf(args[0]).generate(Algorithm.ED25519).orElseThrow();
     if (!key.verify(data, key.sign(data))) {
       throw new IllegalStateException("a wrong verdict");
     }
     System.out.println((System.nanoTime() - start) / 1e6);
   }
 
-  static double medianMillis(Contender contender) throws IOException {
+  static double medianMillis(RootProvider contender) throws IOException {
     double[] millis = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
       Process jvm =

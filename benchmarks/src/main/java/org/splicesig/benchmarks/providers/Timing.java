@@ -20,14 +20,14 @@ final class Timing {
   private static final int CHECKPOINT_BYTES = 110;
   private static final long TURN_NANOS = MILLISECONDS.toNanos(50);
 
-  private final Contender.Key key;
+  private final RootProvider.Key key;
   private final Operation operation;
   private final Random random = new Random(1);
   private final byte[] data = new byte[CHECKPOINT_BYTES];
   private final byte[] signature;
   private final List<Double> micros = new ArrayList<>();
 
-  Timing(Contender.Key key, Operation operation) throws GeneralSecurityException {
+  Timing(RootProvider.Key key, Operation operation) throws GeneralSecurityException {
     this.key = key;
     this.operation = operation;
     this.signature = key.sign(data);

@@ -13,11 +13,8 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.splicesig.schemes.internal.measure.Comparison;
-import org.splicesig.schemes.internal.measure.SplicedQueues;
-import org.splicesig.schemes.internal.measure.Trial;
-import org.splicesig.splice.SplicedSigner;
-import org.splicesig.splice.SplicedVerifier;
+import org.splicesig.schemes.measure.SchemeComparison;
+import org.splicesig.schemes.measure.SchemeTrial;
 
 /** Signs and verifies as one row does, in a JVM that has run no other. */
 @State(Scope.Thread)
@@ -27,11 +24,11 @@ import org.splicesig.splice.SplicedVerifier;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH calls prepare first.
 public class SchemesBenchmark {
-  /** The row's name. {@link Main} gives JMH all that were asked for. */
+  /** The row's name. {@link SchemesReport} gives JMH all that were asked for. */
   @Param("effs-128-1")
   public String row;
 
-  private Trial trial;
+  private SchemeTrial trial;
   private int next;
 
   /** A call may deal with many messages. JMH reports each field as a rate. */
@@ -48,8 +45,8 @@ public class SchemesBenchmark {
     }
   }
 
-  static Comparison comparison() {
-    return new Comparison(new SplicedQueues(SplicedSigner::builder, SplicedVerifier::builder));
+  static SchemeComparison comparison() {
+    return new SchemeComparison();
   }
 
   @Setup

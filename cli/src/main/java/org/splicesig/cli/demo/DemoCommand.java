@@ -53,23 +53,23 @@ public final class DemoCommand implements Callable<Integer> {
     Session session = Session.of(spec);
     Sample sample = readSample(session);
     session.print(DemoPage.introduction(sample));
-    List<Trial> trials = new ArrayList<>();
+    List<ModeTimer> trials = new ArrayList<>();
     for (Algorithm algorithm : List.of(Algorithm.ED25519, Algorithm.ML_DSA_65)) {
       SigningKey key = SigningKey.generate(algorithm);
       for (SigningMode mode : SigningMode.values()) {
-        trials.add(new Trial(key, mode, /* bundled= */ false));
+        trials.add(new ModeTimer(key, mode, /* bundled= */ false));
       }
-      trials.add(new Trial(key, SigningMode.SPLICED, /* bundled= */ true));
+      trials.add(new ModeTimer(key, SigningMode.SPLICED, /* bundled= */ true));
     }
-    var spliced = new Trial(trials.get(0).key(), SigningMode.SPLICED, /* bundled= */ false);
+    var spliced = new ModeTimer(trials.get(0).key(), SigningMode.SPLICED, /* bundled= */ false);
     boolean caught = showChange(spliced, sample, session);
 
-    List<Tally> tallies = measure(trials, sample, session);
+    List<ModeTimes> tallies = measure(trials, sample, session);
     session.print(DemoPage.heading());
     for (int i = 0; i < trials.size(); i++) {
       session.print(DemoPage.row(trials.get(i), tallies.get(i)));
     }
-    Tally total = tallies.stream().reduce(Tally::plus).orElseThrow();
+    ModeTimes total = tallies.stream().reduce(ModeTimes::plus).orElseThrow();
     session.print(DemoPage.notes(sample, total, provider(trials)));
     boolean relayed = showRelay(sample, session);
     return caught && total.valid() == total.messages() && relayed
@@ -77,7 +77,7 @@ public final class DemoCommand implements Callable<Integer> {
         : ExitStatus.NOT_VALID;
   }
 
-  private static String provider(List<Trial> trials) {
+  private static String provider(List<ModeTimer> trials) {
     return trials.stream()
         .map(trial -> trial.key().provider())
         .distinct()
@@ -87,21 +87,21 @@ public final class DemoCommand implements Callable<Integer> {
   private static boolean showRelay(Sample sample, Session session) throws IOException {
     session.print(DemoPage.relayHeading());
     SigningKey key = SigningKey.generate(Algorithm.ED25519);
-    Relay.Outcome outcome =
-        new Relay(key, key.verifyingKey(), PATIENCE)
+    ForwardingDemo.Outcome outcome =
+        new ForwardingDemo(key, key.verifyingKey(), PATIENCE)
             .run(sample.excerpt(), Path.of(System.getProperty("java.io.tmpdir")));
     session.print(DemoPage.relay(sample, outcome));
     return outcome.succeeded();
   }
 
   /** The trials take turns, so that the last gains no more from the compiler than the first. */
-  private static List<Tally> measure(List<Trial> trials, Sample sample, Session session) {
-    Tally[] tallies = new Tally[trials.size()];
+  private static List<ModeTimes> measure(List<ModeTimer> trials, Sample sample, Session session) {
+    ModeTimes[] tallies = new ModeTimes[trials.size()];
     try (Progress progress = Progress.start(session, "measuring")) {
       for (int turn = 0; turn < TURNS; turn++) {
         for (int i = 0; i < tallies.length; i++) {
           progress.show((turn + (double) i / tallies.length) / TURNS, () -> "");
-          Tally tally = trials.get(i).run(sample, TURN_NANOS, System::nanoTime);
+          ModeTimes tally = trials.get(i).run(sample, TURN_NANOS, System::nanoTime);
           tallies[i] = turn <= WARM_UP_TURNS ? tally : tallies[i].plus(tally);
         }
       }
@@ -122,7 +122,7 @@ public final class DemoCommand implements Callable<Integer> {
   }
 
   /** Changes one bit of the first line that has any, and returns whether that was caught. */
-  private static boolean showChange(Trial trial, Sample sample, Session session)
+  private static boolean showChange(ModeTimer trial, Sample sample, Session session)
       throws IOException {
     int index =
         IntStream.range(0, sample.lines().size())

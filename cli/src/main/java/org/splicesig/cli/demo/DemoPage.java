@@ -38,7 +38,7 @@ final class DemoPage {
             ROW, "key", "mode", "messages", "a second", "a second", "signed", "checked", "bytes");
   }
 
-  static String row(Trial trial, Tally tally) {
+  static String row(ModeTimer trial, ModeTimes tally) {
     return Text.format(
         ROW,
         trial.key().verifyingKey().algorithm(),
@@ -57,7 +57,7 @@ final class DemoPage {
     return Text.format("%,.0f", BigDecimal.valueOf(rate).round(new MathContext(2)));
   }
 
-  static String notes(Sample sample, Tally total, String provider) {
+  static String notes(Sample sample, ModeTimes total, String provider) {
     return Text.format(
         """
 
@@ -81,10 +81,11 @@ final class DemoPage {
 
   static String relayHeading() {
     return Text.format(
-        "\nThree gateways on loopback. %s has %s's key, and no link with it.\n", Relay.C, Relay.A);
+        "\nThree gateways on loopback. %s has %s's key, and no link with it.\n",
+        ForwardingDemo.C, ForwardingDemo.A);
   }
 
-  static String relay(Sample sample, Relay.Outcome outcome) {
+  static String relay(Sample sample, ForwardingDemo.Outcome outcome) {
     String steps =
         Text.format(
             """
@@ -92,9 +93,9 @@ final class DemoPage {
               %2$s read %5$,d, and forwarded %6$,d to %3$s
               %3$s read %7$,d, and found %8$,d unchanged and signed by %1$s
             """,
-            Relay.A,
-            Relay.B,
-            Relay.C,
+            ForwardingDemo.A,
+            ForwardingDemo.B,
+            ForwardingDemo.C,
             sample.excerptIsCut()
                 ? "the start of the first line"
                 : Text.count(outcome.written().size(), "line"),

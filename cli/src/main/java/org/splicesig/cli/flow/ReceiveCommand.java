@@ -58,7 +58,7 @@ final class ReceiveCommand implements Callable<Integer> {
       names = "--listen",
       required = true,
       paramLabel = "HOST:PORT",
-      converter = Values.Address.class,
+      converter = FlowConverters.Address.class,
       description =
           "A local address, such as 0.0.0.0:4000 or [::]:4000, or a multicast group to join. Port 0"
               + " takes a free one.")
@@ -67,14 +67,14 @@ final class ReceiveCommand implements Callable<Integer> {
   @Option(
       names = "--idle",
       paramLabel = "SECONDS",
-      converter = Values.Seconds.class,
+      converter = FlowConverters.Seconds.class,
       description = "Exit once no datagram has come for this long. Default: run until interrupted.")
   private Duration idle = ChronoUnit.FOREVER.getDuration();
 
   @Option(
       names = "--skew",
       paramLabel = "SECONDS",
-      converter = Values.Seconds.class,
+      converter = FlowConverters.Seconds.class,
       defaultValue = "1",
       description =
           "Reject as late what was signed more than this long before the start. Raise it for a"
@@ -84,7 +84,7 @@ final class ReceiveCommand implements Callable<Integer> {
   @Option(
       names = "--interface",
       paramLabel = "NAME",
-      converter = Values.Interface.class,
+      converter = FlowConverters.Interface.class,
       description = "For a group: the interface to join it on. Default: the group's route.")
   private @Nullable NetworkInterface via;
 
@@ -92,12 +92,12 @@ final class ReceiveCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Session session = Session.of(spec);
     try (FlowReceiver receiver = listen()) {
-      var counts = new Counts(session, () -> receiver.stats().dropped());
-      try (var ending = new Ending(receiver::close, counts::report)) {
+      var counts = new DatagramCounts(session, () -> receiver.stats().dropped());
+      try (var ending = new FinalReport(receiver::close, counts::report)) {
         InetSocketAddress local = receiver.address();
         String host = InetAddresses.toAddrString(local.getAddress());
         session.tell("listening on " + HostAndPort.fromParts(host, local.getPort()));
-        print(receiver, new Printer(session, counts));
+        print(receiver, new PacketPrinter(session, counts));
       }
     }
     return ExitStatus.OK;
@@ -112,11 +112,11 @@ final class ReceiveCommand implements Callable<Integer> {
     if (via == null) {
       return FlowReceiver.builder(verifier, address).start();
     }
-    Values.requireGroup(address, "--interface");
+    FlowConverters.requireGroup(address, "--interface");
     return FlowReceiver.builder(verifier, address).networkInterface(via).start();
   }
 
-  private void print(FlowReceiver receiver, Printer printer)
+  private void print(FlowReceiver receiver, PacketPrinter printer)
       throws IOException, InterruptedException {
     Optional<Arrival> next = receiver.receive(idle);
     while (next.isPresent()) {

@@ -51,14 +51,14 @@ final class SendCommand implements Callable<Integer> {
       names = "--to",
       required = true,
       paramLabel = "HOST:PORT",
-      converter = Values.Address.class,
+      converter = FlowConverters.Address.class,
       description = "A host or a multicast group. Put an IPv6 address in brackets.")
   private InetSocketAddress to;
 
   @Option(
       names = "--degree",
       paramLabel = "D|star",
-      converter = Values.Degree.class,
+      converter = FlowConverters.Degree.class,
       description = "The degree of a block's tree. Default: ${DEFAULT-VALUE}, which is format 1.")
   private Chaining chaining = Chaining.BINARY;
 
@@ -79,7 +79,7 @@ final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      converter = Values.Amount.class,
+      converter = FlowConverters.Amount.class,
       description = "Send at most N datagrams a second, evenly spaced. Default: no limit.")
   private @Nullable Double rate;
 
@@ -95,7 +95,7 @@ final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--interface",
       paramLabel = "NAME",
-      converter = Values.Interface.class,
+      converter = FlowConverters.Interface.class,
       description = "For a group: the interface to send on. Default: the group's route.")
   private @Nullable NetworkInterface via;
 
@@ -138,11 +138,11 @@ final class SendCommand implements Callable<Integer> {
       sender.maxPacketsPerSecond(rate);
     }
     if (via != null) {
-      Values.requireGroup(to, "--interface");
+      FlowConverters.requireGroup(to, "--interface");
       sender.networkInterface(via);
     }
     if (ttl != null) {
-      Values.requireGroup(to, "--ttl");
+      FlowConverters.requireGroup(to, "--ttl");
       sender.timeToLive(ttl);
     }
     return key.limit(sender);

@@ -100,7 +100,7 @@ final class KafkaVerifyCommand implements Callable<Integer> {
     }
     Session session = Session.of(spec);
     KafkaSettings kafka = options.settings();
-    KeyFiles files = KeyFiles.read(keys, session::tell);
+    WatchedKeyFiles files = WatchedKeyFiles.read(keys, session::tell);
     if (files.isEmpty() && keyWaitSeconds == 0) {
       throw new CommandException(
           "there is no key in any directory, so every record would be rejected");

@@ -37,7 +37,7 @@ final class MetricsServer implements AutoCloseable {
   }
 
   void serve(Worker worker, long bufferBytes) {
-    var metrics = new Metrics(worker, bufferBytes);
+    var metrics = new WorkerMetrics(worker, bufferBytes);
     server.removeContext(starting);
     server.createContext("/", exchange -> answer(exchange, metrics));
   }
@@ -52,7 +52,7 @@ final class MetricsServer implements AutoCloseable {
     }
   }
 
-  private static void answer(HttpExchange exchange, Metrics metrics) throws IOException {
+  private static void answer(HttpExchange exchange, WorkerMetrics metrics) throws IOException {
     try (exchange) {
       String path = exchange.getRequestURI().getPath();
       if (!exchange.getRequestMethod().equals("GET")) {

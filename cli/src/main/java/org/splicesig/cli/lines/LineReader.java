@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Session;
-import org.splicesig.internal.keys.Utf16;
+import org.splicesig.json.JsonDocuments;
 
 /**
  * Splits input at each LF, without decoding it. A last line needs no LF. A line that fits the
@@ -152,7 +152,7 @@ public final class LineReader implements Closeable {
 
   /** Returns whether this is the first line, none of it is read, and it looks like UTF-16. */
   public boolean startsUtf16() {
-    return number == 1 && Utf16.startsText(buffered());
+    return number == 1 && JsonDocuments.startsUtf16(buffered());
   }
 
   /** Returns whether {@link #buffered} has the whole line. */

@@ -11,11 +11,8 @@ import org.splicesig.cli.Converters;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
-import org.splicesig.schemes.internal.measure.Comparison;
-import org.splicesig.schemes.internal.measure.SplicedQueues;
-import org.splicesig.schemes.internal.measure.Standings;
-import org.splicesig.splice.SplicedSigner;
-import org.splicesig.splice.SplicedVerifier;
+import org.splicesig.schemes.measure.ComparisonResults;
+import org.splicesig.schemes.measure.SchemeComparison;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,10 +47,9 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Session session = Session.of(spec);
     results.check();
-    var comparison =
-        new Comparison(new SplicedQueues(SplicedSigner::builder, SplicedVerifier::builder));
+    var comparison = new SchemeComparison();
     List<String> names = comparison.select(wanted);
-    Standings standings;
+    ComparisonResults standings;
     try (Progress progress = Progress.start(session, "comparing")) {
       standings =
           comparison.run(

@@ -13,8 +13,8 @@ import org.splicesig.cli.Converters;
 import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
-import org.splicesig.schemes.internal.progressive.measure.Specimen;
-import org.splicesig.schemes.internal.progressive.measure.Timing;
+import org.splicesig.schemes.measure.CheckTimes;
+import org.splicesig.schemes.measure.SampleSignatures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -49,23 +49,24 @@ final class ProgressiveCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Session session = Session.of(spec);
     results.check();
-    List<String> names = Specimen.select(wanted);
-    List<Timing> timings = new ArrayList<>();
+    List<String> names = SampleSignatures.select(wanted);
+    List<CheckTimes> timings = new ArrayList<>();
     try (Progress progress = Progress.start(session, "timing")) {
       // One key at a time, since an encoded matrix can take a hundred megabytes.
       for (String name : names) {
         DoubleConsumer show =
             done -> progress.show((timings.size() + done) / names.size(), () -> name);
         show.accept(0);
-        timings.add(Timing.of(Specimen.generate(name), Duration.ofMillis(millis), show));
+        timings.add(
+            CheckTimes.of(SampleSignatures.generate(name), Duration.ofMillis(millis), show));
       }
     }
-    results.publish(session, Timing.table(timings), timings, ProgressiveCommand::write);
+    results.publish(session, CheckTimes.table(timings), timings, ProgressiveCommand::write);
     return ExitStatus.OK;
   }
 
-  private static void write(Timing timing, JsonGenerator json) throws IOException {
-    Timing.Facts facts = timing.facts();
+  private static void write(CheckTimes timing, JsonGenerator json) throws IOException {
+    CheckTimes.Facts facts = timing.facts();
     json.writeStringField("name", facts.name());
     json.writeNumberField("plain_us", rounded(timing.plain()));
     json.writeNumberField("valid_us", rounded(timing.valid()));

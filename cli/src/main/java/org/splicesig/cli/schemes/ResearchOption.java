@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Algorithm;
+import org.splicesig.PublicKeyFile;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
-import org.splicesig.internal.keys.PublicKeyFile;
 import org.splicesig.schemes.ResearchKeys;
 import picocli.CommandLine.Option;
 

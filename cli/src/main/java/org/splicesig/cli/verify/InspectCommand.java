@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageJson;
+import org.splicesig.PublicKeyFile;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
@@ -22,8 +23,6 @@ import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
 import org.splicesig.cli.lines.MessageLimit;
 import org.splicesig.cli.schemes.ResearchOption;
-import org.splicesig.internal.keys.PublicKeyFile;
-import org.splicesig.internal.note.SignedNote;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -63,7 +62,7 @@ public final class InspectCommand implements Callable<Integer> {
 
   InspectCommand() {}
 
-  private record Checker(Trust trust, Verifier verifier) {
+  private record Checker(KeysForRun trust, Verifier verifier) {
     Verdict check(SignedMessage signed) {
       trust.admit(signed.origin());
       return verifier.verify(signed);
@@ -107,7 +106,7 @@ public final class InspectCommand implements Callable<Integer> {
     if (checkpoint && keys instanceof PublicKeyFile.Single single) {
       requireEd25519(single.key());
     }
-    Trust trust = Trust.of(keys);
+    KeysForRun trust = KeysForRun.of(keys);
     return new Checker(trust, Verifier.of(trust.keys()));
   }
 
@@ -135,7 +134,7 @@ public final class InspectCommand implements Callable<Integer> {
       print(Explanation.of(line, signed, verdict.name()), out);
     } else if (verdict instanceof Verdict.Valid valid) {
       requireEd25519(valid.key());
-      print(SignedNote.of(signed.inspect(), valid.key()), out);
+      print(signed.inspect().signedNote(valid.key()), out);
     }
     return verdict;
   }

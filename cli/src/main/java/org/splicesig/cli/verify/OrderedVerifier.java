@@ -34,7 +34,7 @@ final class OrderedVerifier {
       @Nullable Pending pending,
       CompletableFuture<Verdict> verdict) {}
 
-  private final Trust trust;
+  private final KeysForRun trust;
   private final long maxBytes;
   private final Sink sink;
   private final VerifyQueue.Manual queue;
@@ -43,7 +43,7 @@ final class OrderedVerifier {
   /** The queue's own bound leaves out verdicts that only wait for an earlier line's. */
   private long waitingBytes;
 
-  OrderedVerifier(Trust trust, long maxBytes, Sink sink, Consumer<Fork> onFork) {
+  OrderedVerifier(KeysForRun trust, long maxBytes, Sink sink, Consumer<Fork> onFork) {
     this.trust = trust;
     this.maxBytes = maxBytes;
     this.sink = sink;

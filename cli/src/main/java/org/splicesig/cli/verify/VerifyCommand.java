@@ -22,7 +22,7 @@ import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
 import org.splicesig.cli.lines.MessageLimit;
 import org.splicesig.cli.schemes.ResearchOption;
-import org.splicesig.cli.verify.Trust.KeyArgument;
+import org.splicesig.cli.verify.KeysForRun.KeyArgument;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -86,7 +86,7 @@ public final class VerifyCommand implements Callable<Integer> {
     Session session = Session.of(spec);
     List<KeyArgument> trusted = new ArrayList<>(keys.stream().map(KeyArgument::parse).toList());
     Path file = sortOperands(trusted);
-    Trust trust = Trust.read(trusted, origin, research);
+    KeysForRun trust = KeysForRun.read(trusted, origin, research);
     try (LineReader lines = LineReader.open(file, session);
         OutputStream totals = openReport(file, trusted)) {
       var verdicts = new VerdictWriter(session.out(), evidence);
@@ -139,7 +139,8 @@ public final class VerifyCommand implements Callable<Integer> {
     return Files.newOutputStream(report);
   }
 
-  private VerifyStats verify(LineReader lines, Trust trust, VerdictWriter verdicts, Session session)
+  private VerifyStats verify(
+      LineReader lines, KeysForRun trust, VerdictWriter verdicts, Session session)
       throws IOException {
     // The rest of the heap is for parsing a message of the greatest length.
     long readAhead = Math.min(MAX_READ_AHEAD, Runtime.getRuntime().maxMemory() / 4);

@@ -28,9 +28,9 @@ class DemoTest {
   }
 
   /** Runs for 20 ticks of a clock that gains {@code step} at each reading. */
-  private static Tally run(SigningMode mode, boolean bundled, long step) throws IOException {
+  private static ModeTimes run(SigningMode mode, boolean bundled, long step) throws IOException {
     var clock = new AtomicLong();
-    return new Trial(KEY, mode, bundled)
+    return new ModeTimer(KEY, mode, bundled)
         .run(sample("a\n\377\0\n\n"), 20, () -> clock.addAndGet(step));
   }
 
@@ -51,14 +51,14 @@ class DemoTest {
 
   @Test
   void theGatewaysCarryAnyLinesAndLeaveNothingBehind(@TempDir Path dir) throws IOException {
-    var relay = new Relay(KEY, KEY.verifyingKey(), Duration.ofSeconds(40));
+    var relay = new ForwardingDemo(KEY, KEY.verifyingKey(), Duration.ofSeconds(40));
     Sample odd = sample("\377\0\n\n\n\033[2J\n" + "x".repeat(1 << 20) + "\n");
     Sample huge = sample("\0".repeat(5 << 20));
 
-    Relay.Outcome ofOdd = relay.run(odd.excerpt(), dir);
-    Relay.Outcome ofHuge = relay.run(huge.excerpt(), dir);
+    ForwardingDemo.Outcome ofOdd = relay.run(odd.excerpt(), dir);
+    ForwardingDemo.Outcome ofHuge = relay.run(huge.excerpt(), dir);
 
-    assertThat(List.of(ofOdd, ofHuge)).allMatch(Relay.Outcome::succeeded);
+    assertThat(List.of(ofOdd, ofHuge)).allMatch(ForwardingDemo.Outcome::succeeded);
     assertThat(DemoPage.relay(odd, ofOdd)).contains("wrote 4 lines", "found 4 ", "hex ff00");
     assertThat(DemoPage.relay(huge, ofHuge)).contains("the start of the first", "1,048,576 bytes");
     assertThat(dir).isEmptyDirectory();
@@ -69,7 +69,8 @@ class DemoTest {
     VerifyingKey other = SigningKey.generate(Algorithm.ED25519).verifyingKey();
     Sample sample = sample("a\nb\n");
 
-    Relay.Outcome outcome = new Relay(KEY, other, Duration.ofSeconds(1)).run(sample.excerpt(), dir);
+    ForwardingDemo.Outcome outcome =
+        new ForwardingDemo(KEY, other, Duration.ofSeconds(1)).run(sample.excerpt(), dir);
 
     assertThat(outcome.succeeded()).isFalse();
     assertThat(DemoPage.relay(sample, outcome)).contains("c.example read 0, and found 0 ");
@@ -78,10 +79,10 @@ class DemoTest {
 
   @Test
   void countsWhatEachModeCosts() throws Exception {
-    Tally merkle = run(SigningMode.MERKLE, false, 100);
-    Tally spliced = run(SigningMode.SPLICED, false, 100);
-    Tally bundled = run(SigningMode.SPLICED, true, 100);
-    for (Tally tally : new Tally[] {merkle, spliced, bundled}) {
+    ModeTimes merkle = run(SigningMode.MERKLE, false, 100);
+    ModeTimes spliced = run(SigningMode.SPLICED, false, 100);
+    ModeTimes bundled = run(SigningMode.SPLICED, true, 100);
+    for (ModeTimes tally : new ModeTimes[] {merkle, spliced, bundled}) {
       assertThat(tally.valid()).isEqualTo(tally.messages()).isEqualTo(10_000);
       assertThat(tally.rootSignatures()).isEqualTo(10);
       assertThat(tally.rootChecks()).isEqualTo(tally.equals(merkle) ? 10 : 1);
@@ -92,7 +93,7 @@ class DemoTest {
 
   @Test
   void theClockStopsASlowMode() throws Exception {
-    Tally simple = run(SigningMode.SIMPLE, false, 1);
+    ModeTimes simple = run(SigningMode.SIMPLE, false, 1);
     assertThat(simple.cutShort()).isTrue();
     assertThat(simple.rootChecks()).isEqualTo(simple.valid()).isEqualTo(11);
   }

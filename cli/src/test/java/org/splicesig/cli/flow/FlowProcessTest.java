@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 
 /** The receiver in a process of its own, with a heap of 48 MiB. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no signals")

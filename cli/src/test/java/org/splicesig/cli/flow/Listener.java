@@ -17,7 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.splicesig.cli.Session;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 
 /** {@code splicesig flow receive} on a thread of this process. */
 final class Listener implements AutoCloseable {

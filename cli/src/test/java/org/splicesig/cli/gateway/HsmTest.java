@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.cli.Run;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 
 /** A gateway whose key is made in, and never leaves, a real SoftHSM2 token. */
 class HsmTest {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.SignedMessage;
 import org.splicesig.cli.Run;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 import org.splicesig.gateway.server.Gateway;
 
 class ServeTest {

@@ -1,7 +1,7 @@
 package org.splicesig.cli.gateway;
 
 import java.lang.reflect.Method;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 
 /**
  * The command, and a switch on standard input that does what restarting an HSM does: each line ends

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.Message;
 import org.splicesig.cli.Run;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.Letter;
 import org.splicesig.gateway.PageRequest;

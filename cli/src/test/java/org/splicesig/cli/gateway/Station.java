@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import org.splicesig.cli.Run;
-import org.splicesig.cli.Splicesig;
+import org.splicesig.cli.main.Splicesig;
 
 /** A gateway over the lives of its processes. One thread starts and kills; any may call. */
 final class Station implements AutoCloseable {

@@ -86,13 +86,13 @@ class KafkaCommandTest {
     }
   }
 
-  private static boolean trusts(KeyFiles files, VerifyingKey key) {
+  private static boolean trusts(WatchedKeyFiles files, VerifyingKey key) {
     return files.keys().status("a", key.id()) instanceof KeyStatus.Trusted;
   }
 
   @Test
   void aKeyFileKeepsItsKeyUntilItHoldsAnother() throws IOException {
-    KeyFiles files = KeyFiles.read(List.of("A=" + pub), told::add);
+    WatchedKeyFiles files = WatchedKeyFiles.read(List.of("A=" + pub), told::add);
 
     Files.writeString(pub, "-----BEGIN PUB");
     files.refresh();
@@ -109,7 +109,7 @@ class KafkaCommandTest {
 
   @Test
   void aKeyDocumentRevokesWhatAnotherFileTrusts() throws IOException {
-    KeyFiles files = KeyFiles.read(List.of("a=" + pub.getParent()), told::add);
+    WatchedKeyFiles files = WatchedKeyFiles.read(List.of("a=" + pub.getParent()), told::add);
     Path document = pub.resolveSibling("a.json");
     String json =
         "{'format':1,'origin':'%s','keys':["
@@ -139,7 +139,7 @@ class KafkaCommandTest {
   void aDirectorysKeysComeAndGoWithItsFiles() throws IOException {
     Path keys = pub.getParent();
     Files.writeString(keys.resolve(".a.pub.swp"), "not a key");
-    KeyFiles files = KeyFiles.read(List.of("a=" + keys), told::add);
+    WatchedKeyFiles files = WatchedKeyFiles.read(List.of("a=" + keys), told::add);
 
     next.write(keys.resolve("next.pub"));
     Files.move(pub, keys.resolve("old.pub"));

@@ -29,7 +29,7 @@ final class BareKey {
   private BareKey() {}
 
   /** Returns the key, if all of {@code text} is one in hex or in either alphabet of base64. */
-  static Optional<Entry> ofText(String text) {
+  static Optional<KeyEntry> ofText(String text) {
     String digits = CharMatcher.whitespace().removeFrom(text);
     boolean hex = digits.chars().allMatch(HexFormat::isHexDigit);
     byte[] bytes;
@@ -63,14 +63,14 @@ final class BareKey {
    *
    * @param decoder a shell command that writes these bytes, for the advice
    */
-  static Entry raw(byte[] bytes, String decoder) {
+  static KeyEntry raw(byte[] bytes, String decoder) {
     if (bytes.length > RAW_BYTES) {
-      return new Entry.Private(() -> seedAndPublicKey(bytes));
+      return new KeyEntry.Private(() -> seedAndPublicKey(bytes));
     }
     String advice =
         "if they are a private Ed25519 seed, convert it with: { echo %s | base64 -d; %s; } | openssl pkey -inform DER -out NEW"
             .formatted(PKCS8_START, decoder);
-    return new Entry.Raw(
+    return new KeyEntry.Raw(
         () -> orRefuse("these 32 bytes are no Ed25519 public key; " + advice, () -> point(bytes)),
         "these 32 bytes may be a public key, with which anybody could sign; " + advice);
   }

@@ -8,14 +8,15 @@ import org.splicesig.VerifyingKey;
 
 /** A public key that has passed the checks of {@link PublicKeys}, in its canonical encoding. */
 final class CheckedPublicKey implements VerifyingKey {
-  private final Scheme scheme;
+  private final SignatureScheme scheme;
   private final String algorithm;
   private final byte[] encoded;
   private final KeyId id;
-  private final Check bouncyCastle;
-  private final Check check;
+  private final SignatureCheck bouncyCastle;
+  private final SignatureCheck check;
 
-  private record BouncyCastle(Scheme scheme, AsymmetricKeyParameter key) implements Check {
+  private record BouncyCastle(SignatureScheme scheme, AsymmetricKeyParameter key)
+      implements SignatureCheck {
     @Override
     public boolean verify(byte[] data, byte[] signature) {
       return scheme.verify(key, data, signature);
@@ -28,7 +29,8 @@ final class CheckedPublicKey implements VerifyingKey {
   }
 
   /** Makes a key that is offered to the native provider when it is first used. */
-  CheckedPublicKey(Scheme scheme, String algorithm, byte[] encoded, AsymmetricKeyParameter key) {
+  CheckedPublicKey(
+      SignatureScheme scheme, String algorithm, byte[] encoded, AsymmetricKeyParameter key) {
     this.scheme = scheme;
     this.algorithm = algorithm;
     this.encoded = encoded;
@@ -37,7 +39,7 @@ final class CheckedPublicKey implements VerifyingKey {
     this.check = new NativeCheck(bouncyCastle, () -> NativeKeys.offer(this));
   }
 
-  private CheckedPublicKey(CheckedPublicKey key, Check check) {
+  private CheckedPublicKey(CheckedPublicKey key, SignatureCheck check) {
     this.scheme = key.scheme;
     this.algorithm = key.algorithm;
     this.encoded = key.encoded;
@@ -47,7 +49,7 @@ final class CheckedPublicKey implements VerifyingKey {
   }
 
   /** Returns an equal key that leaves each signature to {@code other}. */
-  CheckedPublicKey verifyingWith(Check other) {
+  CheckedPublicKey verifyingWith(SignatureCheck other) {
     return new CheckedPublicKey(this, other);
   }
 
@@ -60,7 +62,7 @@ final class CheckedPublicKey implements VerifyingKey {
     return bouncyCastle.verify(data, signature);
   }
 
-  Scheme scheme() {
+  SignatureScheme scheme() {
     return scheme;
   }
 

@@ -74,7 +74,7 @@ public final class CommandKey implements RootSigner {
     try {
       return new ProcessBuilder(command).redirectInput(input.toFile()).start();
     } catch (IOException e) {
-      throw failure("could not be started: " + Causes.root(e), e);
+      throw failure("could not be started: " + FailureText.root(e), e);
     }
   }
 
@@ -93,7 +93,7 @@ public final class CommandKey implements RootSigner {
       }
     } while (!ended);
 
-    String said = Causes.oneLine(errors.toString(UTF_8));
+    String said = FailureText.oneLine(errors.toString(UTF_8));
     String detail = said.isEmpty() ? "" : ": " + said;
     if (process.exitValue() != 0) {
       throw failure("ended with status " + process.exitValue() + detail, null);
@@ -122,6 +122,6 @@ public final class CommandKey implements RootSigner {
   }
 
   private SigningException failure(String what, @Nullable Throwable cause) {
-    return new SigningException(Causes.oneLine(command.get(0) + " " + what), cause);
+    return new SigningException(FailureText.oneLine(command.get(0) + " " + what), cause);
   }
 }

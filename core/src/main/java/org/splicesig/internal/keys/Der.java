@@ -30,15 +30,15 @@ final class Der {
 
   private Der() {}
 
-  static Entry entry(byte[] der) {
+  static KeyEntry entry(byte[] der) {
     return orRefuse("the key is damaged or cut short", () -> entry(ASN1Sequence.getInstance(der)));
   }
 
-  private static Entry entry(ASN1Sequence fields) throws IOException {
+  private static KeyEntry entry(ASN1Sequence fields) throws IOException {
     return switch (shape(fields)) {
       case "SB" -> publicKey(SubjectPublicKeyInfo.getInstance(fields));
       case "II" -> publicKey(new SubjectPublicKeyInfo(RSA, fields));
-      case "SSB" -> new Entry.Certificate(Certificate.getInstance(fields).getTBSCertificate());
+      case "SSB" -> new KeyEntry.Certificate(Certificate.getInstance(fields).getTBSCertificate());
       case "SO" -> Encryption.pkcs8(EncryptedPrivateKeyInfo.getInstance(fields));
       case "IS", "ISS" ->
           throw new BadKeyException(
@@ -47,12 +47,12 @@ final class Der {
     };
   }
 
-  private static Entry publicKey(SubjectPublicKeyInfo info) {
-    return new Entry.Public(() -> PublicKeys.of(info));
+  private static KeyEntry publicKey(SubjectPublicKeyInfo info) {
+    return new KeyEntry.Public(() -> PublicKeys.of(info));
   }
 
   /** Reads any unencrypted form of a private key. */
-  static Entry.Private privateKey(ASN1Sequence fields) throws IOException {
+  static KeyEntry.Private privateKey(ASN1Sequence fields) throws IOException {
     return switch (shape(fields)) {
       case "ISO", "ISO?", "ISO??" -> privateKey(PrivateKeyInfo.getInstance(fields));
       case "IIIIIIIII", "IIIIIIIIIS" -> privateKey(new PrivateKeyInfo(RSA, fields));
@@ -66,18 +66,18 @@ final class Der {
     };
   }
 
-  private static Entry.Private privateKey(PrivateKeyInfo info) {
-    return new Entry.Private(() -> PrivateKeys.of(info));
+  private static KeyEntry.Private privateKey(PrivateKeyInfo info) {
+    return new KeyEntry.Private(() -> PrivateKeys.of(info));
   }
 
   /** The fields are the version, p, q, g, the public y and the private x. */
-  private static Entry.Private traditionalDsa(ASN1Encodable[] fields) throws IOException {
+  private static KeyEntry.Private traditionalDsa(ASN1Encodable[] fields) throws IOException {
     var type =
         new AlgorithmIdentifier(
             id_dsa, new DERSequence(new ASN1Encodable[] {fields[1], fields[2], fields[3]}));
     var stated = new SubjectPublicKeyInfo(type, fields[4]);
     var info = new PrivateKeyInfo(type, fields[5]);
-    return new Entry.Private(() -> PrivateKeys.of(info, PublicKeys.of(stated)));
+    return new KeyEntry.Private(() -> PrivateKeys.of(info, PublicKeys.of(stated)));
   }
 
   /** Returns a letter for each field: Integer, Sequence, Octet string, Bit string, or "?". */

@@ -41,10 +41,10 @@ final class Encryption {
 
   private Encryption() {}
 
-  static Entry pkcs8(EncryptedPrivateKeyInfo info) {
+  static KeyEntry pkcs8(EncryptedPrivateKeyInfo info) {
     AlgorithmIdentifier scheme = info.getEncryptionAlgorithm();
     checkWork(scheme);
-    return new Entry.Encrypted(
+    return new KeyEntry.Encrypted(
         password -> {
           InputDecryptor decryptor = decryptor(scheme, password);
           var encrypted = new ByteArrayInputStream(info.getEncryptedData());
@@ -53,13 +53,13 @@ final class Encryption {
   }
 
   /** A traditional PEM block whose {@code DEK-Info} header gives the cipher and its IV. */
-  static Entry legacyPem(String dekInfo, byte[] encrypted) {
+  static KeyEntry legacyPem(String dekInfo, byte[] encrypted) {
     Matcher header = DEK_INFO.matcher(dekInfo);
     if (!header.matches()) {
       throw new BadKeyException(UNSUPPORTED_CIPHER);
     }
     byte[] iv = HexFormat.of().parseHex(header.group(2));
-    return new Entry.Encrypted(
+    return new KeyEntry.Encrypted(
         password -> {
           // OpenSSL hashes the password's UTF-8; BouncyCastle takes one byte from each char.
           char[] utf8 = new String(Strings.toUTF8ByteArray(password), ISO_8859_1).toCharArray();

@@ -17,19 +17,20 @@ record JcaOperation(String algorithm, Provider provider, Initializer initializer
     void init(Signature signature) throws InvalidKeyException;
   }
 
-  static JcaOperation signing(Scheme scheme, PrivateKey key, Provider provider) {
+  static JcaOperation signing(SignatureScheme scheme, PrivateKey key, Provider provider) {
     return new JcaOperation(
         name(scheme, key.getAlgorithm(), provider), provider, s -> s.initSign(key));
   }
 
-  static JcaOperation verifying(Scheme scheme, PublicKey key, Provider provider) {
+  static JcaOperation verifying(SignatureScheme scheme, PublicKey key, Provider provider) {
     return new JcaOperation(
         name(scheme, key.getAlgorithm(), provider), provider, s -> s.initVerify(key));
   }
 
   // Some providers offer SLH-DSA only under the name of each parameter set, which keys carry.
-  private static String name(Scheme scheme, String keyAlgorithm, Provider provider) {
-    return scheme == Scheme.SLH_DSA && provider.getService("Signature", scheme.jcaName()) == null
+  private static String name(SignatureScheme scheme, String keyAlgorithm, Provider provider) {
+    return scheme == SignatureScheme.SLH_DSA
+            && provider.getService("Signature", scheme.jcaName()) == null
         ? keyAlgorithm
         : scheme.jcaName();
   }

@@ -25,7 +25,7 @@ final class Jks {
   }
 
   /** Returns the store's one private key with its certificate, or else its one certificate. */
-  static List<Entry> entries(byte[] file) {
+  static List<KeyEntry> entries(byte[] file) {
     // To read JCEKS, the JDK deserialises Java objects from the file.
     if (Ints.fromByteArray(file) == JCEKS_MAGIC) {
       throw new BadKeyException("this is a JCEKS key store; " + extract(""));
@@ -35,9 +35,9 @@ final class Jks {
       // The store's password only guards a checksum. Each private key has a password of its own.
       store.load(new ByteArrayInputStream(file), null);
       String alias = onlyAlias(store);
-      Entry certificate = Der.entry(store.getCertificate(alias).getEncoded());
+      KeyEntry certificate = Der.entry(store.getCertificate(alias).getEncoded());
       return store.isKeyEntry(alias)
-          ? List.of(certificate, new Entry.Encrypted(password -> open(store, alias, password)))
+          ? List.of(certificate, new KeyEntry.Encrypted(password -> open(store, alias, password)))
           : List.of(certificate);
     } catch (BadKeyException e) {
       throw e;

@@ -41,7 +41,7 @@ final class Jwk {
   }
 
   /** Returns the one key for signatures that {@code json} holds. */
-  static Entry entry(String json) {
+  static KeyEntry entry(String json) {
     byte[] bytes = json.getBytes(UTF_8);
     List<Jwk> keys;
     try {
@@ -60,8 +60,8 @@ final class Jwk {
     }
     Jwk key = keys.get(0);
     return key.members.containsKey("d")
-        ? new Entry.Private(() -> orRefuse(DAMAGED, key::privateKey))
-        : new Entry.Public(() -> orRefuse(DAMAGED, key::publicKey));
+        ? new KeyEntry.Private(() -> orRefuse(DAMAGED, key::privateKey))
+        : new KeyEntry.Public(() -> orRefuse(DAMAGED, key::publicKey));
   }
 
   /** Returns the object itself, and those in its {@code keys}. */
@@ -92,7 +92,7 @@ final class Jwk {
         switch (text("kty")) {
           case "OKP" -> {
             if (!text("crv").equals("Ed25519")) {
-              throw KeyPolicy.unsupported(Causes.oneLine(text("crv")));
+              throw KeyPolicy.unsupported(FailureText.oneLine(text("crv")));
             }
             yield new Ed25519PublicKeyParameters(bytes("x"));
           }

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.VerifyingKey;
+import org.splicesig.internal.format.Utf16;
 
 /**
  * What a key file holds, and which key that means. All its entries must be the same key, apart from
@@ -30,14 +31,14 @@ public final class KeyContents {
   private static final String AMBIGUOUS =
       "ambiguous: there are several different keys; keep only the one that is meant";
 
-  private final List<Entry> entries;
+  private final List<KeyEntry> entries;
 
-  private KeyContents(List<Entry> entries) {
+  private KeyContents(List<KeyEntry> entries) {
     this.entries = entries;
-    int certificates = all(Entry.Certificate.class).size();
+    int certificates = all(KeyEntry.Certificate.class).size();
     if (certificates > MAX_CERTIFICATES
         || entries.size() - certificates > MAX_KEYS
-        || all(Entry.Encrypted.class).size() > 1) {
+        || all(KeyEntry.Encrypted.class).size() > 1) {
       throw new BadKeyException(AMBIGUOUS);
     }
   }
@@ -58,7 +59,7 @@ public final class KeyContents {
     if (clean.stripLeading().startsWith("{") && clean.contains("\"kty\"")) {
       return new KeyContents(List.of(Jwk.entry(clean)));
     }
-    List<Entry> entries = new ArrayList<>(Pem.entries(clean));
+    List<KeyEntry> entries = new ArrayList<>(Pem.entries(clean));
     entries.addAll(OpenSsh.publicLines(clean));
     if (entries.isEmpty()) {
       entries.add(BareKey.ofText(clean).orElseThrow(() -> new BadKeyException(NO_KEY)));
@@ -97,19 +98,19 @@ public final class KeyContents {
     if (keys.isEmpty()) {
       throw new BadKeyException("this is a private key, but a public key is needed");
     }
-    all(Entry.Private.class).forEach(entry -> keys.add(entry.key().get().verifyingKey()));
+    all(KeyEntry.Private.class).forEach(entry -> keys.add(entry.key().get().verifyingKey()));
     checkSame(keys);
     return keys.get(0);
   }
 
   /** Returns the private key, and asks for the password only if it is encrypted. */
   public InMemoryKey privateKey(Supplier<char @Nullable []> password) {
-    if (entries.get(0) instanceof Entry.Raw entry) {
+    if (entries.get(0) instanceof KeyEntry.Raw entry) {
       throw new BadKeyException(entry.doubt());
     }
     List<InMemoryKey> secrets = new ArrayList<>();
-    all(Entry.Private.class).forEach(entry -> secrets.add(entry.key().get()));
-    for (Entry.Encrypted entry : all(Entry.Encrypted.class)) {
+    all(KeyEntry.Private.class).forEach(entry -> secrets.add(entry.key().get()));
+    for (KeyEntry.Encrypted entry : all(KeyEntry.Encrypted.class)) {
       char[] given = password.get();
       if (given == null) {
         throw new BadKeyException("the key is encrypted, and no password was given");
@@ -119,7 +120,7 @@ public final class KeyContents {
     if (secrets.isEmpty()) {
       throw new BadKeyException(
           "this is a %s, but a private key is needed"
-              .formatted(all(Entry.Public.class).isEmpty() ? "certificate" : "public key"));
+              .formatted(all(KeyEntry.Public.class).isEmpty() ? "certificate" : "public key"));
     }
     List<VerifyingKey> keys = publicKeys();
     secrets.forEach(secret -> keys.add(secret.verifyingKey()));
@@ -129,10 +130,13 @@ public final class KeyContents {
 
   private List<VerifyingKey> publicKeys() {
     List<VerifyingKey> keys = new ArrayList<>();
-    all(Entry.Public.class).forEach(entry -> keys.add(entry.key().get()));
-    all(Entry.Raw.class).forEach(entry -> keys.add(entry.key().get()));
+    all(KeyEntry.Public.class).forEach(entry -> keys.add(entry.key().get()));
+    all(KeyEntry.Raw.class).forEach(entry -> keys.add(entry.key().get()));
     List<TBSCertificate> chain =
-        all(Entry.Certificate.class).stream().map(Entry.Certificate::body).distinct().toList();
+        all(KeyEntry.Certificate.class).stream()
+            .map(KeyEntry.Certificate::body)
+            .distinct()
+            .toList();
     if (!chain.isEmpty()) {
       keys.add(PublicKeys.of(leaf(chain).getSubjectPublicKeyInfo()));
     }
@@ -160,7 +164,7 @@ public final class KeyContents {
                         !other.equals(issuer) && other.getIssuer().equals(issuer.getSubject())));
   }
 
-  private <E extends Entry> List<E> all(Class<E> kind) {
+  private <E extends KeyEntry> List<E> all(Class<E> kind) {
     return ImmutableList.copyOf(Iterables.filter(entries, kind));
   }
 

@@ -1,6 +1,7 @@
 package org.splicesig.internal.keys;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNullElse;
@@ -21,7 +22,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyDocument;
 import org.splicesig.KeyFileException;
+import org.splicesig.MalformedException;
+import org.splicesig.PublicKeyFile;
 import org.splicesig.VerifyingKey;
 
 /** Moves keys to and from files, and words each failure as one line. */
@@ -37,6 +41,21 @@ public final class KeyFiles {
   /** Implements {@link VerifyingKey#read}. */
   public static VerifyingKey readPublic(Path file) throws KeyFileException {
     return read(file, KeyContents::publicKey);
+  }
+
+  /** Implements {@link PublicKeyFile#read}. */
+  public static PublicKeyFile readPublicKeys(Path file) throws KeyFileException {
+    byte[] bytes = readStart(file, KeyDocument.MAX_BYTES + 1);
+    try {
+      String text = KeyContents.text(bytes);
+      if (!KeyDocumentReader.resembles(text)) {
+        return new PublicKeyFile.Single(KeyContents.of(bytes).publicKey());
+      }
+      byte[] json = bytes.length > KeyDocument.MAX_BYTES ? bytes : text.getBytes(UTF_8);
+      return new PublicKeyFile.Document(file, KeyDocument.parse(json));
+    } catch (BadKeyException | MalformedException e) {
+      throw new KeyFileException(file, String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** Writes the text of a private key, with the promises of {@code SigningKey.write}. */

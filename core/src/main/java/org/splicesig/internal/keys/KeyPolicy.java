@@ -25,16 +25,16 @@ final class KeyPolicy {
   private KeyPolicy() {}
 
   /** Returns the scheme that a key of this type signs with, or refuses the type by its name. */
-  static Scheme scheme(AlgorithmIdentifier type) {
+  static SignatureScheme scheme(AlgorithmIdentifier type) {
     ASN1ObjectIdentifier oid = type.getAlgorithm();
     return switch (oid.getId()) {
-      case "1.3.101.112" -> Scheme.ED25519;
+      case "1.3.101.112" -> SignatureScheme.ED25519;
       case "1.2.840.10045.2.1" ->
           Curves.of(type.getParameters()).equals(Curves.P256)
-              ? Scheme.ECDSA_P256
-              : Scheme.ECDSA_P384;
-      case "1.2.840.113549.1.1.1" -> Scheme.RSA;
-      case "1.2.840.10040.4.1" -> Scheme.DSA;
+              ? SignatureScheme.ECDSA_P256
+              : SignatureScheme.ECDSA_P384;
+      case "1.2.840.113549.1.1.1" -> SignatureScheme.RSA;
+      case "1.2.840.10040.4.1" -> SignatureScheme.DSA;
       case "1.2.840.113549.1.1.10" -> throw unsupported("RSA-PSS");
       case "1.3.101.110" -> throw unsupported("X25519");
       case "1.3.101.111" -> throw unsupported("X448");
@@ -44,12 +44,12 @@ final class KeyPolicy {
   }
 
   // NIST numbers the parameter sets of each scheme consecutively.
-  private static Scheme postQuantum(ASN1ObjectIdentifier oid) {
+  private static SignatureScheme postQuantum(ASN1ObjectIdentifier oid) {
     if (isNistSignature(oid, 17, 19)) {
-      return Scheme.ML_DSA;
+      return SignatureScheme.ML_DSA;
     }
     if (isNistSignature(oid, 20, 31)) {
-      return Scheme.SLH_DSA;
+      return SignatureScheme.SLH_DSA;
     }
     if (isNistSignature(oid, 32, 34)) {
       throw unsupported("pre-hash ML-DSA");

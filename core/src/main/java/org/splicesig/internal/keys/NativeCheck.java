@@ -12,14 +12,14 @@ import org.splicesig.internal.keys.NativeKeys.Handover;
  * <p>A forgery would thus cost two checks. So after one, BouncyCastle alone is asked until a
  * signature passes, and a flood of forgeries costs what it would with no native provider.
  */
-final class NativeCheck implements Check {
-  private final Check bouncyCastle;
+final class NativeCheck implements SignatureCheck {
+  private final SignatureCheck bouncyCastle;
   private final Supplier<Handover> handover;
 
   // Either value gives the same verdict, so a race costs only time.
   private volatile boolean lastWasForged;
 
-  NativeCheck(Check bouncyCastle, Supplier<Handover> handover) {
+  NativeCheck(SignatureCheck bouncyCastle, Supplier<Handover> handover) {
     this.bouncyCastle = bouncyCastle;
     this.handover = Suppliers.memoize(handover::get);
   }

@@ -14,6 +14,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.spi.NativeProvider;
 
 /** Hands keys to a {@link NativeProvider}, which it loads for the first key that it wants. */
 final class NativeKeys {
@@ -77,7 +78,7 @@ final class NativeKeys {
     try {
       return new Loaded(service.load(), "");
     } catch (LinkageError | RuntimeException e) {
-      return new Loaded(null, Ascii.truncate(Causes.root(e), 400, "..."));
+      return new Loaded(null, Ascii.truncate(FailureText.root(e), 400, "..."));
     }
   }
 

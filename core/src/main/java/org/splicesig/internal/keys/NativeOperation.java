@@ -34,7 +34,7 @@ final class NativeOperation {
   }
 
   /** Throws {@link BadKeyException} if the provider lacks the algorithm or refuses the key. */
-  static NativeOperation of(Scheme scheme, JcaOperation whole) {
+  static NativeOperation of(SignatureScheme scheme, JcaOperation whole) {
     NativeOperation prepared =
         switch (scheme) {
           case ECDSA_P256 ->

@@ -27,12 +27,12 @@ final class OpenSsh {
   private OpenSsh() {}
 
   /** Returns the key of each line such as {@code ssh-ed25519 AAAA… comment}. */
-  static List<Entry> publicLines(String text) {
+  static List<KeyEntry> publicLines(String text) {
     return PUBLIC_LINE
         .matcher(text)
         .results()
         .map(line -> orRefuse(DAMAGED, () -> Base64.getDecoder().decode(line.group(1))))
-        .<Entry>map(blob -> new Entry.Public(() -> publicKey(blob)))
+        .<KeyEntry>map(blob -> new KeyEntry.Public(() -> publicKey(blob)))
         .toList();
   }
 
@@ -40,7 +40,7 @@ final class OpenSsh {
    * Reads the content of an {@code OPENSSH PRIVATE KEY} block. Its header is in the clear, so a key
    * of the wrong type is refused before anyone types a password.
    */
-  static Entry privateKey(byte[] blob) {
+  static KeyEntry privateKey(byte[] blob) {
     return orRefuse(
         DAMAGED,
         () -> {
@@ -57,8 +57,8 @@ final class OpenSsh {
           byte[] stated = field(header);
           checkType(stated);
           return encrypted
-              ? new Entry.Encrypted(password -> open(blob, password, publicKey(stated)))
-              : new Entry.Private(() -> open(blob, null, publicKey(stated)));
+              ? new KeyEntry.Encrypted(password -> open(blob, password, publicKey(stated)))
+              : new KeyEntry.Private(() -> open(blob, null, publicKey(stated)));
         });
   }
 

@@ -27,7 +27,7 @@ public final class Pem {
   }
 
   /** Returns the keys and certificates in {@code text}, and passes over all else. */
-  static List<Entry> entries(String text) {
+  static List<KeyEntry> entries(String text) {
     // PemReader sees a marker only at the start of a line, so it would miss a key that is indented,
     // or that was appended to a file with no last line end.
     String tidy =
@@ -35,7 +35,7 @@ public final class Pem {
     return orRefuse(
         "a PEM block is damaged or cut short",
         () -> {
-          List<Entry> entries = new ArrayList<>();
+          List<KeyEntry> entries = new ArrayList<>();
           try (var reader = new PemReader(new StringReader(tidy))) {
             for (PemObject block; (block = reader.readPemObject()) != null; ) {
               entry(block).ifPresent(entries::add);
@@ -45,7 +45,7 @@ public final class Pem {
         });
   }
 
-  private static Optional<Entry> entry(PemObject block) {
+  private static Optional<KeyEntry> entry(PemObject block) {
     return switch (block.getType()) {
       case "PRIVATE KEY",
           "ENCRYPTED PRIVATE KEY",
@@ -65,7 +65,7 @@ public final class Pem {
     };
   }
 
-  private static Entry traditional(PemObject block) {
+  private static KeyEntry traditional(PemObject block) {
     for (Object element : block.getHeaders()) {
       if (element instanceof PemHeader header && header.getName().equals("DEK-Info")) {
         return Encryption.legacyPem(header.getValue(), block.getContent());

@@ -43,7 +43,7 @@ final class PrivateKeys {
     return orRefuse(
         DAMAGED,
         () -> {
-          Scheme scheme = KeyPolicy.scheme(info.getPrivateKeyAlgorithm());
+          SignatureScheme scheme = KeyPolicy.scheme(info.getPrivateKeyAlgorithm());
           return switch (scheme) {
             case ED25519 -> ed25519(info);
             case ECDSA_P256, ECDSA_P384 -> ecdsa(info);

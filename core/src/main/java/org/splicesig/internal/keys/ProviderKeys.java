@@ -15,7 +15,7 @@ public final class ProviderKeys {
 
   /** Returns a signer that blocks its caller while {@code provider} signs. */
   public static RootSigner signer(PrivateKey key, VerifyingKey verifyingKey, Provider provider) {
-    Scheme scheme = PublicKeys.of(verifyingKey.encoded()).scheme();
+    SignatureScheme scheme = PublicKeys.of(verifyingKey.encoded()).scheme();
     var signing = JcaOperation.signing(scheme, key, provider);
     signing.tryOut();
     return checkpoint -> {
@@ -48,7 +48,8 @@ public final class ProviderKeys {
     return PublicKeys.of(encoded);
   }
 
-  private record ProviderCheck(CheckedPublicKey key, JcaOperation verifying) implements Check {
+  private record ProviderCheck(CheckedPublicKey key, JcaOperation verifying)
+      implements SignatureCheck {
     @Override
     public boolean verify(byte[] data, byte[] signature) {
       try {

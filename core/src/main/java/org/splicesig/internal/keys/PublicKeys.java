@@ -42,7 +42,7 @@ public final class PublicKeys {
     return orRefuse(
         DAMAGED,
         () -> {
-          Scheme scheme = KeyPolicy.scheme(info.getAlgorithm());
+          SignatureScheme scheme = KeyPolicy.scheme(info.getAlgorithm());
           AsymmetricKeyParameter key = parameters(scheme, info);
           return new CheckedPublicKey(
               scheme,
@@ -55,8 +55,8 @@ public final class PublicKeys {
 
   // The constructors refuse a point that is off its curve or of small order, a DSA value outside
   // its subgroup, and an RSA modulus that is prime or has a small factor.
-  private static AsymmetricKeyParameter parameters(Scheme scheme, SubjectPublicKeyInfo info)
-      throws IOException {
+  private static AsymmetricKeyParameter parameters(
+      SignatureScheme scheme, SubjectPublicKeyInfo info) throws IOException {
     return switch (scheme) {
       case ECDSA_P256, ECDSA_P384 -> {
         var curve = Curves.of(info.getAlgorithm().getParameters());
@@ -76,7 +76,7 @@ public final class PublicKeys {
     };
   }
 
-  private static String name(Scheme scheme, AsymmetricKeyParameter key) {
+  private static String name(SignatureScheme scheme, AsymmetricKeyParameter key) {
     return switch (scheme) {
       case ED25519 -> "ed25519";
       case ECDSA_P256 -> "ecdsa-p256";

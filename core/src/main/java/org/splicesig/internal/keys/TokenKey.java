@@ -34,8 +34,8 @@ import org.splicesig.VerifyingKey;
  * call releases the provider and starts over with a new one.
  */
 public final class TokenKey implements RootSigner {
-  private static final Set<Scheme> SCHEMES =
-      EnumSet.of(Scheme.ECDSA_P256, Scheme.ECDSA_P384, Scheme.RSA);
+  private static final Set<SignatureScheme> SCHEMES =
+      EnumSet.of(SignatureScheme.ECDSA_P256, SignatureScheme.ECDSA_P384, SignatureScheme.RSA);
 
   private final TokenSlot slot;
   private final String label;
@@ -153,12 +153,12 @@ public final class TokenKey implements RootSigner {
       throw noKey(Collections.list(store.aliases()));
     } catch (BadKeyException e) {
       throw new SigningException(
-          Causes.oneLine(
+          FailureText.oneLine(
               "the key '%s' in %s does not match the public key, or cannot sign as %s (%s)"
-                  .formatted(label, slot, verifyingKey.algorithm(), Causes.root(e))),
+                  .formatted(label, slot, verifyingKey.algorithm(), FailureText.root(e))),
           e);
     } catch (GeneralSecurityException | IOException | ProviderException e) {
-      String cause = Causes.root(e);
+      String cause = FailureText.root(e);
       if (cause.startsWith("CKR_PIN_")) {
         answered = true;
         pinRefusal =
@@ -180,7 +180,7 @@ public final class TokenKey implements RootSigner {
     String found =
         labels.isEmpty() ? "none" : Ascii.truncate(String.join(", ", labels), 200, "...");
     return new SigningException(
-        Causes.oneLine(
+        FailureText.oneLine(
             "the token in %s has no key '%s', or no certificate with that label and the key's id; found: %s"
                 .formatted(slot, label, found)),
         null);
@@ -188,6 +188,6 @@ public final class TokenKey implements RootSigner {
 
   private SigningException failed(Throwable failure) {
     return new SigningException(
-        "the token in " + slot + " failed (" + Causes.root(failure) + ")", failure);
+        "the token in " + slot + " failed (" + FailureText.root(failure) + ")", failure);
   }
 }

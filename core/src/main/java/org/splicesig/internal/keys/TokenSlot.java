@@ -41,7 +41,7 @@ record TokenSlot(Path library, OptionalInt id) {
       return TokenProvider.configure(
           unconfigured, "library = \"" + spelled(library) + "\"\n" + slot);
     } catch (ProviderException e) {
-      String cause = Causes.root(e);
+      String cause = FailureText.root(e);
       boolean absent =
           cause.startsWith("CKR_SLOT_")
               || cause.startsWith("CKR_TOKEN_NOT_")

@@ -46,28 +46,16 @@ public final class Hasher {
     return sha256.digest(message);
   }
 
-  /** Hashes a leaf, whose context must have at most 255 bytes. */
-  public void leaf(byte[] salts, int saltAt, byte[] digest, byte[] context, byte[] out, int outAt) {
-    setContext(context);
-    leaf(salts, saltAt, digest, out, outAt);
-  }
-
   /** Hashes a leaf, whose context must be at most 255 bytes of UTF-8. */
   public void leaf(byte[] salts, int saltAt, byte[] digest, String context, byte[] out, int outAt) {
     if (!context.equals(this.context)) {
-      setContext(context.getBytes(UTF_8));
+      byte[] bytes = context.getBytes(UTF_8);
+      this.context = null; // So that an error in the middle leaves no stale context.
+      System.arraycopy(bytes, 0, leaf, CONTEXT_AT, bytes.length);
+      contextEnd = CONTEXT_AT + bytes.length;
       this.context = context;
     }
-    leaf(salts, saltAt, digest, out, outAt);
-  }
 
-  private void setContext(byte[] bytes) {
-    context = null;
-    System.arraycopy(bytes, 0, leaf, CONTEXT_AT, bytes.length);
-    contextEnd = CONTEXT_AT + bytes.length;
-  }
-
-  private void leaf(byte[] salts, int saltAt, byte[] digest, byte[] out, int outAt) {
     Hashes.copySalt(salts, saltAt, leaf, 1);
     Hashes.copy(digest, 0, leaf, 1 + SALT);
     hash(leaf, 0, contextEnd, out, outAt);

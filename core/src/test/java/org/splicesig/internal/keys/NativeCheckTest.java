@@ -28,7 +28,7 @@ class NativeCheckTest {
     PublicKey jca =
         KeyFactory.getInstance("Ed25519")
             .generatePublic(new X509EncodedKeySpec(key.verifyingKey().encoded()));
-    Check check = check(operation -> operation.initVerify(jca));
+    SignatureCheck check = check(operation -> operation.initVerify(jca));
 
     for (byte[] data : new byte[][] {SIGNED, SIGNED, FORGED, FORGED, FORGED, SIGNED, SIGNED}) {
       assertThat(check.verify(data, signature)).isEqualTo(data == SIGNED);
@@ -41,7 +41,7 @@ class NativeCheckTest {
 
   @Test
   void aProviderThatThrowsDecidesNothing() {
-    Check check =
+    SignatureCheck check =
         check(
             operation -> {
               throw new ProviderException("out of order");
@@ -53,7 +53,7 @@ class NativeCheckTest {
     assertThat(setUps).isEqualTo(2);
   }
 
-  private Check check(JcaOperation.Initializer initializer) {
+  private SignatureCheck check(JcaOperation.Initializer initializer) {
     var operation =
         new NativeOperation(
             new JcaOperation(
@@ -68,7 +68,7 @@ class NativeCheckTest {
               return data;
             });
     var bouncyCastle =
-        new Check() {
+        new SignatureCheck() {
           @Override
           public boolean verify(byte[] data, byte[] claimed) {
             asked.append('B');

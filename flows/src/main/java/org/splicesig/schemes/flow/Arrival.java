@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
-import org.splicesig.schemes.flow.internal.Header;
+import org.splicesig.schemes.flow.internal.BlockHeader;
 import org.splicesig.schemes.flow.internal.Packet;
 
 /**
@@ -50,7 +50,7 @@ public sealed interface Arrival {
      * nothing unless the sender used {@link Chaining#BINARY}.
      */
     public Optional<SignedMessage> evidence() {
-      if (packet.header().degree() != Header.FORMAT_1) {
+      if (packet.header().degree() != BlockHeader.FORMAT_1) {
         return Optional.empty();
       }
       Message message = Message.of(packet.payload(), packet.header().context());

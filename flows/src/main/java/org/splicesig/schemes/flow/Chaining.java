@@ -2,7 +2,7 @@ package org.splicesig.schemes.flow;
 
 import com.google.common.base.Ascii;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.schemes.flow.internal.Header;
+import org.splicesig.schemes.flow.internal.BlockHeader;
 
 /**
  * The shape of the hash tree over a block. A receiver reads it from each datagram. Immutable, and
@@ -10,10 +10,10 @@ import org.splicesig.schemes.flow.internal.Header;
  */
 public final class Chaining {
   /** The tree of degree 2, which has the smallest datagrams. Its signatures are format 1. */
-  public static final Chaining BINARY = new Chaining(Header.FORMAT_1);
+  public static final Chaining BINARY = new Chaining(BlockHeader.FORMAT_1);
 
   /** One node over the whole block. Each datagram carries a hash of every other packet. */
-  public static final Chaining STAR = new Chaining(Header.STAR);
+  public static final Chaining STAR = new Chaining(BlockHeader.STAR);
 
   private final int degree;
 
@@ -27,7 +27,7 @@ public final class Chaining {
    * @throws IllegalArgumentException unless it is 2 to 65,535
    */
   public static Chaining tree(int degree) {
-    if (degree < Header.FORMAT_1 || degree >= Header.STAR) {
+    if (degree < BlockHeader.FORMAT_1 || degree >= BlockHeader.STAR) {
       throw notADegree(Integer.toString(degree));
     }
     return new Chaining(degree);
@@ -69,6 +69,6 @@ public final class Chaining {
   /** Returns the degree in decimal, or {@code star}. */
   @Override
   public String toString() {
-    return degree == Header.STAR ? "star" : Integer.toString(degree);
+    return degree == BlockHeader.STAR ? "star" : Integer.toString(degree);
   }
 }

@@ -10,7 +10,7 @@ import java.net.NetworkInterface;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.schemes.flow.internal.Inbox;
+import org.splicesig.schemes.flow.internal.DatagramBuffer;
 import org.splicesig.schemes.flow.internal.UdpSocket;
 
 /**
@@ -25,7 +25,7 @@ public final class FlowReceiver implements AutoCloseable {
   private static final long QUEUE_BYTES = 16 << 20;
 
   private final FlowVerifier verifier;
-  private final Inbox inbox = new Inbox(QUEUE_BYTES);
+  private final DatagramBuffer inbox = new DatagramBuffer(QUEUE_BYTES);
   private final UdpSocket socket;
   private final InetSocketAddress address;
   private final AtomicLongMap<Class<?>> given = AtomicLongMap.create();

@@ -44,7 +44,7 @@ public final class FlowSender implements AutoCloseable {
   private final KeyCaller key;
   private final UdpSocket socket;
   private final InstantSource clock;
-  private final Outbox outbox;
+  private final BlockHandover outbox;
   private final Pacer packets;
   private final Pacer roots;
   private final Thread thread = new Thread(this::run, "splicesig-flow");
@@ -57,7 +57,8 @@ public final class FlowSender implements AutoCloseable {
     this.key = key;
     this.socket = socket;
     clock = options.clock;
-    outbox = new Outbox(new OpenBlock(signer.maxBlock(), signer.overhead(), options.periodNanos));
+    outbox =
+        new BlockHandover(new OpenBlock(signer.maxBlock(), signer.overhead(), options.periodNanos));
     long now = System.nanoTime();
     packets = new Pacer(options.packetNanos, RATE_SLACK, now);
     roots = new Pacer(options.rootNanos, 0, now);

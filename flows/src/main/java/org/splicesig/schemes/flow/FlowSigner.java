@@ -9,8 +9,8 @@ import java.util.List;
 import org.splicesig.Signed;
 import org.splicesig.SigningException;
 import org.splicesig.SigningKey;
+import org.splicesig.schemes.flow.internal.BlockHeader;
 import org.splicesig.schemes.flow.internal.BlockSigner;
-import org.splicesig.schemes.flow.internal.Header;
 import org.splicesig.schemes.flow.internal.PacketReader;
 
 /**
@@ -143,9 +143,9 @@ public final class FlowSigner {
     /** Sets the most packets in a block, from 1 to 65,536: 128 by default. */
     public Builder maxBlock(int packets) {
       checkArgument(
-          packets >= 1 && packets <= Header.MAX_BLOCK,
+          packets >= 1 && packets <= BlockHeader.MAX_BLOCK,
           "a block has 1 to %s packets, not %s",
-          Header.MAX_BLOCK,
+          BlockHeader.MAX_BLOCK,
           packets);
       block = packets;
       return this;

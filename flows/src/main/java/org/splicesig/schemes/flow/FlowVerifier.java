@@ -12,8 +12,8 @@ import org.splicesig.MalformedException;
 import org.splicesig.Signed;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
+import org.splicesig.schemes.flow.internal.BlockHeader;
 import org.splicesig.schemes.flow.internal.BlockVerifier;
-import org.splicesig.schemes.flow.internal.Header;
 import org.splicesig.schemes.flow.internal.Packet;
 import org.splicesig.schemes.flow.internal.PacketReader;
 import org.splicesig.schemes.flow.internal.ReplayFilter;
@@ -108,7 +108,7 @@ public final class FlowVerifier {
       return new Arrival.Rejected(
           new Verdict.UnknownKey(origin, keyId, "key " + keyId + " could not be used: " + e, true));
     }
-    Header header = packet.header();
+    BlockHeader header = packet.header();
     return switch (replays.admit(header.flow(), packet.sequence(), header.time())) {
       case NEW -> new Arrival.Accepted(packet);
       case REPEATED -> new Arrival.Repeated(header.flow(), packet.sequence());

@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.splicesig.kafka.internal.Clients;
 import org.splicesig.kafka.internal.OAuthSources;
-import org.splicesig.kafka.internal.Route;
 import org.splicesig.kafka.internal.SettingRules;
 import org.splicesig.kafka.internal.SettingsFile;
+import org.splicesig.kafka.internal.TopicRoute;
 
 /**
  * The settings of Kafka's own clients, TLS and SASL among them. Each goes to the consumer, producer
@@ -71,7 +71,7 @@ public final class KafkaSettings {
     OAuthSources.allow(settings, System.getProperties());
   }
 
-  Clients clients(String work, Route route) {
+  Clients clients(String work, TopicRoute route) {
     return new Clients(settings, "splicesig-" + work + ":" + route.from() + ":" + route.to());
   }
 

@@ -7,7 +7,7 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
-import org.splicesig.kafka.internal.Contexts;
+import org.splicesig.kafka.internal.ContextRule;
 import org.splicesig.kafka.internal.RecordClaim;
 import org.splicesig.kafka.internal.RecordPolicy;
 
@@ -75,7 +75,7 @@ public final class SignedRecords {
    * @throws IllegalArgumentException if it has over 255 bytes, or starts with {@code splicesig/}
    */
   public static SignedRecords inContext(String context) {
-    return new SignedRecords(new RecordPolicy(Contexts.require(context), UnboundRecords.VALUES));
+    return new SignedRecords(new RecordPolicy(ContextRule.require(context), UnboundRecords.VALUES));
   }
 
   /**

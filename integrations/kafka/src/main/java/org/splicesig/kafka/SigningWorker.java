@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.SignQueue;
 import org.splicesig.SignStats;
 import org.splicesig.SigningException;
-import org.splicesig.kafka.internal.Contexts;
-import org.splicesig.kafka.internal.Route;
-import org.splicesig.kafka.internal.Runner;
+import org.splicesig.kafka.internal.ContextRule;
 import org.splicesig.kafka.internal.SignStage;
+import org.splicesig.kafka.internal.TopicRoute;
+import org.splicesig.kafka.internal.WorkerThread;
 
 /**
  * Signs each record's key and value, and gives the record the headers of {@link SignedRecords} in
@@ -20,7 +20,7 @@ import org.splicesig.kafka.internal.SignStage;
 public final class SigningWorker extends Worker {
   private final SignQueue queue;
 
-  private SigningWorker(Runner runner, SignQueue queue) {
+  private SigningWorker(WorkerThread runner, SignQueue queue) {
     super(runner);
     this.queue = queue;
   }
@@ -61,7 +61,7 @@ public final class SigningWorker extends Worker {
      * not start with {@code splicesig/}.
      */
     public Builder context(String context) {
-      this.context = Contexts.require(context);
+      this.context = ContextRule.require(context);
       return this;
     }
 
@@ -113,11 +113,11 @@ public final class SigningWorker extends Worker {
      *     missing, or {@code to} has fewer partitions than {@code from}
      */
     public SigningWorker start(KafkaSettings kafka, String from, String to) throws WorkerException {
-      var route = new Route(from, to, rejected);
+      var route = new TopicRoute(from, to, rejected);
       SignQueue started = queue.start();
       var stage = new SignStage(started, context == null ? from : context, valueOnly, keyRetry);
       return new SigningWorker(
-          Runner.start(kafka.clients("sign", route), route, stage, maxBytes), started);
+          WorkerThread.start(kafka.clients("sign", route), route, stage, maxBytes), started);
     }
   }
 }

@@ -11,11 +11,11 @@ import org.splicesig.Fork;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyQueue;
 import org.splicesig.VerifyStats;
-import org.splicesig.kafka.internal.Contexts;
+import org.splicesig.kafka.internal.ContextRule;
 import org.splicesig.kafka.internal.RecordPolicy;
-import org.splicesig.kafka.internal.Route;
-import org.splicesig.kafka.internal.Runner;
+import org.splicesig.kafka.internal.TopicRoute;
 import org.splicesig.kafka.internal.VerifyStage;
+import org.splicesig.kafka.internal.WorkerThread;
 import org.splicesig.splice.SplicedVerifier;
 
 /**
@@ -26,7 +26,7 @@ import org.splicesig.splice.SplicedVerifier;
 public final class VerifyingWorker extends Worker {
   private final VerifyQueue queue;
 
-  private VerifyingWorker(Runner runner, VerifyQueue queue) {
+  private VerifyingWorker(WorkerThread runner, VerifyQueue queue) {
     super(runner);
     this.queue = queue;
   }
@@ -67,7 +67,7 @@ public final class VerifyingWorker extends Worker {
      * name of its input topic. A worker needs this or {@link #anyContext}; the later call counts.
      */
     public Builder requireContext(String context) {
-      this.context = Contexts.require(context);
+      this.context = ContextRule.require(context);
       this.contextChosen = true;
       return this;
     }
@@ -141,7 +141,7 @@ public final class VerifyingWorker extends Worker {
       checkState(
           contextChosen,
           "call requireContext with the context that the records were signed for, or anyContext");
-      var route = new Route(from, to, requireNonNull(rejected));
+      var route = new TopicRoute(from, to, requireNonNull(rejected));
       VerifyQueue queue =
           SplicedVerifier.builder(keys)
               .idleDelay(idleDelay)
@@ -150,7 +150,7 @@ public final class VerifyingWorker extends Worker {
               .start();
       var stage = new VerifyStage(queue, keys, new RecordPolicy(context, unbound), keyWait);
       return new VerifyingWorker(
-          Runner.start(kafka.clients("verify", route), route, stage, maxBytes), queue);
+          WorkerThread.start(kafka.clients("verify", route), route, stage, maxBytes), queue);
     }
   }
 }

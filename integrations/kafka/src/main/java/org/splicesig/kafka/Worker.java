@@ -1,7 +1,7 @@
 package org.splicesig.kafka;
 
 import java.util.concurrent.CompletionStage;
-import org.splicesig.kafka.internal.Runner;
+import org.splicesig.kafka.internal.WorkerThread;
 
 /**
  * One member of a consumer group, with a thread of its own that is not a daemon. Every method is
@@ -18,9 +18,9 @@ public abstract sealed class Worker implements AutoCloseable
     permits SigningWorker, VerifyingWorker {
   static final long DEFAULT_MAX_BYTES = 64 << 20;
 
-  private final Runner runner;
+  private final WorkerThread runner;
 
-  Worker(Runner runner) {
+  Worker(WorkerThread runner) {
     this.runner = runner;
   }
 

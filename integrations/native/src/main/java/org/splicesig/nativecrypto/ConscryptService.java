@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.security.Provider;
 import java.util.Optional;
 import org.conscrypt.Conscrypt;
-import org.splicesig.internal.keys.NativeProvider;
+import org.splicesig.spi.NativeProvider;
 
 /** Offers Conscrypt, which is BoringSSL, for the algorithms at which it beats BouncyCastle. */
 public final class ConscryptService implements NativeProvider {

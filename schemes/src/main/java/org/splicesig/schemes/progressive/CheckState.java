@@ -1,6 +1,6 @@
 package org.splicesig.schemes.progressive;
 
-import org.splicesig.schemes.internal.progressive.States;
+import org.splicesig.schemes.internal.progressive.CheckStates;
 
 /**
  * Where a {@link ProgressiveCheck} stands. Only {@link Valid} lets you act on the message.
@@ -17,7 +17,7 @@ public sealed interface CheckState {
   int steps();
 
   /** No step has failed so far. This may rank or schedule work, and is no verdict. */
-  sealed interface Unfinished extends CheckState permits States.Unfinished {
+  sealed interface Unfinished extends CheckState permits CheckStates.Unfinished {
     /** Returns how many more steps a valid signature takes. */
     int stepsLeft();
 
@@ -37,10 +37,10 @@ public sealed interface CheckState {
    * The signature is certainly not valid. {@link #steps} counts the one that failed, and is 0 if
    * the signature was refused at sight, as for its length or an operand past its size.
    */
-  sealed interface Rejected extends Finished permits States.Rejected {}
+  sealed interface Rejected extends Finished permits CheckStates.Rejected {}
 
   /** Every step passed, and the bound is within the one that was asked for. */
-  sealed interface Valid extends Finished permits States.Valid {
+  sealed interface Valid extends Finished permits CheckStates.Valid {
     /** Returns the error bound, which is negative infinity if the check was exact. */
     double errorBoundLog2();
   }

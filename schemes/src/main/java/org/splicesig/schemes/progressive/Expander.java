@@ -5,8 +5,8 @@ import java.security.SecureRandom;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.splicesig.VerifyingKey;
+import org.splicesig.schemes.internal.catalog.SchemeCatalog;
 import org.splicesig.schemes.internal.key.ResearchPublicKey;
-import org.splicesig.schemes.internal.key.Schemes;
 import org.splicesig.schemes.internal.progressive.ExpandingScheme;
 import org.splicesig.schemes.internal.progressive.ExpandingScheme.ExpandingKey;
 
@@ -43,7 +43,7 @@ public final class Expander {
    *     another type, size, curve or exponent than the scheme's
    */
   public static Expander of(String scheme, byte[] subjectPublicKeyInfo) {
-    if (!(Schemes.named(scheme) instanceof ExpandingScheme expanding)) {
+    if (!(SchemeCatalog.named(scheme) instanceof ExpandingScheme expanding)) {
       throw expandsNothing(scheme);
     }
     ExpandingKey key = expanding.adopt(decode(subjectPublicKeyInfo), new SecureRandom());

@@ -11,7 +11,7 @@ import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.schemes.ResearchKeys;
-import org.splicesig.schemes.internal.progressive.States;
+import org.splicesig.schemes.internal.progressive.CheckStates;
 
 class ProgressiveCheckTest {
   private static final byte[] DATA = "hello".getBytes(UTF_8);
@@ -44,7 +44,7 @@ class ProgressiveCheckTest {
   @Test
   void aHugeSignatureIsRejectedAtSight() {
     assertThat(ProgressiveCheck.begin(key, DATA, Arrays.copyOf(signature, 1 << 20)).state())
-        .isEqualTo(new States.Rejected(0));
+        .isEqualTo(new CheckStates.Rejected(0));
   }
 
   @Test

@@ -33,7 +33,7 @@ final class Commitment {
   final Chain<Claim.Edge> newer = new Chain<>();
 
   /** The checked checkpoint that authenticates this root; null while none does. */
-  @Nullable Checked checked;
+  @Nullable CachedRoot checked;
 
   /** Leads from this root to the checked one; null if they are one. */
   @Nullable ConsistencyProof bridge;

@@ -24,8 +24,8 @@ import org.splicesig.spi.TreeRoot;
  * <p>Everything in it is unauthenticated but the commitments in the {@link RootCache}. It is sound
  * because an edge comes only from a proof that hashes, whole, to the newer root, and trust flows
  * only down edges from a root signature that passed. It is complete because a commitment is keyed
- * by its root, so that no forgery displaces another, and each {@link Force} falls back on the
- * entry's own signature.
+ * by its root, so that no forgery displaces another, and each {@link ForcedSearch} falls back on
+ * the entry's own signature.
  *
  * <p>Edges lead to strictly smaller sizes, so there are no cycles.
  */
@@ -36,7 +36,7 @@ public final class Graph implements Settler {
   private final Results results;
   private final BinaryOperator<ConsistencyProof> joiner = ConsistencyProof.joiner();
   private final Map<TreeRoot, Commitment> commitments = new HashMap<>();
-  private final Climber climber = new Climber();
+  private final NewerRootFinder finder = new NewerRootFinder();
   private final RootCache authenticated;
 
   /** Claims whose messages ended invalid. Their edges may be true, and their failure is known. */
@@ -79,7 +79,7 @@ public final class Graph implements Settler {
       Claim.Edge edge = new Claim.Edge(commitment, commitment(entry.olderRoot(i)), entry.splice(i));
       claim.edges.add(edge);
       edge.older.newer.add(edge);
-      climber.edgeAdded();
+      finder.edgeAdded();
     }
     claim.add(entry);
     recent[entry.rootByte()] = claim;
@@ -92,11 +92,11 @@ public final class Graph implements Settler {
   @Override
   public Search force(HeldMessage entry, VerifyingKey key) {
     Commitment own = Claim.of(entry).commitment;
-    return new Force(this, entry, key, climber.newestAbove(own, Force.MAX_FAILURES));
+    return new ForcedSearch(this, entry, key, finder.newestAbove(own, ForcedSearch.MAX_FAILURES));
   }
 
   /** Authenticates a checkpoint whose signature passed, and all that it leads to. */
-  void accept(TreeRoot checkpoint, Checked checked) {
+  void accept(TreeRoot checkpoint, CachedRoot checked) {
     // Looked up afresh: arrivals during the check may have authenticated it, or even evicted it.
     Commitment commitment = commitment(checkpoint);
     if (!commitment.isAuthenticated()) {

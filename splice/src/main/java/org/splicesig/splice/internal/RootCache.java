@@ -31,7 +31,7 @@ final class RootCache {
   /** Adds a commitment that has just been authenticated; returns the fork that it shows, if any. */
   @Nullable Fork add(Commitment commitment) {
     cached.add(commitment);
-    Checked checked = requireNonNull(commitment.checked);
+    CachedRoot checked = requireNonNull(commitment.checked);
     bytes += weigh(commitment) + (checked.users++ == 0 ? checked.root.weight() : 0);
     Commitment rival = bySize.put(commitment.checkpoint.withoutHash(), commitment);
     return rival == null
@@ -47,7 +47,7 @@ final class RootCache {
   void trim(Consumer<Commitment> onEvicted) {
     while (bytes > maxBytes) {
       Commitment oldest = cached.removeFirst();
-      Checked checked = requireNonNull(oldest.checked);
+      CachedRoot checked = requireNonNull(oldest.checked);
       bytes -= weigh(oldest) + (--checked.users == 0 ? checked.root.weight() : 0);
       bySize.remove(oldest.checkpoint.withoutHash(), oldest);
       oldest.checked = null;

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.schemes.internal.progressive.measure.Specimen;
+import org.splicesig.schemes.measure.SampleSignatures;
 import org.splicesig.sim.Budget;
 import org.splicesig.sim.KeySpec;
 import org.splicesig.sim.Network;
@@ -125,7 +125,7 @@ public final class Simulator {
   public SimReport flood(List<String> schemes, double forgeries, Duration each, long seed) {
     Flood flood = new Flood(new Network(0, 0, 0, forgeries), seed);
     List<Flood.Result> results = new ArrayList<>();
-    for (String scheme : Specimen.select(schemes)) {
+    for (String scheme : SampleSignatures.select(schemes)) {
       progress.report("measuring " + scheme, 0);
       List<CheckCosts> defences =
           CheckCosts.measure(scheme, each, done -> progress.report("measuring " + scheme, done));

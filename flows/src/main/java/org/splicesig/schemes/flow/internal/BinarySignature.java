@@ -49,7 +49,7 @@ final class BinarySignature {
   }
 
   static byte[] write(BlockId id, BlockTree tree, int index, byte[] salts, byte[] rootSignature) {
-    var climb = new Climb(Header.FORMAT_1, tree.size(), index);
+    var climb = new PathCursor(BlockHeader.FORMAT_1, tree.size(), index);
     byte[] stubs = new byte[climb.stubsLength()];
     tree.copyStubs(climb, stubs, 0);
     byte[] signature = new byte[length(tree.size(), index, stubs.length, rootSignature.length)];
@@ -77,7 +77,8 @@ final class BinarySignature {
   }
 
   /** Returns the packet, or null unless the signature is well-formed and in the usual form. */
-  static @Nullable Packet read(String origin, Header header, byte[] payload, byte[] signature) {
+  static @Nullable Packet read(
+      String origin, BlockHeader header, byte[] payload, byte[] signature) {
     ByteBuffer ids = ByteBuffer.wrap(signature);
     if (signature.length < IDS_BYTES || ids.getInt() != VERSION_1_THEN_KEY_ID) {
       return null;
@@ -95,7 +96,7 @@ final class BinarySignature {
       int index = in.readUInt32();
       if (index < 0
           || index >= size
-          || size > Header.MAX_BLOCK
+          || size > BlockHeader.MAX_BLOCK
           || indexLength != computeUInt32SizeNoTag(index)) {
         return null;
       }
@@ -120,8 +121,8 @@ final class BinarySignature {
   }
 
   /**
-   * Gives what a {@link Climb} would, without climbing. A leaf has a stub at each level until its
-   * path meets the last leaf's, and above that one for each complete subtree to its left.
+   * Gives what a {@link PathCursor} would, without climbing. A leaf has a stub at each level until
+   * its path meets the last leaf's, and above that one for each complete subtree to its left.
    */
   private static int stubsLength(int size, int index) {
     int levelsApart = Integer.SIZE - Integer.numberOfLeadingZeros(index ^ (size - 1));

@@ -32,7 +32,7 @@ public final class BlockSigner {
     this.random = random;
     flow = random.nextLong();
     byte[] checkpoint =
-        new Header(degree, flow, 0, 0).checkpoint(newTree(), 0, nodeHasher.emptyRoot());
+        new BlockHeader(degree, flow, 0, 0).checkpoint(newTree(), 0, nodeHasher.emptyRoot());
     byte[] signature = callKey(checkpoint);
     check(checkpoint, signature);
     // ECDSA's and DSA's DER is often a byte or two short of its longest, a multiple of 8.
@@ -52,7 +52,7 @@ public final class BlockSigner {
   /** Returns a datagram for each payload, of which there is at least one. */
   public List<byte[]> sign(List<byte[]> payloads, long time) {
     int size = payloads.size();
-    var header = new Header(degree, flow, nextSequence, time);
+    var header = new BlockHeader(degree, flow, nextSequence, time);
     byte[] context = header.context().getBytes(US_ASCII);
     byte[] salts = new byte[size * SALT];
     random.nextBytes(salts);

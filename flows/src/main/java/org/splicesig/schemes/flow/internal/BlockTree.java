@@ -4,7 +4,7 @@ import static org.splicesig.schemes.flow.internal.NodeHasher.HASH;
 
 import java.util.Arrays;
 
-/** The signer's whole tree over one block, in one array, numbered as {@link Climb} has it. */
+/** The signer's whole tree over one block, in one array, numbered as {@link PathCursor} has it. */
 final class BlockTree {
   private final int size;
   private final byte[] nodes;
@@ -12,7 +12,7 @@ final class BlockTree {
   /** Builds the tree over {@code leaves}, with one hash for each node above them. */
   BlockTree(int degree, byte[] leaves, NodeHasher hasher) {
     size = leaves.length / HASH;
-    nodes = Arrays.copyOf(leaves, Climb.nodes(degree, size) * HASH);
+    nodes = Arrays.copyOf(leaves, PathCursor.nodes(degree, size) * HASH);
     int at = 0;
     for (int parentAt = leaves.length; parentAt < nodes.length; ) {
       for (int levelEnd = parentAt; at < levelEnd; parentAt += HASH) {
@@ -32,7 +32,7 @@ final class BlockTree {
   }
 
   /** Copies the stubs of the leaf at which {@code climb} stands. */
-  void copyStubs(Climb climb, byte[] out, int outAt) {
+  void copyStubs(PathCursor climb, byte[] out, int outAt) {
     for (; !climb.atRoot(); climb.up()) {
       int at = climb.node() * HASH;
       System.arraycopy(nodes, at - climb.left(), out, outAt + climb.leftAt(), climb.left());

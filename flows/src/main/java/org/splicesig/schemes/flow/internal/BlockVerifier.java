@@ -22,7 +22,7 @@ public final class BlockVerifier {
   private static final int ENTRY_BYTES = 400;
 
   /** The leaf, and the ancestors that it has in the largest block at degree 2. */
-  private static final int MAX_PATH = 1 + Integer.numberOfTrailingZeros(Header.MAX_BLOCK);
+  private static final int MAX_PATH = 1 + Integer.numberOfTrailingZeros(BlockHeader.MAX_BLOCK);
 
   private record BlockName(BlockId tree, int degree, int size) {}
 
@@ -36,7 +36,7 @@ public final class BlockVerifier {
   private long heldBytes;
   private long rootChecks;
 
-  private @Nullable Header lastHeader;
+  private @Nullable BlockHeader lastHeader;
   private byte[] lastContext = {};
 
   public BlockVerifier(long maxBytes) {
@@ -56,7 +56,7 @@ public final class BlockVerifier {
       return true;
     }
     int level = 0;
-    for (Climb climb = packet.climb(); !climb.atRoot(); climb.up()) {
+    for (PathCursor climb = packet.climb(); !climb.atRoot(); climb.up()) {
       nodeHasher.step(climb, packet, path, level++);
     }
     byte[] root = Arrays.copyOfRange(path, level * HASH, (level + 1) * HASH);
@@ -70,7 +70,7 @@ public final class BlockVerifier {
     return true;
   }
 
-  private byte[] context(Header header) {
+  private byte[] context(BlockHeader header) {
     if (!header.equals(lastHeader)) {
       lastContext = header.context().getBytes(US_ASCII);
       lastHeader = header;

@@ -16,7 +16,7 @@ final class KnownTree {
   private final BitSet known;
 
   KnownTree(int degree, int size, byte[] root) {
-    int count = Climb.nodes(degree, size);
+    int count = PathCursor.nodes(degree, size);
     nodes = new byte[count * HASH];
     known = new BitSet(count);
     System.arraycopy(root, 0, nodes, nodes.length - HASH, HASH);
@@ -25,7 +25,7 @@ final class KnownTree {
 
   /** Returns the memory that the tree of such a block takes. */
   static long bytes(int degree, int size) {
-    return Climb.nodes(degree, size) * (HASH + 1L);
+    return PathCursor.nodes(degree, size) * (HASH + 1L);
   }
 
   boolean hasRoot(byte[] root) {
@@ -38,7 +38,7 @@ final class KnownTree {
    * stub is one that a receiver without this cache would refuse.
    */
   boolean admit(Packet packet, byte[] path, NodeHasher hasher) {
-    Climb climb = packet.climb();
+    PathCursor climb = packet.climb();
     int level = 0;
     for (; !known.get(climb.node()); climb.up()) {
       hasher.step(climb, packet, path, level++);
@@ -64,7 +64,7 @@ final class KnownTree {
   void learn(Packet packet, byte[] path) {
     byte[] signature = packet.signature();
     int pathAt = 0;
-    for (Climb climb = packet.climb(); !known.get(climb.node()); climb.up(), pathAt += HASH) {
+    for (PathCursor climb = packet.climb(); !known.get(climb.node()); climb.up(), pathAt += HASH) {
       int at = climb.node() * HASH;
       int groupAt = at - climb.left();
       System.arraycopy(signature, packet.stubsAt() + climb.leftAt(), nodes, groupAt, climb.left());

@@ -58,7 +58,7 @@ final class NodeHasher {
   }
 
   /** Hashes {@code path}'s node at {@code level}, with its siblings in the packet, to the next. */
-  void step(Climb climb, Packet packet, byte[] path, int level) {
+  void step(PathCursor climb, Packet packet, byte[] path, int level) {
     int at = level * HASH;
     if (climb.left() + climb.right() == 0) {
       System.arraycopy(path, at, path, at + HASH, HASH);
@@ -78,7 +78,7 @@ final class NodeHasher {
 
   private void begin(int degree) {
     hashed++;
-    sha256.update((byte) (degree == Header.FORMAT_1 ? 1 : 2));
+    sha256.update((byte) (degree == BlockHeader.FORMAT_1 ? 1 : 2));
   }
 
   private void finish(byte[] out, int at) {

@@ -9,7 +9,7 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // A view, never compared or hashed.
 public record Packet(
-    Header header,
+    BlockHeader header,
     byte[] payload,
     byte[] signature,
     BlockId tree,
@@ -23,8 +23,8 @@ public record Packet(
     return header.first() + index;
   }
 
-  Climb climb() {
-    return new Climb(header.degree(), size, index);
+  PathCursor climb() {
+    return new PathCursor(header.degree(), size, index);
   }
 
   byte[] rootSignature() {

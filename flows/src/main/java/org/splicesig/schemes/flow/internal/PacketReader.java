@@ -29,7 +29,7 @@ public final class PacketReader {
   /** Decodes a datagram. The packet holds copies of its parts. */
   public Packet read(byte[] datagram) throws MalformedException {
     ByteBuffer in = ByteBuffer.wrap(datagram);
-    if (datagram.length < Header.BYTES || in.getInt() != Header.MAGIC) {
+    if (datagram.length < BlockHeader.BYTES || in.getInt() != BlockHeader.MAGIC) {
       throw new MalformedException("the datagram is not a packet of a flow, version 1");
     }
     if (datagram.length > MAX_DATAGRAM) {
@@ -38,22 +38,23 @@ public final class PacketReader {
     }
     int degree = in.getChar();
     var header =
-        new Header(degree == 0 ? Header.STAR : degree, in.getLong(), in.getLong(), in.getLong());
+        new BlockHeader(
+            degree == 0 ? BlockHeader.STAR : degree, in.getLong(), in.getLong(), in.getLong());
     if (degree == 1 || header.first() < 0 || header.first() >= MAX_FIRST || header.time() < 0) {
       throw new MalformedException("the degree, sequence number or time is out of range");
     }
-    int signatureAt = Header.BYTES + in.getChar();
+    int signatureAt = BlockHeader.BYTES + in.getChar();
     if (signatureAt >= datagram.length) {
       throw cutShort();
     }
-    byte[] payload = Arrays.copyOfRange(datagram, Header.BYTES, signatureAt);
+    byte[] payload = Arrays.copyOfRange(datagram, BlockHeader.BYTES, signatureAt);
     byte[] signature = Arrays.copyOfRange(datagram, signatureAt, datagram.length);
-    return degree == Header.FORMAT_1
+    return degree == BlockHeader.FORMAT_1
         ? readFormat1(header, payload, signature)
         : readWide(header, payload, signature);
   }
 
-  private Packet readFormat1(Header header, byte[] payload, byte[] signature)
+  private Packet readFormat1(BlockHeader header, byte[] payload, byte[] signature)
       throws MalformedException {
     Packet packet = BinarySignature.read(origin, header, payload, signature);
     if (packet != null) {
@@ -70,7 +71,7 @@ public final class PacketReader {
     return requireNonNull(BinarySignature.read(origin, header, payload, cutter.cut(0).signature()));
   }
 
-  private Packet readWide(Header header, byte[] payload, byte[] signature)
+  private Packet readWide(BlockHeader header, byte[] payload, byte[] signature)
       throws MalformedException {
     int stubsAt = PacketWriter.WIDE_BYTES;
     if (signature.length < stubsAt) {
@@ -81,7 +82,7 @@ public final class PacketReader {
     int size = in.getInt();
     int index = in.getInt();
     checkPlace(Integer.toUnsignedLong(index), Integer.toUnsignedLong(size));
-    int rootSignatureAt = stubsAt + new Climb(header.degree(), size, index).stubsLength();
+    int rootSignatureAt = stubsAt + new PathCursor(header.degree(), size, index).stubsLength();
     if (rootSignatureAt >= signature.length) {
       throw cutShort();
     }
@@ -90,14 +91,14 @@ public final class PacketReader {
   }
 
   private static void checkPlace(long index, long size) throws MalformedException {
-    if (index >= size || size > Header.MAX_BLOCK) {
+    if (index >= size || size > BlockHeader.MAX_BLOCK) {
       throw new MalformedException(
           "the packet has index "
               + index
               + " in a block of "
               + size
               + "; a block has 1 to "
-              + Header.MAX_BLOCK
+              + BlockHeader.MAX_BLOCK
               + " packets, counted from 0");
     }
   }

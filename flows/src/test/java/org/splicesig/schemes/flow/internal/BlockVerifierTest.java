@@ -72,7 +72,7 @@ class BlockVerifierTest {
     long held = verifier.heldBytes();
     for (int i = 0; i < 50; i++) {
       byte[] otherTree =
-          ByteBuffer.wrap(genuine.get(1).clone()).putLong(Header.BYTES + 8, i).array();
+          ByteBuffer.wrap(genuine.get(1).clone()).putLong(BlockHeader.BYTES + 8, i).array();
       assertThat(passes(verifier, otherTree, KEY)).isFalse();
     }
     assertThat(verifier.heldBytes()).isEqualTo(held).isPositive();

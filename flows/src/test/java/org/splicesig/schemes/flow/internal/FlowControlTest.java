@@ -44,7 +44,7 @@ class FlowControlTest {
 
   @Test
   void aFullInboxDropsTheNewcomerEvenIfItIsEmpty() throws InterruptedException {
-    var inbox = new Inbox(2 * Inbox.DATAGRAM_BYTES + 1);
+    var inbox = new DatagramBuffer(2 * DatagramBuffer.DATAGRAM_BYTES + 1);
     inbox.offer(new byte[] {1});
     inbox.offer(new byte[0]);
     inbox.offer(new byte[0]);

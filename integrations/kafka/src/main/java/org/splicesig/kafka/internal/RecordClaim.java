@@ -41,7 +41,7 @@ public record RecordClaim(SignedMessage signed, String context, boolean bound, b
       throw new MalformedException("the header " + CONTEXT + " is not UTF-8");
     }
     try {
-      return Contexts.require(new String(bytes, UTF_8));
+      return ContextRule.require(new String(bytes, UTF_8));
     } catch (IllegalArgumentException e) {
       throw new MalformedException(String.valueOf(e.getMessage()));
     }

@@ -72,7 +72,7 @@ public final class SignStage implements Stage {
 
   @Override
   public void step(long now) throws WorkerException {
-    Faults.stopIfEnded("the signing queue", terminated);
+    KafkaFailures.stopIfEnded("the signing queue", terminated);
     // The queue answers in order, so those that it holds or has just answered come first.
     for (var jobs = unsigned.iterator(); jobs.hasNext(); ) {
       Signing job = jobs.next();

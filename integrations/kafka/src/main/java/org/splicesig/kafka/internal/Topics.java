@@ -47,9 +47,9 @@ final class Topics implements AutoCloseable {
 
   private final Admin admin;
   private final String brokers;
-  private final Route route;
+  private final TopicRoute route;
   private final Map<String, Integer> partitions = new HashMap<>();
-  private final Map<String, Retention> retentions = new HashMap<>();
+  private final Map<String, TopicRetention> retentions = new HashMap<>();
 
   /** The outputs whose settings are asked for. One that is denied is not asked for again. */
   private final Set<ConfigResource> outputs = new HashSet<>();
@@ -64,7 +64,7 @@ final class Topics implements AutoCloseable {
   private boolean answering = true;
   private boolean missedOne;
 
-  Topics(Clients clients, Route route, InstantSource wallClock) {
+  Topics(Clients clients, TopicRoute route, InstantSource wallClock) {
     this.admin = clients.admin();
     this.brokers = clients.brokers();
     this.route = route;
@@ -102,8 +102,8 @@ final class Topics implements AutoCloseable {
       missedOne = false;
     } catch (WorkerException e) {
       // One broker may be behind the others, so a topic must be missed twice.
-      boolean missed = Faults.has(e, UnknownTopicOrPartitionException.class);
-      if (Faults.isLasting(e) || (missed && missedOne)) {
+      boolean missed = KafkaFailures.has(e, UnknownTopicOrPartitionException.class);
+      if (KafkaFailures.isLasting(e) || (missed && missedOne)) {
         throw e;
       }
       if (answering) {
@@ -129,7 +129,9 @@ final class Topics implements AutoCloseable {
 
   /** Returns the oldest timestamp that a record written to {@code topic} may keep. */
   long oldestTimestamp(String topic) {
-    return retentions.getOrDefault(topic, Retention.ASSUMED).oldestTimestamp(wallClock.millis());
+    return retentions
+        .getOrDefault(topic, TopicRetention.ASSUMED)
+        .oldestTimestamp(wallClock.millis());
   }
 
   private Question ask() {
@@ -152,9 +154,9 @@ final class Topics implements AutoCloseable {
     }
     for (ConfigResource output : asked.settings.keySet()) {
       try {
-        retentions.put(output.name(), Retention.of(await(asked.settings.get(output))));
+        retentions.put(output.name(), TopicRetention.of(await(asked.settings.get(output))));
       } catch (ExecutionException e) {
-        if (Faults.has(e, RetriableException.class)) {
+        if (KafkaFailures.has(e, RetriableException.class)) {
           throw lookupFailure(output.name(), e);
         }
         outputs.remove(output);
@@ -162,7 +164,7 @@ final class Topics implements AutoCloseable {
             "cannot read how long the topic {} keeps records, so timestamps that may be too old"
                 + " are replaced; grant DescribeConfigs on it and restart: {}",
             output.name(),
-            Faults.describe(e));
+            KafkaFailures.describe(e));
       }
     }
   }
@@ -182,7 +184,7 @@ final class Topics implements AutoCloseable {
                   brokers, timeoutMillis == null ? TIMEOUT_SETTING : timeoutMillis / 1000 + " s"),
           e);
     }
-    return Faults.stop("cannot look up the topic " + topic + " at " + brokers, e);
+    return KafkaFailures.stop("cannot look up the topic " + topic + " at " + brokers, e);
   }
 
   private boolean isOutputShort() {

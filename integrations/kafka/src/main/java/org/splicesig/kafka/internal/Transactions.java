@@ -17,13 +17,14 @@ import org.slf4j.LoggerFactory;
 import org.splicesig.kafka.WorkerException;
 
 /**
- * Commits shipments. After a failure that leaves any doubt it gives up its producer, and is then
- * closed: opening it again fences that producer and ends its transaction, one way or the other.
+ * Commits one transaction at a time. After a failure that leaves any doubt it gives up its
+ * producer, and is then closed: opening it again fences that producer and ends its transaction, one
+ * way or the other.
  */
 final class Transactions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Transactions.class);
 
-  private record Refusal(Parcel parcel, Exception failure) {}
+  private record Refusal(OutputRecord output, Exception failure) {}
 
   private final Supplier<Producer<byte[], byte[]>> producers;
   private @Nullable Producer<byte[], byte[]> producer;
@@ -44,46 +45,47 @@ final class Transactions implements AutoCloseable {
   }
 
   /**
-   * Returns true if the shipment is committed. Otherwise it is aborted if this is still open, and
-   * in doubt if not.
+   * Returns true if the contents are committed. Otherwise they are aborted if this is still open,
+   * and in doubt if not.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if any send has.
-  boolean commit(Shipment shipment, ConsumerGroupMetadata member) throws WorkerException {
+  boolean commit(TransactionContents contents, ConsumerGroupMetadata member)
+      throws WorkerException {
     Producer<byte[], byte[]> open = requireNonNull(producer);
     // Only the first is believed: the records that it drags down are given the same exception.
     var refusal = new AtomicReference<@Nullable Refusal>();
     try {
       open.beginTransaction();
-      for (Parcel parcel : shipment.parcels) {
+      for (OutputRecord output : contents.outputs) {
         open.send(
-            parcel.record(),
+            output.record(),
             (where, failure) -> {
-              if (failure != null && Faults.blamesRecord(failure)) {
-                refusal.compareAndSet(null, new Refusal(parcel, failure));
+              if (failure != null && KafkaFailures.blamesRecord(failure)) {
+                refusal.compareAndSet(null, new Refusal(output, failure));
               }
             });
       }
-      open.sendOffsetsToTransaction(shipment.offsets, member);
+      open.sendOffsetsToTransaction(contents.offsets, member);
       open.commitTransaction();
       return true;
     } catch (KafkaException | IllegalStateException e) {
       // After a timeout the commit may yet go through, and the client allows no abort.
       boolean aborted = !(e instanceof TimeoutException) && abort(open);
       Refusal refused = refusal.get();
-      if (refused == null && Faults.isLasting(e)) {
-        throw Faults.stop("Kafka refuses the transaction", e);
+      if (refused == null && KafkaFailures.isLasting(e)) {
+        throw KafkaFailures.stop("Kafka refuses the transaction", e);
       }
-      boolean expected = refused != null || Faults.has(e, CommitFailedException.class);
+      boolean expected = refused != null || KafkaFailures.has(e, CommitFailedException.class);
       if (!aborted || !expected) {
-        LOG.warn("a transaction failed, and will be made good: {}", Faults.describe(e));
+        LOG.warn("a transaction failed, and will be made good: {}", KafkaFailures.describe(e));
         close();
       }
-      // Kafka refuses a batch whole, and its first record may be a small one. The pump sends less
+      // Kafka refuses a batch whole, and its first record may be a small one. The loop sends less
       // after each failure, until the record that is to blame goes alone.
       if (refused != null
-          && (shipment.parcels.size() == 1
+          && (contents.outputs.size() == 1
               || !(refused.failure instanceof RecordBatchTooLargeException))) {
-        refused.parcel.refused(refused.failure);
+        refused.output.refused(refused.failure);
       }
       return false;
     }
@@ -94,7 +96,7 @@ final class Transactions implements AutoCloseable {
       producer.abortTransaction();
       return true;
     } catch (KafkaException | IllegalStateException e) {
-      LOG.debug("the abort failed too: {}", Faults.describe(e));
+      LOG.debug("the abort failed too: {}", KafkaFailures.describe(e));
       return false;
     }
   }

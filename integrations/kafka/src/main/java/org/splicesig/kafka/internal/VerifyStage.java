@@ -81,7 +81,7 @@ public final class VerifyStage implements Stage {
 
   @Override
   public void step(long now) throws WorkerException {
-    Faults.stopIfEnded("the verifying queue", terminated);
+    KafkaFailures.stopIfEnded("the verifying queue", terminated);
   }
 
   @Override
@@ -125,7 +125,7 @@ public final class VerifyStage implements Stage {
     }
   }
 
-  /** A verdict can wait long in its lane, while its key comes or goes. */
+  /** A verdict can wait long in its buffer, while its key comes or goes. */
   private boolean isStale(Verdict verdict) {
     if (verdict instanceof Verdict.Valid valid) {
       return !(keys.status(valid.origin(), valid.keyId()) instanceof KeyStatus.Trusted);

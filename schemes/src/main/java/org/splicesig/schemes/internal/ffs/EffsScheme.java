@@ -57,8 +57,8 @@ public final class EffsScheme implements Scheme {
   /** A private key with its tables. */
   public final class SecretKey implements Secret {
     private final Factors factors;
-    private final Chooser modP;
-    private final Chooser modQ;
+    private final ChallengeMultiplier modP;
+    private final ChallengeMultiplier modQ;
     private final FfsPublicKey publicKey;
     private final SecureRandom random;
 

@@ -14,10 +14,10 @@ import org.splicesig.schemes.internal.number.Modulus;
 public final class FfsPublicKey implements Scheme.Public {
   private final Rounds rounds;
   private final Modulus n;
-  private final Chooser v;
+  private final ChallengeMultiplier v;
   private final byte[] encoded;
 
-  FfsPublicKey(Rounds rounds, Modulus n, Chooser v, byte[] encoded) {
+  FfsPublicKey(Rounds rounds, Modulus n, ChallengeMultiplier v, byte[] encoded) {
     this.rounds = rounds;
     this.n = n;
     this.v = v;

@@ -58,7 +58,7 @@ public final class FfsScheme implements Scheme {
 
   /** The s or the v of a key. */
   private record Numbers(Modulus n, List<BigInteger> values) {
-    Chooser chooser() {
+    ChallengeMultiplier chooser() {
       return new ProductTable(n, values, 1);
     }
 
@@ -77,7 +77,7 @@ public final class FfsScheme implements Scheme {
 
   private final class SecretKey implements Secret {
     private final Numbers s;
-    private final Chooser chooser;
+    private final ChallengeMultiplier chooser;
     private final Public publicKey;
     private final SecureRandom random;
 

@@ -12,7 +12,7 @@ import org.splicesig.schemes.internal.number.Modulus;
  * then costs at most k/w products, and the table holds (2^w - 1)k/w numbers. With w = 1 it is just
  * the factors.
  */
-final class ProductTable implements Chooser {
+final class ProductTable implements ChallengeMultiplier {
   private final Modulus modulus;
   private final int width;
   private final BigInteger[][] products;

@@ -16,7 +16,7 @@ import org.splicesig.schemes.internal.number.Modulus;
  * A small verification key: the first k primes that are squares modulo n, in 16 bits each. All that
  * a challenge chooses multiply to less than one full-size number, so a table would gain little.
  */
-final class SmallPrimes implements Chooser {
+final class SmallPrimes implements ChallengeMultiplier {
   private final Modulus n;
   private final int[] primes;
 

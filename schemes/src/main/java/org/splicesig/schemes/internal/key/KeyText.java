@@ -7,11 +7,12 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
-import org.splicesig.internal.keys.Pem;
+import org.splicesig.spi.KeyFileIo;
 
 /**
  * The text of a research key's file: PEM (RFC 7468) with labels of its own. Text around the blocks,
@@ -27,7 +28,10 @@ final class KeyText {
   /** Each label's base64, with no white space. */
   private final Map<String, String> blocks = new HashMap<>();
 
-  KeyText(String text) {
+  private final Function<String, Scheme> schemes;
+
+  KeyText(String text, Function<String, Scheme> schemes) {
+    this.schemes = schemes;
     checkArgument(claimsKey(text), "no research key found");
     Matcher begin = BEGIN.matcher(text);
     for (int from = 0; begin.find(from); ) {
@@ -45,11 +49,11 @@ final class KeyText {
   }
 
   static String publicBlock(byte[] der) {
-    return Pem.encode(PUBLIC, der);
+    return KeyFileIo.pem(PUBLIC, der);
   }
 
   static String privateBlock(byte[] der) {
-    return Pem.encode(PRIVATE, der);
+    return KeyFileIo.pem(PRIVATE, der);
   }
 
   private static String begin(String label) {
@@ -58,10 +62,10 @@ final class KeyText {
 
   SigningKey privateKey(SecureRandom random) {
     checkArgument(blocks.containsKey(PRIVATE), "this is a public key, but a private key is needed");
-    Envelope envelope = Envelope.ofPrivateDer(der(PRIVATE));
-    Scheme scheme = envelope.scheme();
+    KeyEncoding encoding = KeyEncoding.ofPrivateDer(der(PRIVATE), schemes);
+    Scheme scheme = encoding.scheme();
     SigningKey key =
-        ResearchSigner.key(scheme, envelope.decode(bytes -> scheme.decodeSecret(bytes, random)));
+        ResearchSigner.key(scheme, encoding.decode(bytes -> scheme.decodeSecret(bytes, random)));
     checkArgument(
         !blocks.containsKey(PUBLIC) || decodePublic(random).equals(key.verifyingKey()), AMBIGUOUS);
     return key;
@@ -73,10 +77,10 @@ final class KeyText {
   }
 
   private VerifyingKey decodePublic(SecureRandom random) {
-    Envelope envelope = Envelope.ofPublicDer(der(PUBLIC));
-    Scheme scheme = envelope.scheme();
+    KeyEncoding encoding = KeyEncoding.ofPublicDer(der(PUBLIC), schemes);
+    Scheme scheme = encoding.scheme();
     return new ResearchPublicKey(
-        scheme, envelope.decode(bytes -> scheme.decodePublic(bytes, random)));
+        scheme, encoding.decode(bytes -> scheme.decodePublic(bytes, random)));
   }
 
   private byte[] der(String label) {

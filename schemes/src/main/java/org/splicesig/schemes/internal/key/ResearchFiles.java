@@ -9,10 +9,9 @@ import java.util.function.Function;
 import org.splicesig.KeyFileException;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
-import org.splicesig.internal.keys.KeyContents;
-import org.splicesig.internal.keys.KeyFiles;
+import org.splicesig.spi.KeyFileIo;
 
-/** Moves research keys to and from files. */
+/** Moves research keys to and from files. {@code schemes} finds a scheme by its name. */
 public final class ResearchFiles {
   /** The largest key is a lattice's matrix, of 44 MB as text. */
   private static final int MAX_BYTES = 64 << 20;
@@ -22,12 +21,14 @@ public final class ResearchFiles {
 
   private ResearchFiles() {}
 
-  public static SigningKey readPrivate(Path file, SecureRandom random) throws KeyFileException {
-    return read(file, text -> text.privateKey(random));
+  public static SigningKey readPrivate(
+      Path file, Function<String, Scheme> schemes, SecureRandom random) throws KeyFileException {
+    return read(file, schemes, text -> text.privateKey(random));
   }
 
-  public static VerifyingKey readPublic(Path file, SecureRandom random) throws KeyFileException {
-    return read(file, text -> text.publicKey(random));
+  public static VerifyingKey readPublic(
+      Path file, Function<String, Scheme> schemes, SecureRandom random) throws KeyFileException {
+    return read(file, schemes, text -> text.publicKey(random));
   }
 
   /** Implements {@code ResearchKeys.isKeyFile}. */
@@ -40,24 +41,25 @@ public final class ResearchFiles {
   }
 
   public static void writePrivate(Path file, ResearchSigner key) throws KeyFileException {
-    byte[] der = new Envelope(key.scheme(), key.secret().encoded()).toPrivateDer();
-    KeyFiles.writePrivate(file, KeyText.privateBlock(der));
+    byte[] der = new KeyEncoding(key.scheme(), key.secret().encoded()).toPrivateDer();
+    KeyFileIo.writePrivate(file, KeyText.privateBlock(der));
   }
 
-  private static <K> K read(Path file, Function<KeyText, K> pick) throws KeyFileException {
-    byte[] bytes = KeyFiles.readStart(file, MAX_BYTES + 1);
+  private static <K> K read(Path file, Function<String, Scheme> schemes, Function<KeyText, K> pick)
+      throws KeyFileException {
+    byte[] bytes = KeyFileIo.readStart(file, MAX_BYTES + 1);
     try {
       checkArgument(
           bytes.length <= MAX_BYTES,
           "too large for a research key: the limit is %s MiB",
           MAX_BYTES >> 20);
-      return pick.apply(new KeyText(KeyContents.text(bytes)));
+      return pick.apply(new KeyText(KeyFileIo.text(bytes), schemes));
     } catch (IllegalArgumentException e) {
       throw new KeyFileException(file, String.valueOf(e.getMessage()), e);
     }
   }
 
   private static String start(Path file, int length) throws KeyFileException {
-    return KeyContents.text(KeyFiles.readStart(file, length));
+    return KeyFileIo.text(KeyFileIo.readStart(file, length));
   }
 }

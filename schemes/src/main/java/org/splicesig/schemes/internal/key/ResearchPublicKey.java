@@ -15,7 +15,7 @@ public final class ResearchPublicKey implements VerifyingKey {
   public ResearchPublicKey(Scheme scheme, Scheme.Public key) {
     this.scheme = scheme;
     this.key = key;
-    encoded = new Envelope(scheme, key.encoded()).toPublicDer();
+    encoded = new KeyEncoding(scheme, key.encoded()).toPublicDer();
     id = KeyId.ofEncodedKey(encoded);
   }
 

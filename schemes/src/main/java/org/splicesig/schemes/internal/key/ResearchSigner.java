@@ -16,7 +16,7 @@ public final class ResearchSigner implements RootSigner {
     this.secret = secret;
   }
 
-  /** Returns a new key of {@code scheme}, which need not be in {@link Schemes}. */
+  /** Returns a new key of {@code scheme}, which need not be in the catalog. */
   public static SigningKey generate(Scheme scheme, SecureRandom random) {
     return key(scheme, scheme.generate(random));
   }

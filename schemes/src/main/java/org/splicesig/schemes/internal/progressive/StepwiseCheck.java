@@ -28,7 +28,7 @@ public final class StepwiseCheck implements ProgressiveCheck {
     bounds = key.bounds();
     needed = bounds.stepsFor(errorBits);
     steps = key.begin(data, signature, needed).orElse(null);
-    state = steps == null ? new States.Rejected(0) : new States.Unfinished(0, needed, 0);
+    state = steps == null ? new CheckStates.Rejected(0) : new CheckStates.Unfinished(0, needed, 0);
   }
 
   /** Implements {@link ProgressiveCheck#begin}. */
@@ -75,11 +75,11 @@ public final class StepwiseCheck implements ProgressiveCheck {
     int passed = steps.next(count);
     int total = state.steps() + passed;
     if (passed < count) {
-      state = new States.Rejected(total + 1);
+      state = new CheckStates.Rejected(total + 1);
     } else if (total == needed) {
-      state = new States.Valid(total, bounds.log2After(total));
+      state = new CheckStates.Valid(total, bounds.log2After(total));
     } else {
-      state = new States.Unfinished(total, needed - total, bounds.log2After(total));
+      state = new CheckStates.Unfinished(total, needed - total, bounds.log2After(total));
     }
     if (state instanceof CheckState.Finished) {
       steps = null;

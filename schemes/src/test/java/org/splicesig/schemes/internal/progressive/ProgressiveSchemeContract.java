@@ -165,7 +165,7 @@ public abstract class ProgressiveSchemeContract {
         .allSatisfy(
             bad -> {
               assertThat(bad).hasSameSizeAs(signature);
-              assertThat(begin(DATA, bad).state()).isEqualTo(new States.Rejected(0));
+              assertThat(begin(DATA, bad).state()).isEqualTo(new CheckStates.Rejected(0));
               assertThat(key.verifyPlain(DATA, bad)).isFalse();
             });
   }
@@ -175,7 +175,7 @@ public abstract class ProgressiveSchemeContract {
     int right = signature.length;
     for (int length : new int[] {0, 1, right / 2, right - 1, right + 1, 2 * right}) {
       byte[] bad = Arrays.copyOf(signature, length);
-      assertThat(begin(DATA, bad).state()).isEqualTo(new States.Rejected(0));
+      assertThat(begin(DATA, bad).state()).isEqualTo(new CheckStates.Rejected(0));
       assertThat(key.verifyPlain(DATA, bad)).isFalse();
     }
   }

@@ -8,9 +8,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
-import org.splicesig.schemes.internal.progressive.States.Rejected;
-import org.splicesig.schemes.internal.progressive.States.Unfinished;
-import org.splicesig.schemes.internal.progressive.States.Valid;
+import org.splicesig.schemes.internal.progressive.CheckStates.Rejected;
+import org.splicesig.schemes.internal.progressive.CheckStates.Unfinished;
+import org.splicesig.schemes.internal.progressive.CheckStates.Valid;
 
 class StepwiseCheckTest {
   private static final ErrorBounds TEN_BITS_A_STEP = ErrorBounds.of(20, steps -> -10.0 * steps);

@@ -14,7 +14,7 @@ import org.splicesig.SigningKey;
 import org.splicesig.SpliceHint;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyQueue;
-import org.splicesig.schemes.internal.progressive.measure.Specimen;
+import org.splicesig.schemes.measure.SampleSignatures;
 import org.splicesig.splice.SigningMode;
 
 /** Measures this machine, by running the key and the library's queues. */
@@ -45,7 +45,7 @@ public final class CostMeter {
     free = DigestKey.of(signature.length);
     byte[] other = new byte[checkpoint.length + 1];
     rejection =
-        Specimen.of(key)
+        SampleSignatures.of(key)
             .<Runnable>map(progressive -> () -> progressive.rejects(0))
             .orElse(() -> key.verifyingKey().verify(other, signature));
   }

@@ -3,8 +3,8 @@ package org.splicesig.sim.internal.flood;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.DoubleConsumer;
-import org.splicesig.schemes.internal.progressive.measure.Specimen;
-import org.splicesig.schemes.internal.progressive.measure.Timing;
+import org.splicesig.schemes.measure.CheckTimes;
+import org.splicesig.schemes.measure.SampleSignatures;
 import org.splicesig.sim.internal.cost.CostMeter;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.splice.SigningMode;
@@ -23,7 +23,7 @@ public record CheckCosts(
    * rejection alone.
    */
   public static List<CheckCosts> measure(String scheme, Duration each, DoubleConsumer progress) {
-    Timing timing = Timing.of(Specimen.generate(scheme), each, progress);
+    CheckTimes timing = CheckTimes.of(SampleSignatures.generate(scheme), each, progress);
     int plainBytes = timing.facts().plainSignatureBytes();
     int bytes = timing.facts().signatureBytes();
     double queue = queueUs(bytes, each);

@@ -24,7 +24,7 @@ import org.splicesig.schemes.internal.progressive.ErrorBounds;
 import org.splicesig.schemes.internal.progressive.ExpandingScheme.ExpandingKey;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme.Steps;
 
-/** A point Q. An expanded signature is a {@link Claim}, and then what the variant writes. */
+/** A point Q. An expanded signature is a {@link PointClaim}, and then what the variant writes. */
 final class EcdsaKey implements ExpandingKey {
   /** The longest DER sequence of two integers below n. */
   private static final int MAX_ORDINARY_BYTES = 72;
@@ -37,7 +37,7 @@ final class EcdsaKey implements ExpandingKey {
   EcdsaKey(Curve curve, ECPoint point, Function<List<Point>, Variant> variantForAnchors) {
     this.curve = curve;
     key = new ECPublicKeyParameters(point, curve.domain());
-    anchors = Walk.anchors(curve, key.getQ());
+    anchors = PointAdditions.anchors(curve, key.getQ());
     variant = variantForAnchors.apply(anchors);
   }
 
@@ -54,7 +54,7 @@ final class EcdsaKey implements ExpandingKey {
   public Optional<Steps> begin(byte[] data, byte[] signature, int steps) {
     return signature.length == variant.length()
             && variant.fits(signature)
-            && Claim.isSound(curve, new BigInteger(1, digest(data)), signature)
+            && PointClaim.isSound(curve, new BigInteger(1, digest(data)), signature)
         ? variant.begin(signature, steps)
         : Optional.empty();
   }
@@ -64,7 +64,7 @@ final class EcdsaKey implements ExpandingKey {
   public boolean verifyPlain(byte[] data, byte[] signature) {
     return signature.length == variant.length()
         && baseline(data, signature).getAsBoolean()
-        && Claim.isSound(curve, new BigInteger(1, digest(data)), signature)
+        && PointClaim.isSound(curve, new BigInteger(1, digest(data)), signature)
         && working(signature).filter(right -> Arrays.equals(right, signature)).isPresent();
   }
 
@@ -72,14 +72,14 @@ final class EcdsaKey implements ExpandingKey {
   @Override
   public BooleanSupplier baseline(byte[] data, byte[] signature) {
     BigInteger r = r(signature);
-    BigInteger s = Claim.number(signature, Claim.S);
+    BigInteger s = PointClaim.number(signature, PointClaim.S);
     ECDSASigner verifier = new ECDSASigner();
     verifier.init(false, key);
     return () -> verifier.verifySignature(digest(data), r, s);
   }
 
   private BigInteger r(byte[] signature) {
-    return Claim.number(signature, Claim.X).mod(curve.n());
+    return PointClaim.number(signature, PointClaim.X).mod(curve.n());
   }
 
   @Override
@@ -106,7 +106,7 @@ final class EcdsaKey implements ExpandingKey {
     ECPoint sum =
         ECAlgorithms.sumOfTwoMultiplies(
             curve.domain().getG(), e.multiply(w).mod(n), key.getQ(), r.multiply(w).mod(n));
-    return working(Claim.of(curve, e, Point.of(sum), s))
+    return working(PointClaim.of(curve, e, Point.of(sum), s))
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
@@ -115,11 +115,11 @@ final class EcdsaKey implements ExpandingKey {
 
   /** Returns the claim that {@code claim} starts with, true or not, and its walk if it has one. */
   Optional<byte[]> working(byte[] claim) {
-    return Walk.of(curve.p(), anchors, claim).map(walk -> write(claim, walk));
+    return PointAdditions.of(curve.p(), anchors, claim).map(walk -> write(claim, walk));
   }
 
-  byte[] write(byte[] claim, Walk walk) {
-    ByteBuffer out = ByteBuffer.allocate(variant.length()).put(claim, 0, Claim.BYTES);
+  byte[] write(byte[] claim, PointAdditions walk) {
+    ByteBuffer out = ByteBuffer.allocate(variant.length()).put(claim, 0, PointClaim.BYTES);
     variant.write(walk, out);
     return out.array();
   }
@@ -133,7 +133,7 @@ final class EcdsaKey implements ExpandingKey {
         expanded.length);
     try {
       return StandardDSAEncoding.INSTANCE.encode(
-          curve.n(), r(expanded), Claim.number(expanded, Claim.S));
+          curve.n(), r(expanded), PointClaim.number(expanded, PointClaim.S));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -145,9 +145,10 @@ final class EcdsaKey implements ExpandingKey {
    */
   @Override
   public byte[] damage(byte[] data, byte[] signature, RandomGenerator random) {
-    BigInteger s = Claim.number(signature, Claim.S).flipBit(random.nextInt(128));
-    byte[] claim = Claim.of(curve, new BigInteger(1, digest(data)), Claim.point(signature), s);
-    return write(claim, Walk.of(curve.p(), anchors, claim).orElseThrow().bentToEnd());
+    BigInteger s = PointClaim.number(signature, PointClaim.S).flipBit(random.nextInt(128));
+    byte[] claim =
+        PointClaim.of(curve, new BigInteger(1, digest(data)), PointClaim.point(signature), s);
+    return write(claim, PointAdditions.of(curve.p(), anchors, claim).orElseThrow().bentToEnd());
   }
 
   @Override

@@ -14,10 +14,12 @@ import org.splicesig.schemes.internal.progressive.ProgressiveScheme.Steps;
  * Carries the slopes alone, and checks them exactly, in one step: five multiplications a round.
  *
  * <p>The field's products come out divided by its scale. So an x is held divided by that, and a y
- * divided by it twice. The equations of {@link Walk} then balance with the slopes as they are read.
+ * divided by it twice. The equations of {@link PointAdditions} then balance with the slopes as they
+ * are read.
  */
 final class FastVariant implements Variant {
-  private static final int LENGTH = Claim.BYTES + (Walk.ENTRIES + 2 * Walk.ROUNDS) * Curve.BYTES;
+  private static final int LENGTH =
+      PointClaim.BYTES + (PointAdditions.ENTRIES + 2 * PointAdditions.ROUNDS) * Curve.BYTES;
   private static final long[] ONE = Field.limbs(BigInteger.ONE);
 
   private static final class Scaled {
@@ -49,11 +51,11 @@ final class FastVariant implements Variant {
   }
 
   @Override
-  public void write(Walk walk, ByteBuffer out) {
-    for (Walk.Sum sum : walk.table()) {
+  public void write(PointAdditions walk, ByteBuffer out) {
+    for (PointAdditions.Sum sum : walk.table()) {
       out.put(asUnsignedByteArray(Curve.BYTES, sum.slope()));
     }
-    for (Walk.Round round : walk.rounds()) {
+    for (PointAdditions.Round round : walk.rounds()) {
       out.put(asUnsignedByteArray(Curve.BYTES, round.first()));
       out.put(asUnsignedByteArray(Curve.BYTES, round.second()));
     }
@@ -61,7 +63,7 @@ final class FastVariant implements Variant {
 
   @Override
   public boolean fits(byte[] signature) {
-    for (int at = Claim.BYTES; at < LENGTH; at += Curve.BYTES) {
+    for (int at = PointClaim.BYTES; at < LENGTH; at += Curve.BYTES) {
       if (!curve.isBelowP(signature, at)) {
         return false;
       }
@@ -87,30 +89,30 @@ final class FastVariant implements Variant {
     private final long[] square = new long[LIMBS];
     private final long[] a = new long[LIMBS];
     private final long[] b = new long[LIMBS];
-    private int at = Claim.BYTES;
+    private int at = PointClaim.BYTES;
 
     Check(byte[] signature) {
       this.signature = signature;
     }
 
     boolean holds() {
-      Scaled r = scale(Claim.point(signature));
-      Scaled[] table = new Scaled[Walk.ENTRIES];
+      Scaled r = scale(PointClaim.point(signature));
+      Scaled[] table = new Scaled[PointAdditions.ENTRIES];
       for (int i = 0; i < table.length; i++) {
         table[i] = new Scaled();
         if (!add(r, anchors.get(i), table[i])) {
           return false;
         }
       }
-      Scaled p = table[Walk.START];
-      for (byte column : Claim.columns(signature)) {
-        if (!doubleAndAdd(p, table[Walk.entry(column)], Walk.sign(column))) {
+      Scaled p = table[PointAdditions.START];
+      for (byte column : PointClaim.columns(signature)) {
+        if (!doubleAndAdd(p, table[PointAdditions.entry(column)], PointAdditions.sign(column))) {
           return false;
         }
       }
       for (int i = 0; i < LIMBS; i++) {
-        a[i] = p.x[i] - table[Walk.END].x[i];
-        b[i] = p.y[i] - table[Walk.END].y[i];
+        a[i] = p.x[i] - table[PointAdditions.END].x[i];
+        b[i] = p.y[i] - table[PointAdditions.END].y[i];
       }
       return field.isZero(a) && field.isZero(b);
     }

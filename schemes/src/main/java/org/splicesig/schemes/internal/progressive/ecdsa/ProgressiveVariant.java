@@ -11,15 +11,15 @@ import java.util.Optional;
 import org.splicesig.schemes.internal.progressive.ErrorBounds;
 import org.splicesig.schemes.internal.progressive.Operands;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme.Steps;
-import org.splicesig.schemes.internal.progressive.primes.Modulus;
 import org.splicesig.schemes.internal.progressive.primes.PrimeOdds;
 import org.splicesig.schemes.internal.progressive.primes.Reducer;
 import org.splicesig.schemes.internal.progressive.primes.SecretPrimes;
+import org.splicesig.schemes.internal.progressive.primes.WordModulus;
 
 /**
- * Carries each {@link Walk.Sum} and {@link Walk.Round} whole, and checks their equations modulo
- * secret primes. No such prime can show that two xs differ modulo p, which is why the xs are there,
- * below p: their bytes show it.
+ * Carries each {@link PointAdditions.Sum} and {@link PointAdditions.Round} whole, and checks their
+ * equations modulo secret primes. No such prime can show that two xs differ modulo p, which is why
+ * the xs are there, below p: their bytes show it.
  *
  * <p>A quotient has a sign, and is stored with half of its field's range added.
  */
@@ -38,8 +38,8 @@ final class ProgressiveVariant implements Variant {
   private static final int W = Curve.BYTES;
   static final int SUM = 2 * W + 2 * SHORT;
   static final int ROUND = 3 * W + 2 * SHORT + LONG;
-  static final int ROUNDS_AT = Claim.BYTES + Walk.ENTRIES * SUM;
-  private static final int END_AT = ROUNDS_AT + Walk.ROUNDS * ROUND;
+  static final int ROUNDS_AT = PointClaim.BYTES + PointAdditions.ENTRIES * SUM;
+  private static final int END_AT = ROUNDS_AT + PointAdditions.ROUNDS * ROUND;
 
   private final Curve curve;
   private final List<Point> anchors;
@@ -62,14 +62,14 @@ final class ProgressiveVariant implements Variant {
   }
 
   @Override
-  public void write(Walk walk, ByteBuffer out) {
-    for (Walk.Sum sum : walk.table()) {
+  public void write(PointAdditions walk, ByteBuffer out) {
+    for (PointAdditions.Sum sum : walk.table()) {
       out.put(asUnsignedByteArray(W, sum.slope()))
           .put(asUnsignedByteArray(W, sum.x()))
           .put(quotient(SHORT, sum.slopeQuotient()))
           .put(quotient(SHORT, sum.xQuotient()));
     }
-    for (Walk.Round round : walk.rounds()) {
+    for (PointAdditions.Round round : walk.rounds()) {
       out.put(asUnsignedByteArray(W, round.first()))
           .put(asUnsignedByteArray(W, round.second()))
           .put(asUnsignedByteArray(W, round.x()))
@@ -92,7 +92,7 @@ final class ProgressiveVariant implements Variant {
   @Override
   public boolean fits(byte[] signature) {
     boolean fits = true;
-    for (int at = Claim.BYTES; at < ROUNDS_AT; at += SUM) {
+    for (int at = PointClaim.BYTES; at < ROUNDS_AT; at += SUM) {
       fits &= curve.isBelowP(signature, at) && curve.isBelowP(signature, at + W);
     }
     for (int at = ROUNDS_AT; at < END_AT; at += ROUND) {
@@ -111,7 +111,7 @@ final class ProgressiveVariant implements Variant {
 
   @Override
   public Optional<Steps> begin(byte[] signature, int steps) {
-    byte[] columns = Claim.columns(signature);
+    byte[] columns = PointClaim.columns(signature);
     return xsAreRight(signature, columns)
         ? Optional.of(primes.steps(steps, prime -> prime.holds(signature, columns)))
         : Optional.empty();
@@ -120,27 +120,28 @@ final class ProgressiveVariant implements Variant {
   /** Returns whether no addition is of two points with one x, and the last x is the end's. */
   private boolean xsAreRight(byte[] signature, byte[] columns) {
     for (byte[] anchorX : anchorXs) {
-      if (Operands.compare(signature, Claim.X, anchorX, 0, W) == 0) {
+      if (Operands.compare(signature, PointClaim.X, anchorX, 0, W) == 0) {
         return false;
       }
     }
-    int x = entryX(Walk.START);
-    for (int round = 0; round < Walk.ROUNDS; round++) {
-      if (Operands.compare(signature, x, signature, entryX(Walk.entry(columns[round])), W) == 0) {
+    int x = entryX(PointAdditions.START);
+    for (int round = 0; round < PointAdditions.ROUNDS; round++) {
+      if (Operands.compare(signature, x, signature, entryX(PointAdditions.entry(columns[round])), W)
+          == 0) {
         return false;
       }
       x = ROUNDS_AT + round * ROUND + 2 * W;
     }
-    return Operands.compare(signature, x, signature, entryX(Walk.END), W) == 0;
+    return Operands.compare(signature, x, signature, entryX(PointAdditions.END), W) == 0;
   }
 
   private static int entryX(int entry) {
-    return Claim.BYTES + entry * SUM + W;
+    return PointClaim.BYTES + entry * SUM + W;
   }
 
   /** One secret prime, with the key reduced by it. */
   private final class Prime {
-    private final Modulus q;
+    private final WordModulus q;
     private final Reducer elements;
     private final Reducer shorts;
     private final Reducer longs;
@@ -149,7 +150,7 @@ final class ProgressiveVariant implements Variant {
     private final long[] anchorX;
     private final long[] anchorY;
 
-    Prime(Modulus q) {
+    Prime(WordModulus q) {
       this.q = q;
       elements = new Reducer(q, W, ONE);
       shorts = new Reducer(q, SHORT, curve.p());
@@ -162,23 +163,23 @@ final class ProgressiveVariant implements Variant {
 
     boolean holds(byte[] signature, byte[] columns) {
       long wrong = 0;
-      long xR = elements.residue(signature, Claim.X);
-      long yR = elements.residue(signature, Claim.Y);
-      long[] xs = new long[Walk.ENTRIES];
-      long[] ys = new long[Walk.ENTRIES];
-      int at = Claim.BYTES;
-      for (int i = 0; i < Walk.ENTRIES; i++, at += SUM) {
+      long xR = elements.residue(signature, PointClaim.X);
+      long yR = elements.residue(signature, PointClaim.Y);
+      long[] xs = new long[PointAdditions.ENTRIES];
+      long[] ys = new long[PointAdditions.ENTRIES];
+      int at = PointClaim.BYTES;
+      for (int i = 0; i < PointAdditions.ENTRIES; i++, at += SUM) {
         long l = elements.residue(signature, at);
         xs[i] = elements.residue(signature, at + W);
         ys[i] = q.multiply(l, xR - xs[i]) - yR;
         wrong |= differs(q.multiply(l, anchorX[i] - xR) - anchorY[i] + yR, signature, at + 2 * W);
         wrong |= differs(q.multiply(l, l) - anchorX[i] - xR - xs[i], signature, at + SUM - SHORT);
       }
-      long xP = xs[Walk.START];
-      long yP = ys[Walk.START];
+      long xP = xs[PointAdditions.START];
+      long yP = ys[PointAdditions.START];
       for (byte column : columns) {
-        long xV = xs[Walk.entry(column)];
-        long yV = Walk.sign(column) * ys[Walk.entry(column)];
+        long xV = xs[PointAdditions.entry(column)];
+        long yV = PointAdditions.sign(column) * ys[PointAdditions.entry(column)];
         long l = elements.residue(signature, at);
         long m = elements.residue(signature, at + W);
         long x = elements.residue(signature, at + 2 * W);
@@ -191,7 +192,7 @@ final class ProgressiveVariant implements Variant {
         xP = x;
         at += ROUND;
       }
-      return (wrong | differs(yP - ys[Walk.END], signature, at)) == 0;
+      return (wrong | differs(yP - ys[PointAdditions.END], signature, at)) == 0;
     }
 
     /** Returns 0 only if {@code left} is p times the short quotient at {@code at}. */

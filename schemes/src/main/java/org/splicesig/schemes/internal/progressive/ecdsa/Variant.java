@@ -6,13 +6,14 @@ import org.splicesig.schemes.internal.progressive.ErrorBounds;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme.Steps;
 
 /**
- * How one key's signatures carry a {@link Walk} after their {@link Claim}, and how it is checked.
+ * How one key's signatures carry a {@link PointAdditions} after their {@link PointClaim}, and how
+ * it is checked.
  */
 interface Variant {
   /** Returns the length of a signature, with its claim. */
   int length();
 
-  void write(Walk walk, ByteBuffer out);
+  void write(PointAdditions walk, ByteBuffer out);
 
   /** Returns whether every operand after the claim is within its size. */
   boolean fits(byte[] signature);

@@ -1,11 +1,11 @@
 package org.splicesig.schemes.internal.progressive.gpv;
 
 import java.util.Arrays;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /** Combinations of the rows of a GPV key [I | B], of which the factories take B in limbs. */
-final class CombinedRows implements Rows<Claim> {
+final class CombinedRows implements LinearEquations<PreimageClaim> {
   private final int[][] coefficients;
   private final short[][] tails;
 
@@ -29,7 +29,8 @@ final class CombinedRows implements Rows<Claim> {
     return rows;
   }
 
-  static CombinedRows uniform(GpvParameters parameters, short[][] key, int count, Coins coins) {
+  static CombinedRows uniform(
+      GpvParameters parameters, short[][] key, int count, SeededBytes coins) {
     int modulus = parameters.modulus();
     CombinedRows rows = new CombinedRows(count);
     Arrays.setAll(rows.coefficients, row -> new int[key.length]);
@@ -51,7 +52,7 @@ final class CombinedRows implements Rows<Claim> {
   }
 
   @Override
-  public boolean holds(int row, Claim claim) {
+  public boolean holds(int row, PreimageClaim claim) {
     return claim.satisfies(coefficients[row], tails[row]);
   }
 }

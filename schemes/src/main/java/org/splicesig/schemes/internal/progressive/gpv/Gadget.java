@@ -3,7 +3,7 @@ package org.splicesig.schemes.internal.progressive.gpv;
 import static org.splicesig.schemes.internal.progressive.gpv.GpvParameters.GADGET_DEVIATION;
 
 import java.util.Arrays;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * Writes a residue as small Gaussian multiples of 1, 2, 4 and so on. It starts from the residue's
@@ -38,7 +38,7 @@ final class Gadget {
     }
   }
 
-  int[] digits(int residue, Coins coins) {
+  int[] digits(int residue, SeededBytes coins) {
     int[] digits = bits(residue, basis.length);
     for (int i = basis.length - 1; i >= 0; i--) {
       double deviation = GADGET_DEVIATION / Math.sqrt(normsSquared[i]);

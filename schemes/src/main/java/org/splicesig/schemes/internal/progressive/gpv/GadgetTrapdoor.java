@@ -3,7 +3,7 @@ package org.splicesig.schemes.internal.progressive.gpv;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
 
 /**
@@ -14,7 +14,7 @@ import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
  * <p>Signing is not constant-time, and its samplers use floating point with no proof that their
  * output hides R.
  */
-final class GadgetTrapdoor implements Trapdoor<Claim> {
+final class GadgetTrapdoor implements Trapdoor<PreimageClaim> {
   private final GpvParameters parameters;
   private final short[][] trapdoor;
   private final Perturbation perturbation;
@@ -23,7 +23,7 @@ final class GadgetTrapdoor implements Trapdoor<Claim> {
   private final GpvMatrix publicMatrix;
 
   /** Takes time cubic in the rows, for two products of matrices. */
-  GadgetTrapdoor(GpvParameters parameters, Coins coins) {
+  GadgetTrapdoor(GpvParameters parameters, SeededBytes coins) {
     this.parameters = parameters;
     int rows = parameters.rows();
     trapdoor = new short[2 * rows][parameters.gadgetColumns()];
@@ -88,13 +88,13 @@ final class GadgetTrapdoor implements Trapdoor<Claim> {
   }
 
   @Override
-  public byte[] sign(byte[] data, Coins coins) {
+  public byte[] sign(byte[] data, SeededBytes coins) {
     byte[] salt = coins.bytes(GpvParameters.SALT_BYTES);
     return GpvMatrix.signature(salt, preimage(publicMatrix.hash(salt, data), coins));
   }
 
   /** Returns a vector within the sizes that the public matrix takes to the target. */
-  short[] preimage(int[] target, Coins coins) {
+  short[] preimage(int[] target, SeededBytes coins) {
     while (true) {
       short[] vector = narrow(sample(target, coins));
       if (vector != null && ShortVector.read(parameters, ShortBuffer.wrap(vector)) != null) {
@@ -103,7 +103,7 @@ final class GadgetTrapdoor implements Trapdoor<Claim> {
     }
   }
 
-  private int[] sample(int[] target, Coins coins) {
+  private int[] sample(int[] target, SeededBytes coins) {
     int rows = parameters.rows();
     int bits = parameters.bits();
     int[] lower = new int[parameters.gadgetColumns()];

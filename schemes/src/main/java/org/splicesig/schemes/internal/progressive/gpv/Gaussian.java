@@ -1,6 +1,6 @@
 package org.splicesig.schemes.internal.progressive.gpv;
 
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /** The discrete Gaussian over the integers, by rejection in double precision. */
 final class Gaussian {
@@ -10,7 +10,7 @@ final class Gaussian {
   private Gaussian() {}
 
   /** Returns a sample, after seven tries on average. Its time depends on the result. */
-  static int sample(double centre, double deviation, Coins coins) {
+  static int sample(double centre, double deviation, SeededBytes coins) {
     int least = (int) Math.floor(centre - TAIL * deviation);
     int range = (int) Math.ceil(centre + TAIL * deviation) - least + 1;
     while (true) {

@@ -1,9 +1,9 @@
 package org.splicesig.schemes.internal.progressive.gpv;
 
 import org.splicesig.schemes.internal.progressive.ErrorBounds;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
 import org.splicesig.schemes.internal.progressive.linear.LinearScheme;
 import org.splicesig.schemes.internal.progressive.linear.PublicMatrix;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
 
 /**
@@ -13,7 +13,7 @@ import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
  * hide the key. No level of security is claimed for these sizes. The error bound says only how
  * seldom the steps accept what the plain check rejects.
  */
-public final class Gpv extends LinearScheme<Claim> {
+public final class Gpv extends LinearScheme<PreimageClaim> {
   private static final int MAX_STEPS = 128;
 
   private final GpvParameters parameters;
@@ -38,12 +38,12 @@ public final class Gpv extends LinearScheme<Claim> {
   }
 
   @Override
-  protected Trapdoor<Claim> trapdoor(Coins coins) {
+  protected Trapdoor<PreimageClaim> trapdoor(SeededBytes coins) {
     return new GadgetTrapdoor(parameters, coins);
   }
 
   @Override
-  protected PublicMatrix<Claim> matrix(byte[] encoded) {
+  protected PublicMatrix<PreimageClaim> matrix(byte[] encoded) {
     return GpvMatrix.decode(parameters, encoded);
   }
 

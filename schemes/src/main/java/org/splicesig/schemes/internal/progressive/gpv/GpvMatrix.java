@@ -11,16 +11,16 @@ import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.schemes.internal.number.Bytestrings;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
 import org.splicesig.schemes.internal.progressive.linear.PublicMatrix;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * A GPV public key, the matrix [I | B] modulo a prime. It is encoded as B, row by row, in 32-bit
  * words. A signature is a salt and a short vector, in 16-bit words, that the matrix takes to the
  * hash of the salt and the message. Words are little-endian.
  */
-final class GpvMatrix implements PublicMatrix<Claim> {
+final class GpvMatrix implements PublicMatrix<PreimageClaim> {
   private final GpvParameters parameters;
 
   /** B, in {@link Limbs}. */
@@ -60,7 +60,7 @@ final class GpvMatrix implements PublicMatrix<Claim> {
   }
 
   int[] hash(byte[] salt, byte[] data) {
-    Coins coins = Coins.derived(parameters.name() + " message", salt, data);
+    SeededBytes coins = SeededBytes.derived(parameters.name() + " message", salt, data);
     int[] hash = new int[rows.length];
     for (int i = 0; i < hash.length; i++) {
       hash[i] = coins.below(parameters.modulus());
@@ -80,18 +80,18 @@ final class GpvMatrix implements PublicMatrix<Claim> {
   }
 
   @Override
-  public @Nullable Claim read(byte[] data, byte[] signature) {
+  public @Nullable PreimageClaim read(byte[] data, byte[] signature) {
     if (signature.length != parameters.signatureBytes()) {
       return null;
     }
     ShortVector vector = ShortVector.read(parameters, entries(signature));
     return vector == null
         ? null
-        : new Claim(vector, hash(Arrays.copyOf(signature, SALT_BYTES), data), modulus());
+        : new PreimageClaim(vector, hash(Arrays.copyOf(signature, SALT_BYTES), data), modulus());
   }
 
   @Override
-  public boolean isSatisfiedBy(Claim claim) {
+  public boolean isSatisfiedBy(PreimageClaim claim) {
     for (int row = 0; row < rows.length; row++) {
       if (!claim.satisfies(row, rows[row])) {
         return false;
@@ -101,7 +101,7 @@ final class GpvMatrix implements PublicMatrix<Claim> {
   }
 
   @Override
-  public Rows<Claim> spread(Coins coins) {
+  public LinearEquations<PreimageClaim> spread(SeededBytes coins) {
     return CombinedRows.coded(parameters, rows);
   }
 
@@ -111,7 +111,7 @@ final class GpvMatrix implements PublicMatrix<Claim> {
   }
 
   @Override
-  public Rows<Claim> combinations(int count, Coins coins) {
+  public LinearEquations<PreimageClaim> combinations(int count, SeededBytes coins) {
     return CombinedRows.uniform(parameters, rows, count, coins);
   }
 

@@ -5,7 +5,7 @@ import static org.splicesig.schemes.internal.progressive.gpv.GpvParameters.SMOOT
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * The noise that hides a trapdoor R. A gadget solution z gives the preimage (Rz, z), whose
@@ -70,12 +70,12 @@ final class Perturbation {
   }
 
   /** Returns one entry of the part that goes with z. */
-  int lower(Coins coins) {
+  int lower(SeededBytes coins) {
     return Gaussian.sample(0, lowerDeviation, coins);
   }
 
   /** Returns the part that goes with Rz, given R times the other part. */
-  int[] upper(long[] image, Coins coins) {
+  int[] upper(long[] image, SeededBytes coins) {
     double[] normal = new double[factor.length];
     int[] upper = new int[factor.length];
     for (int i = 0; i < upper.length; i++) {

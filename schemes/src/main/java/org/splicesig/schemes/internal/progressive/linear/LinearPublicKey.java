@@ -26,7 +26,7 @@ public final class LinearPublicKey<V> implements ProgressiveScheme.PublicKey {
   private final PublicMatrix<V> matrix;
   private final ErrorBounds bounds;
   private final SecureRandom random;
-  private final Supplier<Rows<V>> coded;
+  private final Supplier<LinearEquations<V>> coded;
   private final int filterSteps;
   private final SecretRows<V> secretRows;
 
@@ -44,7 +44,7 @@ public final class LinearPublicKey<V> implements ProgressiveScheme.PublicKey {
     this.matrix = matrix;
     this.bounds = bounds;
     this.random = random;
-    coded = Suppliers.memoize(() -> matrix.spread(Coins.fresh(random)));
+    coded = Suppliers.memoize(() -> matrix.spread(SeededBytes.fresh(random)));
     filterSteps = bounds.stepsFor(filterBits);
     secretRows = new SecretRows<>(matrix, secretBits, random);
   }
@@ -53,7 +53,7 @@ public final class LinearPublicKey<V> implements ProgressiveScheme.PublicKey {
    * Returns the rows that the steps choose from, which are no secret. The first call makes them, so
    * a key that is never used for a progressive check is spared that.
    */
-  public Rows<V> codedRows() {
+  public LinearEquations<V> codedRows() {
     return coded.get();
   }
 
@@ -85,8 +85,8 @@ public final class LinearPublicKey<V> implements ProgressiveScheme.PublicKey {
   }
 
   private final class RowSteps implements Steps {
-    private final Rows<V> rows = codedRows();
-    private final Coins coins = Coins.fresh(random);
+    private final LinearEquations<V> rows = codedRows();
+    private final SeededBytes coins = SeededBytes.fresh(random);
     private final V vector;
     private final int total;
     private int taken;

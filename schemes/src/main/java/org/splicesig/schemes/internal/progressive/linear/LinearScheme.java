@@ -19,7 +19,7 @@ public abstract class LinearScheme<V> implements ProgressiveScheme {
   private static final int CHECKSUM_BYTES = 8;
 
   /** Returns the key that these coins determine, on any JVM. */
-  protected abstract Trapdoor<V> trapdoor(Coins coins);
+  protected abstract Trapdoor<V> trapdoor(SeededBytes coins);
 
   /** Reads what {@link PublicMatrix#encoded} wrote, or throws {@link IllegalArgumentException}. */
   protected abstract PublicMatrix<V> matrix(byte[] encoded);
@@ -29,12 +29,12 @@ public abstract class LinearScheme<V> implements ProgressiveScheme {
 
   @Override
   public final SecretKey generate(SecureRandom random) {
-    return new SeededKey(Coins.fresh(random).bytes(Coins.SEED_BYTES), random);
+    return new SeededKey(SeededBytes.fresh(random).bytes(SeededBytes.SEED_BYTES), random);
   }
 
   @Override
   public final SecretKey decodeSecret(byte[] encoded, SecureRandom random) {
-    byte[] seed = Arrays.copyOf(encoded, Coins.SEED_BYTES);
+    byte[] seed = Arrays.copyOf(encoded, SeededBytes.SEED_BYTES);
     checkArgument(
         MessageDigest.isEqual(withChecksum(seed), encoded), "its length or checksum is wrong");
     return new SeededKey(seed, random);
@@ -47,7 +47,8 @@ public abstract class LinearScheme<V> implements ProgressiveScheme {
 
   /** Any seed gives a key, so without this a damaged file would sign as someone else. */
   private byte[] withChecksum(byte[] seed) {
-    return Bytes.concat(seed, Coins.derived(name() + " checksum", seed).bytes(CHECKSUM_BYTES));
+    return Bytes.concat(
+        seed, SeededBytes.derived(name() + " checksum", seed).bytes(CHECKSUM_BYTES));
   }
 
   private final class SeededKey implements SecretKey {
@@ -59,7 +60,7 @@ public abstract class LinearScheme<V> implements ProgressiveScheme {
     SeededKey(byte[] seed, SecureRandom random) {
       this.seed = seed;
       this.random = random;
-      trapdoor = trapdoor(Coins.derived(name() + " key", seed));
+      trapdoor = trapdoor(SeededBytes.derived(name() + " key", seed));
       publicKey = new LinearPublicKey<>(trapdoor.publicMatrix(), bounds(), random);
     }
 
@@ -67,8 +68,8 @@ public abstract class LinearScheme<V> implements ProgressiveScheme {
     public byte[] sign(byte[] data) {
       // Two preimages of one hash would show the trapdoor. With the seed and the data in the coins,
       // a source that repeats itself only repeats a whole signature.
-      byte[] fresh = Coins.fresh(random).bytes(Coins.SEED_BYTES);
-      return trapdoor.sign(data, Coins.derived(name() + " signature", seed, fresh, data));
+      byte[] fresh = SeededBytes.fresh(random).bytes(SeededBytes.SEED_BYTES);
+      return trapdoor.sign(data, SeededBytes.derived(name() + " signature", seed, fresh, data));
     }
 
     @Override

@@ -22,7 +22,7 @@ public interface PublicMatrix<V> {
    * Returns the rows under an error-correcting code: a vector that fails one row here fails a large
    * share of those. It costs as much as hundreds of plain checks, or more.
    */
-  Rows<V> spread(Coins coins);
+  LinearEquations<V> spread(SeededBytes coins);
 
   /** Returns the prime that the rows are taken modulo. */
   int modulus();
@@ -31,7 +31,7 @@ public interface PublicMatrix<V> {
    * Returns uniform combinations of the rows. To someone who does not know them, a vector that
    * fails a row here passes each with a chance of one in {@link #modulus}.
    */
-  Rows<V> combinations(int count, Coins coins);
+  LinearEquations<V> combinations(int count, SeededBytes coins);
 
   /** Returns a copy of a valid signature that can still be read, and fails few of the rows. */
   byte[] damage(byte[] signature, RandomGenerator random);

@@ -20,7 +20,7 @@ final class SecretRows<V> {
   private final SecureRandom random;
   private final int count;
   private final double bits;
-  private final Queue<Rows<V>> idle = new ConcurrentLinkedQueue<>();
+  private final Queue<LinearEquations<V>> idle = new ConcurrentLinkedQueue<>();
 
   SecretRows(PublicMatrix<V> matrix, int leastBits, SecureRandom random) {
     this.matrix = matrix;
@@ -40,9 +40,9 @@ final class SecretRows<V> {
   }
 
   boolean allHold(V vector) {
-    Rows<V> rows = idle.poll();
+    LinearEquations<V> rows = idle.poll();
     if (rows == null) {
-      rows = matrix.combinations(count, Coins.fresh(random));
+      rows = matrix.combinations(count, SeededBytes.fresh(random));
     }
     for (int row = 0; row < count; row++) {
       if (!rows.holds(row, vector)) {

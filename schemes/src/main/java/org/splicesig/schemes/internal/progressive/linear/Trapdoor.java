@@ -8,5 +8,5 @@ package org.splicesig.schemes.internal.progressive.linear;
 public interface Trapdoor<V> {
   PublicMatrix<V> publicMatrix();
 
-  byte[] sign(byte[] data, Coins coins);
+  byte[] sign(byte[] data, SeededBytes coins);
 }

@@ -84,7 +84,7 @@ public record PrimeOdds(int primeBits, int errorBits) {
 
   public PrimeOdds {
     checkArgument(
-        primeBits >= 8 && primeBits <= Modulus.MAX_BITS && errorBits >= primeBits,
+        primeBits >= 8 && primeBits <= WordModulus.MAX_BITS && errorBits >= primeBits,
         "no odds for primes of %s bits and errors of %s",
         primeBits,
         errorBits);

@@ -16,7 +16,7 @@ public final class Reducer {
   private static final int DIGIT_BYTES = 7;
   private static final int MAX_BYTES = 512;
 
-  private final Modulus modulus;
+  private final WordModulus modulus;
   private final int length;
 
   /** The place value of each digit but the last, which holds the 1 to 7 bytes that are left. */
@@ -26,7 +26,7 @@ public final class Reducer {
   private final long lastMask;
 
   /** Makes one that multiplies each number by {@code factor}, which costs nothing. */
-  public Reducer(Modulus modulus, int length, BigInteger factor) {
+  public Reducer(WordModulus modulus, int length, BigInteger factor) {
     checkArgument(length >= Long.BYTES && length <= MAX_BYTES);
     this.modulus = modulus;
     this.length = length;

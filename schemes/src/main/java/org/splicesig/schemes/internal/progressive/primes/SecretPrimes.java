@@ -32,7 +32,7 @@ public final class SecretPrimes<T> {
 
   private final PrimeOdds odds;
   private final SecureRandom random;
-  private final Function<Modulus, T> prepare;
+  private final Function<WordModulus, T> prepare;
 
   /**
    * By the length of their checks. A short check is fooled more easily, and must not give away
@@ -40,7 +40,7 @@ public final class SecretPrimes<T> {
    */
   private final Map<Integer, Deque<Hand>> idle = new HashMap<>();
 
-  public SecretPrimes(PrimeOdds odds, SecureRandom random, Function<Modulus, T> prepare) {
+  public SecretPrimes(PrimeOdds odds, SecureRandom random, Function<WordModulus, T> prepare) {
     this.odds = odds;
     this.random = random;
     this.prepare = prepare;
@@ -63,7 +63,7 @@ public final class SecretPrimes<T> {
           hand = borrow(count);
         }
         if (hand.primes.size() == taken) {
-          hand.primes.add(prepare.apply(new Modulus(draw())));
+          hand.primes.add(prepare.apply(new WordModulus(draw())));
         }
         boolean passed = holds.test(hand.primes.get(taken++));
         if (passed ? taken == count : taken == 1 && --hand.rejectionsLeft > 0) {

@@ -19,8 +19,8 @@ import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.RSAKeyParameters;
 import org.splicesig.schemes.internal.number.Bytestrings;
 import org.splicesig.schemes.internal.progressive.ExpandingScheme;
-import org.splicesig.schemes.internal.progressive.primes.Modulus;
 import org.splicesig.schemes.internal.progressive.primes.PrimeOdds;
+import org.splicesig.schemes.internal.progressive.primes.WordModulus;
 
 /**
  * The JDK's RSA, PKCS #1 v1.5 with SHA-256 and the exponent 65537, expanded. A public key is
@@ -35,7 +35,7 @@ public final class ProgressiveRsa implements ExpandingScheme {
 
   /** Makes the scheme for a modulus of {@code bits}: a multiple of 64, up to 4096. */
   public ProgressiveRsa(int bits) {
-    this(bits, Modulus.MAX_BITS);
+    this(bits, WordModulus.MAX_BITS);
   }
 
   ProgressiveRsa(int bits, int primeBits) {

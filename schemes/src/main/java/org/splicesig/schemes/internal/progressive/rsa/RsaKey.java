@@ -22,10 +22,10 @@ import org.splicesig.schemes.internal.progressive.ErrorBounds;
 import org.splicesig.schemes.internal.progressive.ExpandingScheme.ExpandingKey;
 import org.splicesig.schemes.internal.progressive.Operands;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme.Steps;
-import org.splicesig.schemes.internal.progressive.primes.Modulus;
 import org.splicesig.schemes.internal.progressive.primes.PrimeOdds;
 import org.splicesig.schemes.internal.progressive.primes.Reducer;
 import org.splicesig.schemes.internal.progressive.primes.SecretPrimes;
+import org.splicesig.schemes.internal.progressive.primes.WordModulus;
 
 /**
  * An RSA modulus N. With s[0] the ordinary signature and m the padded digest, an expanded signature
@@ -50,7 +50,7 @@ final class RsaKey implements ExpandingKey {
   private static final int DIGEST_BYTES = 32;
 
   /** One secret prime. {@code timesN} multiplies by N as it reduces. */
-  private record Prime(Modulus modulus, Reducer plain, Reducer timesN) {}
+  private record Prime(WordModulus modulus, Reducer plain, Reducer timesN) {}
 
   private final BigInteger n;
   private final byte[] nBytes;
@@ -97,7 +97,7 @@ final class RsaKey implements ExpandingKey {
 
   /** A product is under 0.61 q and an operand under 0.65 q, so the three terms fit a long. */
   private boolean holds(Prime prime, byte[] signature, byte[] padded) {
-    Modulus q = prime.modulus();
+    WordModulus q = prime.modulus();
     long first = prime.plain().residue(signature, 0);
     long power = first;
     long wrong = 0;

@@ -1,6 +1,6 @@
 package org.splicesig.schemes.internal.progressive.wave;
 
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * The words that share a syndrome, made ready for Prange's method: the caller picks the trits at
@@ -34,7 +34,7 @@ final class Coset {
     }
   }
 
-  long[] draw(long[] picked, Coins coins) {
+  long[] draw(long[] picked, SeededBytes coins) {
     long[] word = Trits.random(length, coins);
     for (int i = 0; i < word.length; i++) {
       word[i] = (word[i] & looseMask[i]) | (picked[i] & ~looseMask[i]);

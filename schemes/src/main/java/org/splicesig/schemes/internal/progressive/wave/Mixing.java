@@ -1,13 +1,13 @@
 package org.splicesig.schemes.internal.progressive.wave;
 
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * How one position of U and V becomes a pair of a signature's trits: (x, y) = (au + bv, cu + dv).
  * The determinant is 1, and neither a nor c is zero.
  */
 record Mixing(int a, int b, int c, int d) {
-  static Mixing random(Coins coins) {
+  static Mixing random(SeededBytes coins) {
     int a = 1 + coins.below(2);
     int b = coins.below(3);
     int c = 1 + coins.below(2);
@@ -36,7 +36,7 @@ record Mixing(int a, int b, int c, int d) {
   }
 
   /** Returns a uniform u among those that leave no zero in the pair. There is always one. */
-  int fill(int v, Coins coins) {
+  int fill(int v, SeededBytes coins) {
     while (true) {
       int u = coins.below(3);
       if (zeros(u, v) == 0) {

@@ -1,10 +1,10 @@
 package org.splicesig.schemes.internal.progressive.wave;
 
-import org.splicesig.schemes.internal.progressive.linear.Coins;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /** Uniform combinations of the rows of a Wave key [I | B], of which it is given B. */
-final class RandomRows implements Rows<long[]> {
+final class RandomRows implements LinearEquations<long[]> {
   /** The key's rows are taken four at a time, from a table of their 81 combinations. */
   private static final int GROUP = 4;
 
@@ -12,7 +12,7 @@ final class RandomRows implements Rows<long[]> {
 
   private final TritMatrix rows;
 
-  RandomRows(TritMatrix key, int length, Coins coins) {
+  RandomRows(TritMatrix key, int length, SeededBytes coins) {
     int headLongs = Trits.longs(key.rows);
     rows = new TritMatrix(length, headLongs + key.stride);
     // The key starts with the identity, so a row's head is its combination.

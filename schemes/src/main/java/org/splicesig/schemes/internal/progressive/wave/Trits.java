@@ -1,6 +1,6 @@
 package org.splicesig.schemes.internal.progressive.wave;
 
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * Vectors over GF(3), bit-sliced. Each 64 trits take two longs: in the first a bit says that the
@@ -81,7 +81,7 @@ final class Trits {
   }
 
   /** Returns uniform trits, five from each byte below 243. */
-  static long[] random(int trits, Coins coins) {
+  static long[] random(int trits, SeededBytes coins) {
     long[] vector = new long[longs(trits)];
     for (int i = 0; i < vector.length; i += 2) {
       long set = 0;

@@ -1,9 +1,9 @@
 package org.splicesig.schemes.internal.progressive.wave;
 
 import org.splicesig.schemes.internal.progressive.ErrorBounds;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
 import org.splicesig.schemes.internal.progressive.linear.LinearScheme;
 import org.splicesig.schemes.internal.progressive.linear.PublicMatrix;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
 
 /**
@@ -38,7 +38,7 @@ public final class Wave extends LinearScheme<long[]> {
   }
 
   @Override
-  protected Trapdoor<long[]> trapdoor(Coins coins) {
+  protected Trapdoor<long[]> trapdoor(SeededBytes coins) {
     return new WaveTrapdoor(parameters, coins);
   }
 

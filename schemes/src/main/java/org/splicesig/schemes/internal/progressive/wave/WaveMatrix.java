@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.schemes.internal.number.Bytestrings;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
 import org.splicesig.schemes.internal.progressive.linear.PublicMatrix;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /**
  * A Wave public key, the matrix [I | B] over GF(3). It is encoded as B, row by row. A signature is
@@ -65,7 +65,7 @@ final class WaveMatrix implements PublicMatrix<long[]> {
   }
 
   long[] hash(byte[] salt, byte[] data) {
-    return Trits.random(tail.rows, Coins.derived(parameters.name() + " message", salt, data));
+    return Trits.random(tail.rows, SeededBytes.derived(parameters.name() + " message", salt, data));
   }
 
   static byte[] signature(byte[] salt, long[] word) {
@@ -112,7 +112,7 @@ final class WaveMatrix implements PublicMatrix<long[]> {
 
   /** Nobody can test a random code's distance, so it is the verifier that draws it. */
   @Override
-  public Rows<long[]> spread(Coins coins) {
+  public LinearEquations<long[]> spread(SeededBytes coins) {
     return combinations(parameters.codeLength(), coins);
   }
 
@@ -122,7 +122,7 @@ final class WaveMatrix implements PublicMatrix<long[]> {
   }
 
   @Override
-  public Rows<long[]> combinations(int count, Coins coins) {
+  public LinearEquations<long[]> combinations(int count, SeededBytes coins) {
     return new RandomRows(tail, count, coins);
   }
 

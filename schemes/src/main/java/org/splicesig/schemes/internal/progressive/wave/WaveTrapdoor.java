@@ -3,7 +3,7 @@ package org.splicesig.schemes.internal.progressive.wave;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
 
 /**
@@ -11,8 +11,8 @@ import org.splicesig.schemes.internal.progressive.linear.Trapdoor;
  * the signer decodes in V first, and then chooses most of u so that both trits of a pair are not
  * zero. That reaches weights which decoding in a random code does not.
  *
- * <p>Signing is not constant-time. It matches the {@link Shape} of a uniform word, in place of the
- * rejection tables of Wave's authors, and there is no proof that its output hides the key.
+ * <p>Signing is not constant-time. It matches the {@link PairCounts} of a uniform word, in place of
+ * the rejection tables of Wave's authors, and there is no proof that its output hides the key.
  */
 final class WaveTrapdoor implements Trapdoor<long[]> {
   /** At full size about one draw in 50 fits in V, and one in 200 in U. */
@@ -28,7 +28,7 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
 
   private final WaveMatrix publicMatrix;
 
-  WaveTrapdoor(WaveParameters parameters, Coins coins) {
+  WaveTrapdoor(WaveParameters parameters, SeededBytes coins) {
     this.parameters = parameters;
     checksU = randomChecks(parameters.half(), parameters.dimensionU(), coins);
     checksV = randomChecks(parameters.half(), parameters.dimensionV(), coins);
@@ -54,7 +54,7 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
   }
 
   /** Returns a random code's parity checks, in systematic form so that they are independent. */
-  private static TritMatrix randomChecks(int length, int dimension, Coins coins) {
+  private static TritMatrix randomChecks(int length, int dimension, SeededBytes coins) {
     TritMatrix checks = new TritMatrix(length - dimension, Trits.longs(length));
     for (int row = 0; row < checks.rows; row++) {
       checks.put(row, Trits.random(dimension, coins));
@@ -84,20 +84,20 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
   }
 
   @Override
-  public byte[] sign(byte[] data, Coins coins) {
+  public byte[] sign(byte[] data, SeededBytes coins) {
     byte[] salt = coins.bytes(WaveParameters.SALT_BYTES);
     return WaveMatrix.signature(salt, preimage(publicMatrix.hash(salt, data), coins));
   }
 
   /** Returns a word of the right weight that the public matrix takes to the syndrome. */
-  long[] preimage(long[] syndrome, Coins coins) {
+  long[] preimage(long[] syndrome, SeededBytes coins) {
     // The public matrix starts with the identity, so the syndrome, padded, is one solution.
     long[] word = Arrays.copyOf(syndrome, parameters.headLongs() + parameters.tailLongs());
     long[] memberU = new long[checksU.stride];
     long[] memberV = new long[checksV.stride];
     split(word, memberU, memberV);
     while (true) {
-      Shape shape = Shape.ofUniformWord(parameters, coins);
+      PairCounts shape = PairCounts.ofUniformWord(parameters, coins);
       long[] v = decodeV(memberV, shape, coins);
       long[] u = v == null ? null : decodeU(memberU, v, shape, coins);
       if (v != null && u != null) {
@@ -112,7 +112,7 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
     }
   }
 
-  private long @Nullable [] decodeV(long[] member, Shape shape, Coins coins) {
+  private long @Nullable [] decodeV(long[] member, PairCounts shape, SeededBytes coins) {
     int[] order = coins.permutation(parameters.half());
     int loose = checksV.rows + parameters.gap();
     // Two thirds of the loose trits will not be zero; the picked ones make up the weight.
@@ -131,7 +131,7 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
     return null;
   }
 
-  private long @Nullable [] decodeU(long[] member, long[] v, Shape shape, Coins coins) {
+  private long @Nullable [] decodeU(long[] member, long[] v, PairCounts shape, SeededBytes coins) {
     int loose = checksU.rows + parameters.gap();
     // A loose pair whose v is zero comes out empty one time in three.
     int[] order = looseFirst(v, Math.min(loose, 3 * shape.empty()), loose, coins);
@@ -150,7 +150,7 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
   }
 
   /** Returns the pairs in a random order whose first {@code loose} hold so many with v zero. */
-  private int[] looseFirst(long[] v, int zeroV, int loose, Coins coins) {
+  private int[] looseFirst(long[] v, int zeroV, int loose, SeededBytes coins) {
     int[] order = new int[mixings.length];
     int[] wanted = {zeroV, loose - zeroV};
     int front = 0;
@@ -163,19 +163,19 @@ final class WaveTrapdoor implements Trapdoor<long[]> {
   }
 
   /** Returns the shape of a signature's word. */
-  Shape shapeOf(long[] word) {
+  PairCounts shapeOf(long[] word) {
     long[] u = new long[checksU.stride];
     long[] v = new long[checksV.stride];
     split(word, u, v);
     return shapeOf(u, v);
   }
 
-  private Shape shapeOf(long[] u, long[] v) {
+  private PairCounts shapeOf(long[] u, long[] v) {
     int[] byZeros = new int[3];
     for (int pair = 0; pair < mixings.length; pair++) {
       byZeros[mixings[pair].zeros(Trits.get(u, 0, pair), Trits.get(v, 0, pair))]++;
     }
-    return new Shape(byZeros[2], byZeros[1], Trits.weight(v));
+    return new PairCounts(byZeros[2], byZeros[1], Trits.weight(v));
   }
 
   private void split(long[] word, long[] u, long[] v) {

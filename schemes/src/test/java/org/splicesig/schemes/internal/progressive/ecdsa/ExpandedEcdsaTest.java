@@ -20,9 +20,9 @@ import java.util.function.UnaryOperator;
 import org.bouncycastle.math.ec.ECPoint;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.splicesig.schemes.internal.progressive.CheckStates;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme;
 import org.splicesig.schemes.internal.progressive.ProgressiveSchemeContract;
-import org.splicesig.schemes.internal.progressive.States;
 
 class ExpandedEcdsaTest {
   private static final BigInteger DIGEST = new BigInteger(1, EcdsaKey.digest(DATA));
@@ -128,7 +128,7 @@ class ExpandedEcdsaTest {
           .filter(operand -> operand.at() < 2000 || operand.at() > signature.length - 500)
           .map(
               operand -> {
-                boolean scalar = operand.at() == Claim.S || operand.at() == Claim.U;
+                boolean scalar = operand.at() == PointClaim.S || operand.at() == PointClaim.U;
                 return with(signature, operand.at(), 32, scalar ? curve.n() : curve.p());
               })
           .toList();
@@ -140,41 +140,46 @@ class ExpandedEcdsaTest {
 
     private void assertRefusedAtSight(byte[] claim) {
       byte[] forgery = ((EcdsaKey) key).working(claim).orElseThrow();
-      assertThat(begin(DATA, forgery).state()).isEqualTo(new States.Rejected(0));
+      assertThat(begin(DATA, forgery).state()).isEqualTo(new CheckStates.Rejected(0));
       assertThat(key.verifyPlain(DATA, forgery)).isFalse();
     }
 
     @Test
     void factorsOfZeroClaimNothing() {
-      assertRefusedAtSight(with(signature, Claim.U, 64, ZERO));
+      assertRefusedAtSight(with(signature, PointClaim.U, 64, ZERO));
     }
 
     /** Anyone can make a sum vanish, by choosing R after its factors. */
     @Test
     void aTrueClaimWithOtherFactorsIsRefused() {
       Point r = Point.of(curve.domain().getG().add(q()).negate());
-      byte[] claim = with(with(signature, Claim.X, 32, r.x()), Claim.Y, 32, r.y());
-      claim = with(with(with(claim, Claim.U, 32, ONE), Claim.T, 16, ONE), Claim.V, 16, ONE);
+      byte[] claim = with(with(signature, PointClaim.X, 32, r.x()), PointClaim.Y, 32, r.y());
+      claim =
+          with(
+              with(with(claim, PointClaim.U, 32, ONE), PointClaim.T, 16, ONE),
+              PointClaim.V,
+              16,
+              ONE);
       assertRefusedAtSight(claim);
-      assertRefusedAtSight(with(claim, Claim.S, 32, DIGEST.mod(curve.n())));
-      assertRefusedAtSight(with(claim, Claim.S, 32, r.x().mod(curve.n())));
+      assertRefusedAtSight(with(claim, PointClaim.S, 32, DIGEST.mod(curve.n())));
+      assertRefusedAtSight(with(claim, PointClaim.S, 32, r.x().mod(curve.n())));
     }
 
     @Test
     void aPointOffTheCurveIsRefused() {
-      assertRefusedAtSight(flipped(signature, Claim.Y + 31));
+      assertRefusedAtSight(flipped(signature, PointClaim.Y + 31));
     }
 
     /** Between a point and itself any slope passes, and so a forger could go anywhere. */
     @Test
     void anAdditionOfAPointToItselfIsRefused() {
       byte[] claim = signature.clone();
-      claim[Claim.V] |= (byte) 0x80;
-      List<Point> anchors = Walk.anchors(curve, q());
-      Point ofFirstV = anchors.get(Walk.entry(Claim.columns(claim)[0]));
+      claim[PointClaim.V] |= (byte) 0x80;
+      List<Point> anchors = PointAdditions.anchors(curve, q());
+      Point ofFirstV = anchors.get(PointAdditions.entry(PointClaim.columns(claim)[0]));
 
-      assertThat(passesWithEveryEquationRight(claim, anchors.get(Walk.START))).isTrue();
-      assertThat(passesWithEveryEquationRight(claim, Claim.point(claim))).isFalse();
+      assertThat(passesWithEveryEquationRight(claim, anchors.get(PointAdditions.START))).isTrue();
+      assertThat(passesWithEveryEquationRight(claim, PointClaim.point(claim))).isFalse();
       assertThat(passesWithEveryEquationRight(claim, ofFirstV)).isFalse();
     }
 
@@ -182,19 +187,21 @@ class ExpandedEcdsaTest {
     private boolean passesWithEveryEquationRight(byte[] claim, Point start) {
       BigInteger p = curve.p();
       UnaryOperator<BigInteger> inverse = x -> x.signum() == 0 ? ZERO : x.modInverse(p);
-      List<Point> anchors = new ArrayList<>(Walk.anchors(curve, q()));
-      anchors.set(Walk.START, start);
-      Walk walk = Walk.take(p, anchors, claim, inverse);
-      Point r = Claim.point(claim);
-      Walk.Sum first = walk.table().get(Walk.START);
-      Point at = Walk.third(r, first.slope(), first.x());
-      for (Walk.Round round : walk.rounds()) {
-        at = Walk.third(at, round.second(), round.x());
+      List<Point> anchors = new ArrayList<>(PointAdditions.anchors(curve, q()));
+      anchors.set(PointAdditions.START, start);
+      PointAdditions walk = PointAdditions.take(p, anchors, claim, inverse);
+      Point r = PointClaim.point(claim);
+      PointAdditions.Sum first = walk.table().get(PointAdditions.START);
+      Point at = PointAdditions.third(r, first.slope(), first.x());
+      for (PointAdditions.Round round : walk.rounds()) {
+        at = PointAdditions.third(at, round.second(), round.x());
       }
       BigInteger slope = at.y().add(r.y()).multiply(r.x().subtract(at.x()).modInverse(p));
       BigInteger x = slope.pow(2).subtract(r.x()).subtract(at.x()).mod(p);
-      anchors.set(Walk.END, new Point(x, slope.multiply(x.subtract(r.x())).add(r.y()).mod(p)));
-      return passes(anchors, ((EcdsaKey) key).write(claim, Walk.take(p, anchors, claim, inverse)));
+      anchors.set(
+          PointAdditions.END, new Point(x, slope.multiply(x.subtract(r.x())).add(r.y()).mod(p)));
+      return passes(
+          anchors, ((EcdsaKey) key).write(claim, PointAdditions.take(p, anchors, claim, inverse)));
     }
 
     private boolean passes(List<Point> anchors, byte[] walk) {
@@ -217,8 +224,8 @@ class ExpandedEcdsaTest {
         BigInteger s = r.multiply(u2.modInverse(n)).mod(n);
         BigInteger e = s.multiply(k).subtract(r.multiply(d)).mod(n);
         byte[] expanded = ((EcdsaKey) key).expand(e.toByteArray(), r, s);
-        assertThat(Claim.isSound(curve, e, expanded)).isTrue();
-        assertThat(passes(Walk.anchors(curve, q()), expanded)).isTrue();
+        assertThat(PointClaim.isSound(curve, e, expanded)).isTrue();
+        assertThat(passes(PointAdditions.anchors(curve, q()), expanded)).isTrue();
       }
     }
 

@@ -17,9 +17,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme;
 import org.splicesig.schemes.internal.progressive.ProgressiveSchemeContract;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
 import org.splicesig.schemes.internal.progressive.linear.LinearPublicKey;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 class GpvTest extends ProgressiveSchemeContract {
   /** Few rows, but the largest modulus, which is the hardest on the arithmetic. */
@@ -30,9 +30,9 @@ class GpvTest extends ProgressiveSchemeContract {
 
   private static final byte[] SALT = new byte[GpvParameters.SALT_BYTES];
 
-  private final Coins coins = Coins.derived("GpvTest");
+  private final SeededBytes coins = SeededBytes.derived("GpvTest");
   private final GadgetTrapdoor weak = new GadgetTrapdoor(WEAK, coins);
-  private final LinearPublicKey<Claim> weakKey =
+  private final LinearPublicKey<PreimageClaim> weakKey =
       new LinearPublicKey<>(weak.publicMatrix(), new Gpv(WEAK).bounds(), 16, 80, seeded(7));
 
   @Override
@@ -78,8 +78,8 @@ class GpvTest extends ProgressiveSchemeContract {
   @ValueSource(ints = {1, 2, 3})
   void theBestForgeryStaysWithinTheBound(int steps) {
     byte[] forgery = bestForgery();
-    Claim claim = weak.publicMatrix().read(DATA, forgery);
-    Rows<Claim> rows = weakKey.codedRows();
+    PreimageClaim claim = weak.publicMatrix().read(DATA, forgery);
+    LinearEquations<PreimageClaim> rows = weakKey.codedRows();
     assertThat(IntStream.range(0, rows.count()).filter(row -> rows.holds(row, claim)))
         .hasSize(WEAK.rows() - 1);
     assertFalseAcceptsWithinBound(weakKey, DATA, forgery, steps, 10_000, 0.7);
@@ -88,8 +88,9 @@ class GpvTest extends ProgressiveSchemeContract {
 
   @Test
   void aSecretRowPassesItOnceInTheModulus() {
-    Claim claim = weak.publicMatrix().read(DATA, bestForgery());
-    Rows<Claim> rows = weak.publicMatrix().combinations(100 * WEAK.modulus(), coins);
+    PreimageClaim claim = weak.publicMatrix().read(DATA, bestForgery());
+    LinearEquations<PreimageClaim> rows =
+        weak.publicMatrix().combinations(100 * WEAK.modulus(), coins);
     assertThat(IntStream.range(0, rows.count()).filter(row -> rows.holds(row, claim)).count())
         .isBetween(60L, 140L);
   }

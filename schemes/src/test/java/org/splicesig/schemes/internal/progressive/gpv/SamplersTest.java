@@ -10,13 +10,13 @@ import com.google.common.math.StatsAccumulator;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 /** These find a sampler that is plainly wrong. They do not prove a distribution. */
 class SamplersTest {
   private static final GpvParameters SMALL = new GpvParameters(32, 257);
 
-  private final Coins coins = Coins.derived("SamplersTest");
+  private final SeededBytes coins = SeededBytes.derived("SamplersTest");
 
   @Test
   void gadgetDigitsSumToTheResidueAndDoNotShowItsBits() {

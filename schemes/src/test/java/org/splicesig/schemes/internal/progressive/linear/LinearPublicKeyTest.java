@@ -9,8 +9,8 @@ import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.splicesig.schemes.internal.progressive.CheckStates;
 import org.splicesig.schemes.internal.progressive.ErrorBounds;
-import org.splicesig.schemes.internal.progressive.States;
 import org.splicesig.schemes.internal.progressive.StepwiseCheck;
 
 /** Watches which rows a check asks for, with a matrix that is only a forgery's luck. */
@@ -42,8 +42,8 @@ class LinearPublicKeyTest {
     }
 
     @Override
-    public Rows<Byte> spread(Coins coins) {
-      return new Rows<>() {
+    public LinearEquations<Byte> spread(SeededBytes coins) {
+      return new LinearEquations<>() {
         @Override
         public int count() {
           return 1024;
@@ -63,10 +63,10 @@ class LinearPublicKeyTest {
     }
 
     @Override
-    public Rows<Byte> combinations(int count, Coins coins) {
+    public LinearEquations<Byte> combinations(int count, SeededBytes coins) {
       setsMade++;
       byte[] luck = coins.bytes(count);
-      return new Rows<>() {
+      return new LinearEquations<>() {
         @Override
         public int count() {
           return count;
@@ -116,7 +116,7 @@ class LinearPublicKeyTest {
       check.step();
     }
     assertThat(secretRowsAsked).isZero();
-    assertThat(check.finish()).isEqualTo(new States.Valid(errorBits, -errorBits));
+    assertThat(check.finish()).isEqualTo(new CheckStates.Valid(errorBits, -errorBits));
     assertThat(codedRowsAsked).hasSize(coded);
     assertThat(secretRowsAsked).isEqualTo(secret);
   }
@@ -128,7 +128,8 @@ class LinearPublicKeyTest {
       assertThat(key.verify(DATA, FORGED)).isFalse();
     }
     assertThat(setsMade).isEqualTo(1);
-    assertThat(new StepwiseCheck(key, DATA, LUCKY, 96).finish()).isEqualTo(new States.Rejected(17));
+    assertThat(new StepwiseCheck(key, DATA, LUCKY, 96).finish())
+        .isEqualTo(new CheckStates.Rejected(17));
     assertThat(key.verify(DATA, VALID)).isTrue();
     assertThat(setsMade).isEqualTo(2);
   }

@@ -20,7 +20,7 @@ class PrimeOddsTest {
   /** Schoenfeld's bound: up to x, the count is within sqrt(x) ln(x) / 8 pi of the integral. */
   @Test
   void theLongPrimesAreAsManyAsTheLogarithmicIntegralSays() {
-    for (int bits = 20; bits <= Modulus.MAX_BITS; bits++) {
+    for (int bits = 20; bits <= WordModulus.MAX_BITS; bits++) {
       double least = Math.pow(2, bits - 1);
       int strips = 100_000;
       double integral = 0;

@@ -21,7 +21,7 @@ class ReducerTest {
   @ValueSource(longs = {131, 65_521, (1L << 59) - 55, (1L << 61) + 15, (1L << 62) - 57})
   void reducesNumbersOfEveryLength(long prime) {
     BigInteger q = BigInteger.valueOf(prime);
-    Modulus modulus = new Modulus(prime);
+    WordModulus modulus = new WordModulus(prime);
     for (int length = 8; length <= 512; length += length < 70 ? 1 : 17) {
       BigInteger factor = new BigInteger(300, random);
       Reducer reducer = new Reducer(modulus, length, factor);
@@ -43,7 +43,7 @@ class ReducerTest {
   @ValueSource(longs = {131, 65_521, (1L << 59) - 55, (1L << 61) + 15, (1L << 62) - 57})
   void multipliesAnyLongsAndKnowsZero(long prime) {
     BigInteger q = BigInteger.valueOf(prime);
-    Modulus modulus = new Modulus(prime);
+    WordModulus modulus = new WordModulus(prime);
     for (int trial = 0; trial < 500; trial++) {
       long a = trial == 0 ? Long.MIN_VALUE : random.nextLong();
       long b = trial == 0 ? Long.MIN_VALUE : random.nextLong();

@@ -75,7 +75,7 @@ class SecretPrimesTest {
   @Test
   void aForgerWhoLearnsFromEachCheckStaysUnderTheBound() {
     long[] all = LongStream.range(1 << 11, 1 << 12).filter(LongMath::isPrime).toArray();
-    SecretPrimes<Modulus> real = new SecretPrimes<>(WEAK, seeded(2), prime -> prime);
+    SecretPrimes<WordModulus> real = new SecretPrimes<>(WEAK, seeded(2), prime -> prime);
     int trials = 40_000;
     int passed = 0;
     int next = 0;

@@ -13,9 +13,9 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.splicesig.schemes.internal.progressive.CheckStates;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme;
 import org.splicesig.schemes.internal.progressive.ProgressiveSchemeContract;
-import org.splicesig.schemes.internal.progressive.States;
 
 class ProgressiveRsaTest extends ProgressiveSchemeContract {
   private static final int WIDTH = 256;
@@ -46,7 +46,7 @@ class ProgressiveRsaTest extends ProgressiveSchemeContract {
   @Test
   void aChainOfRightPowersMustEndAtTheDigest() {
     byte[] chain = ((RsaKey) key).working(asUnsignedByteArray(WIDTH, BigInteger.valueOf(3)));
-    assertThat(begin(DATA, chain).finish()).isEqualTo(new States.Rejected(1));
+    assertThat(begin(DATA, chain).finish()).isEqualTo(new CheckStates.Rejected(1));
   }
 
   @Test

@@ -8,10 +8,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 class TritsTest {
-  private final Coins coins = Coins.derived("TritsTest");
+  private final SeededBytes coins = SeededBytes.derived("TritsTest");
 
   @ParameterizedTest
   @ValueSource(ints = {1, 63, 64, 65, 500})

@@ -19,9 +19,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.schemes.internal.progressive.ProgressiveScheme;
 import org.splicesig.schemes.internal.progressive.ProgressiveSchemeContract;
-import org.splicesig.schemes.internal.progressive.linear.Coins;
+import org.splicesig.schemes.internal.progressive.linear.LinearEquations;
 import org.splicesig.schemes.internal.progressive.linear.LinearPublicKey;
-import org.splicesig.schemes.internal.progressive.linear.Rows;
+import org.splicesig.schemes.internal.progressive.linear.SeededBytes;
 
 class WaveTest extends ProgressiveSchemeContract {
   /** A sixth of wave-96, which is enough for two blocks in the plain check. */
@@ -32,7 +32,7 @@ class WaveTest extends ProgressiveSchemeContract {
 
   private static final byte[] SALT = new byte[WaveParameters.SALT_BYTES];
 
-  private final Coins coins = Coins.derived("WaveTest");
+  private final SeededBytes coins = SeededBytes.derived("WaveTest");
   private final WaveTrapdoor weak = new WaveTrapdoor(WEAK, coins);
   private final LinearPublicKey<long[]> weakKey =
       new LinearPublicKey<>(weak.publicMatrix(), new Wave(WEAK).bounds(), 2, 8, seeded(7));
@@ -122,7 +122,7 @@ class WaveTest extends ProgressiveSchemeContract {
     return forgery;
   }
 
-  private static long passed(Rows<long[]> rows, long[] word) {
+  private static long passed(LinearEquations<long[]> rows, long[] word) {
     return IntStream.range(0, rows.count()).filter(row -> rows.holds(row, word)).count();
   }
 
@@ -150,7 +150,7 @@ class WaveTest extends ProgressiveSchemeContract {
     StatsAccumulator empty = new StatsAccumulator();
     StatsAccumulator weightV = new StatsAccumulator();
     for (int i = 0; i < 150; i++) {
-      Shape shape = trapdoor.shapeOf(WaveMatrix.word(trapdoor.sign(DATA, coins)));
+      PairCounts shape = trapdoor.shapeOf(WaveMatrix.word(trapdoor.sign(DATA, coins)));
       empty.add(shape.empty());
       weightV.add(shape.weightV());
     }

@@ -1,0 +1,135 @@
+package org.splicesig.benchmarks.federation;
+
+import static org.splicesig.benchmarks.gateway.Part.report;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.math.Quantiles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.splicesig.gateway.server.GatewayDirectory;
+
+/**
+ * A million messages wait in the sender's outbox, then in the receiver's inbox, and are then read.
+ *
+ * <p>A backlog has only one first page. So each trial serves a new copy of the receiver's
+ * directory, all in one JVM, and the two sizes take turns.
+ */
+final class BacklogBenchmark {
+  private static final int SMALL = 1000;
+  private static final int LARGE = 1_000_000;
+  private static final int FIRST_PAGE = 100;
+  private static final int UNTIMED_TRIALS = 2;
+  private static final int TRIALS = 9;
+
+  private final LinkedGateways pair;
+  private final SendLoad shape;
+  private final Path scratch;
+
+  /** A directory whose store has so many unverified messages, all of one conversation. */
+  private record Snapshot(Path directory, String conversation, int messages) {}
+
+  private BacklogBenchmark(LinkedGateways pair, SendLoad shape, Path scratch) {
+    this.pair = pair;
+    this.shape = shape;
+    this.scratch = scratch;
+  }
+
+  static void measure(SendLoad shape) throws IOException, InterruptedException {
+    Path scratch = Files.createTempDirectory("splicesig-backlog");
+    // By default the receiver would start on the backlog itself, before the reader comes.
+    try (var pair = new LinkedGateways("federation.verify_after_seconds = 3600")) {
+      pair.flow(shape, Duration.ofSeconds(10));
+      new BacklogBenchmark(pair, shape, scratch).measure();
+    } finally {
+      delete(scratch);
+    }
+  }
+
+  private void measure() throws IOException, InterruptedException {
+    var small = new Snapshot(scratch.resolve("small"), pair.newConversation(), SMALL);
+    pair.send(small.conversation, shape, SMALL);
+    pair.awaitDelivery();
+    pair.relay.cut();
+    GatewayDirectory.open(pair.receiver.directory()).backUp(small.directory);
+    drain(small);
+
+    var large = new Snapshot(scratch.resolve("large"), pair.newConversation(), LARGE);
+    pair.send(large.conversation, shape, LARGE);
+    if (pair.sender.counter("outbox_messages") != LARGE) {
+      throw new IOException("the backlog is not all in the outbox");
+    }
+    pair.connect();
+    long start = System.nanoTime();
+    pair.awaitDelivery();
+    double carried = secondsSince(start);
+    pair.relay.cut();
+    GatewayDirectory.open(pair.receiver.directory()).backUp(large.directory);
+    double read = drain(large);
+    report(
+        "backlog: %,d messages left the outbox in %.1f s, and were verified and read in %.1f s",
+        LARGE, carried, read);
+
+    List<Double> few = new ArrayList<>();
+    List<Double> many = new ArrayList<>();
+    for (int trial = 0; trial < UNTIMED_TRIALS + TRIALS; trial++) {
+      few.add(firstPage(small));
+      many.add(firstPage(large));
+    }
+    report(
+        "backlog: the first page takes %.1f ms of %,d and %.1f ms of %,d: %.2f times (target 3)",
+        1e3 * median(many), LARGE, 1e3 * median(few), SMALL, median(many) / median(few));
+  }
+
+  private double drain(Snapshot backlog) throws IOException {
+    pair.requireUnverified(backlog.messages);
+    var reader = new CheckingReader(pair.receiver, backlog.conversation, shape);
+    long start = System.nanoTime();
+    reader.readTo(backlog.messages, LinkedGateways.PAGE);
+    double seconds = secondsSince(start);
+    reader.requireEnd(backlog.messages);
+    return seconds;
+  }
+
+  private double firstPage(Snapshot backlog) throws IOException {
+    Path copy = Files.createDirectory(scratch.resolve("trial"));
+    for (Path file : MoreFiles.listFiles(backlog.directory)) {
+      // Synced now, or the page's own sync would pay for it.
+      try (var copied = FileChannel.open(Files.copy(file, copy.resolve(file.getFileName())))) {
+        copied.force(true);
+      }
+    }
+    pair.receiver.serve(copy);
+    // Connecting would add the same to both times, and so flatter their ratio.
+    new CheckingReader(pair.receiver, "empty", shape).requireEnd(0);
+    pair.requireUnverified(backlog.messages);
+
+    var reader = new CheckingReader(pair.receiver, backlog.conversation, shape);
+    long start = System.nanoTime();
+    int found = reader.page(FIRST_PAGE, 0);
+    double seconds = secondsSince(start);
+    if (found != FIRST_PAGE) {
+      throw new IOException("the first page had " + found + " messages");
+    }
+    pair.receiver.serve(pair.receiver.directory());
+    delete(copy);
+    return seconds;
+  }
+
+  private static double median(List<Double> trials) {
+    return Quantiles.median().compute(trials.subList(UNTIMED_TRIALS, trials.size()));
+  }
+
+  private static double secondsSince(long start) {
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  private static void delete(Path directory) throws IOException {
+    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}

@@ -1,0 +1,157 @@
+package org.splicesig.benchmarks.federation;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.splicesig.Algorithm;
+import org.splicesig.SigningKey;
+import org.splicesig.benchmarks.gateway.GatewayProcess;
+import org.splicesig.benchmarks.gateway.Load;
+import org.splicesig.benchmarks.gateway.RequestTotals;
+import org.splicesig.federation.trust.Peer;
+
+/** Two new gateways with ML-DSA-65 keys, and a link from one to the other through a relay. */
+final class LinkedGateways implements Closeable {
+  static final String SENDER = "a.example";
+  static final String RECEIVER = "b.example";
+  static final int PAGE = 1000;
+
+  /**
+   * Messages that were sent and read.
+   *
+   * @param seconds from the first send to the last read
+   * @param lagSeconds the part of that after the last send was answered
+   */
+  record Flow(long messages, double seconds, double lagSeconds, long linkBytes, long batches) {
+    static final Flow NONE = new Flow(0, 0, 0, 0, 0);
+
+    Flow plus(Flow other) {
+      return new Flow(
+          messages + other.messages,
+          seconds + other.seconds,
+          Math.max(lagSeconds, other.lagSeconds),
+          linkBytes + other.linkBytes,
+          batches + other.batches);
+    }
+
+    double rate() {
+      return messages / seconds;
+    }
+
+    /** Returns what the link carried for a message, both ways, beside its body. */
+    double overhead() {
+      return (double) linkBytes / messages - GatewayProcess.MESSAGE_BYTES;
+    }
+  }
+
+  final LinkProxy relay = new LinkProxy();
+  final GatewayProcess sender;
+  final GatewayProcess receiver;
+  private int conversations;
+
+  LinkedGateways(String setting) throws IOException, InterruptedException {
+    SigningKey a = SigningKey.generate(Algorithm.ML_DSA_65);
+    SigningKey b = SigningKey.generate(Algorithm.ML_DSA_65);
+    var from = new Peer(SENDER, null, List.of(), List.of(a.verifyingKey()));
+    var to = new Peer(RECEIVER, relay.url(), List.of(), List.of(b.verifyingKey()));
+    receiver = new GatewayProcess(RECEIVER, b, setting, List.of(from));
+    sender = new GatewayProcess(SENDER, a, setting, List.of(to));
+    connect();
+  }
+
+  /** Opens the relay, and waits for the handshake. */
+  void connect() throws IOException, InterruptedException {
+    relay.open(receiver.address());
+    await("the link to open", () -> sender.status().contains("\"outgoing\":{\"up\":true"));
+  }
+
+  String newConversation() {
+    return "room-" + conversations++;
+  }
+
+  private Load load(String conversation, SendLoad shape) throws IOException {
+    return new Load(
+        sender.address(),
+        IntStream.range(0, shape.connections())
+            .mapToObj(number -> new MessageSource(sender, conversation, shape, number))
+            .toList());
+  }
+
+  /** Sends as fast as the sender answers, while a reader reads as fast as it can. */
+  Flow flow(SendLoad shape, Duration duration) throws IOException, InterruptedException {
+    String conversation = newConversation();
+    var reader = new CheckingReader(receiver, conversation, shape);
+    long batches = sender.counter("root_signatures");
+    long linkBytes = relay.bytes();
+    try (Load load = load(conversation, shape)) {
+      long start = System.nanoTime();
+      var sending = new FutureTask<>(() -> load.saturate(duration));
+      new Thread(sending).start();
+      long lastRead = start;
+      while (!sending.isDone()) {
+        lastRead = reader.page(PAGE, 1) > 0 ? System.nanoTime() : lastRead;
+      }
+      RequestTotals sent = sending.get();
+      long messages = sent.served() * shape.messages();
+      if (reader.count() < messages) {
+        reader.readTo(messages, PAGE);
+        lastRead = System.nanoTime();
+      }
+      reader.requireEnd(messages);
+      awaitDelivery();
+      double seconds = Math.max((lastRead - start) / 1e9, sent.seconds());
+      return new Flow(
+          messages,
+          seconds,
+          seconds - sent.seconds(),
+          relay.bytes() - linkBytes,
+          sender.counter("root_signatures") - batches);
+    } catch (ExecutionException e) {
+      throw new IOException("sending failed", e);
+    }
+  }
+
+  /** Sends messages that nobody reads yet. */
+  void send(String conversation, SendLoad shape, long messages) throws IOException {
+    try (Load load = load(conversation, shape)) {
+      load.saturate(messages / shape.messages());
+    }
+  }
+
+  /** Waits until the receiver has acknowledged everything. */
+  void awaitDelivery() throws IOException, InterruptedException {
+    await("the outbox to drain", () -> sender.status().contains("\"outbox_messages\":0,"));
+  }
+
+  private static void await(String what, BooleanSupplier condition)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new IOException("waited in vain for " + what);
+      }
+      Thread.sleep(50);
+    }
+  }
+
+  /** Fails unless just so many messages lie unverified in the receiver's inbox. */
+  void requireUnverified(long messages) throws IOException {
+    long found = receiver.counter("inbox_messages");
+    if (found != messages) {
+      throw new IOException(found + " messages are unverified, not " + messages);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (relay;
+        receiver) {
+      sender.close();
+    }
+  }
+}

@@ -1,2 +1,0 @@
-/** The benchmark of the Kafka workers, against a real broker. */
-package org.splicesig.benchmarks.kafka;

@@ -1,0 +1,29 @@
+package org.splicesig.cli.main;
+
+import java.util.Map;
+
+/** The command's defaults for libraries that read system properties. JAVA_OPTS overrides them. */
+final class LibraryDefaults {
+  private static final String LOG = "org.slf4j.simpleLogger.";
+
+  private LibraryDefaults() {}
+
+  static void configure() {
+    Map.of(
+            LOG + "showDateTime",
+            "true",
+            LOG + "dateTimeFormat",
+            "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+            LOG + "showThreadName",
+            "false",
+            LOG + "showLogName",
+            "false",
+            // Kafka's clients log their settings and each retry; a worker says what matters.
+            LOG + "log.org.apache.kafka",
+            "off",
+            // Netty names its channels after a hardware address, and warns where it finds none.
+            "io.netty.machineId",
+            "00:00:00:00:00:00")
+        .forEach(System.getProperties()::putIfAbsent);
+  }
+}

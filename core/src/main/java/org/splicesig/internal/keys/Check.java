@@ -1,9 +1,0 @@
-package org.splicesig.internal.keys;
-
-/** How one public key checks signatures. Safe for any thread. */
-interface Check {
-  boolean verify(byte[] data, byte[] signature);
-
-  /** Implements {@code VerifyingKey.provider}. */
-  String provider();
-}

@@ -1,2 +1,0 @@
-/** Times the schemes, for {@code splicesig schemes}. */
-package org.splicesig.schemes.internal.measure;
