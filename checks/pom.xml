@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>splicesig-checks</artifactId>
-  <description>Tests of the whole: its layers, and that its API only grows.</description>
+  <description>Tests of the whole: its layers, and the API that its docs show.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -20,6 +20,12 @@
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-benchmarks</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

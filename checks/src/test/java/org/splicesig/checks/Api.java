@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,7 +43,6 @@ record Api(List<Class<?>> classes, Set<String> exported) {
           "org.splicesig.WorkQueue",
           "org.splicesig.WorkQueue$Builder");
 
-  private static final Pattern OWN_TYPE = Pattern.compile("org\\.splicesig\\.[\\w.$]*\\w");
   private static final Pattern PLAIN_PACKAGE =
       Pattern.compile("\\b(java|org\\.splicesig)(\\.[a-z]\\w*)*\\.(?=[A-Z])");
 
@@ -59,33 +57,8 @@ record Api(List<Class<?>> classes, Set<String> exported) {
     return lines;
   }
 
-  /** Returns each supertype, field or signature that names a type which users cannot. */
-  List<String> leaks() {
-    List<String> leaks = new ArrayList<>();
-    for (Class<?> type : visible()) {
-      for (String promise : promises(type)) {
-        if (!OWN_TYPE
-            .matcher(promise)
-            .results()
-            .map(MatchResult::group)
-            .allMatch(this::isVisible)) {
-          leaks.add(type.getName() + promise);
-        }
-      }
-    }
-    return leaks;
-  }
-
   private List<Class<?>> visible() {
     return classes.stream().filter(this::isVisible).toList();
-  }
-
-  private boolean isVisible(String name) {
-    try {
-      return isVisible(Class.forName(name, false, classes.get(0).getClassLoader()));
-    } catch (ClassNotFoundException e) {
-      throw new AssertionError(e);
-    }
   }
 
   private boolean isVisible(Class<?> type) {

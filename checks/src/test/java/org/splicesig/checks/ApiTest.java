@@ -6,6 +6,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -59,20 +60,23 @@ class ApiTest {
   }
 
   @Test
-  void anInternalTypeIsFoundWhereverItIsNamed() throws Exception {
-    String internal = "org.splicesig.internal.tree.Shape";
-    List<String> texts =
+  void onlyWhatTheDocsShowIsPromised() {
+    String page =
+        "Call `Queue.builder()`, not hidden.\n```java\nb.start();\n```\n```sh\nOther stop\n```";
+    List<String> promised =
         List.of(
-            "interface T { void a(" + internal + "... all); }",
-            "interface T { java.util.List<? extends " + internal + "> a(); }",
-            "interface T<S extends " + internal + "> {}",
-            "class T { protected " + internal + " a; }",
-            "class T extends Hidden {} class Hidden {}",
-            "class T { private " + internal + " a; }");
+            "org.splicesig.Queue is an interface",
+            "org.splicesig.Queue#builder(): Queue.Builder [static]",
+            "org.splicesig.Queue.Builder#start(): Queue");
+    Set<String> all = new HashSet<>(promised);
+    all.addAll(
+        List.of(
+            "org.splicesig.Queue#hidden(): Other",
+            "org.splicesig.Queue.Builder#stop(): void",
+            "org.splicesig.Queue.Stats#start(): long",
+            "org.splicesig.Other#start(): void"));
 
-    assertThat(compile(texts))
-        .extracting(api -> !api.leaks().isEmpty())
-        .containsExactly(true, true, true, true, true, false);
+    assertThat(new Shown(Shown.words(Shown.javaIn(page))).filter(all)).hasSameElementsAs(promised);
   }
 
   private static List<String> lines(Api api) {

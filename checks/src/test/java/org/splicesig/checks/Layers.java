@@ -3,19 +3,28 @@ package org.splicesig.checks;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.splicesig.checks.Power.CLOCK;
 import static org.splicesig.checks.Power.CRYPTOGRAPHY;
 import static org.splicesig.checks.Power.FILES;
 import static org.splicesig.checks.Power.LOCKS;
+import static org.splicesig.checks.Power.NETTY;
+import static org.splicesig.checks.Power.NETWORK;
 import static org.splicesig.checks.Power.RANDOMNESS;
 import static org.splicesig.checks.Power.SOCKETS;
 import static org.splicesig.checks.Power.SQL;
 import static org.splicesig.checks.Power.THREADS;
+import static org.splicesig.checks.Power.TOML;
 import static org.splicesig.checks.Power.haveNo;
+import static org.splicesig.checks.ProductModule.CLIENT;
+import static org.splicesig.checks.ProductModule.FEDERATION;
+import static org.splicesig.checks.ProductModule.anyOf;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -23,12 +32,38 @@ import com.tngtech.archunit.lang.ArchRule;
 import com.tngtech.archunit.lang.CompositeArchRule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The rules of docs/architecture.md. A new class is under the rules of its package. */
 final class Layers {
-  /** The root package of each module after the core, lowest first. */
-  private static final List<String> MODULES =
-      List.of("splice", "nativecrypto", "schemes", "gateway", "kafka", "sim", "cli");
+  /** The packages below {@code org.splicesig.federation}, in the order that a message takes. */
+  private static final ImmutableList<String> FEDERATION_PACKAGES =
+      ImmutableList.of(
+          ".model",
+          ".transport",
+          ".trust",
+          ".internal.wire",
+          ".internal.run",
+          ".internal.store",
+          ".internal.trust",
+          ".internal.send",
+          ".internal.link..",
+          ".internal.verify",
+          ".internal.read",
+          ".internal.store.jdbc",
+          "");
+
+  /** The API packages whose sealed types and factories must name the classes behind them. */
+  private static final DescribedPredicate<JavaClass> FRONTS =
+      resideInAnyPackage(
+          "org.splicesig",
+          "org.splicesig.spi",
+          "org.splicesig.kafka",
+          "org.splicesig.schemes.progressive");
+
+  private static final DescribedPredicate<JavaClass> INTERNAL =
+      resideInAnyPackage("org.splicesig..internal..");
 
   /** The classes in the engines' packages that are not parts of an engine. */
   static final ImmutableSet<String> RUNNERS =
@@ -40,24 +75,52 @@ final class Layers {
           "org.splicesig.internal.verify.VerifyQueueBuilder",
           "org.splicesig.internal.verify.VerifyingQueue");
 
-  static final ArchRule KNOWN_MODULES = classes().should(be(upTo(MODULES.size())));
+  static final ArchRule KNOWN_MODULES =
+      classes().should(be(anyOf(Stream.of(ProductModule.values()))));
 
-  static final ArchRule MODULE_ORDER = moduleOrder();
+  /** This also keeps the research schemes out of every server. */
+  static final ArchRule MODULE_ORDER =
+      forEachModule(
+          "a module uses only those that it is allowed",
+          module -> anyOf(others(module).filter(other -> !module.uses.contains(other))));
 
-  /** The flows module has a package under this one, and is no research. */
-  private static final DescribedPredicate<JavaClass> RESEARCH =
-      resideInAnyPackage("org.splicesig.schemes..")
-          .and(not(resideInAnyPackage("org.splicesig.schemes.flow..")));
+  static final ArchRule NO_FOREIGN_INTERNALS =
+      forEachModule(
+          "no module uses another's internal classes", module -> INTERNAL.and(not(module.classes)));
 
-  /** The benchmarks and the fuzzers use them too, but nothing depends on those. */
-  static final ArchRule RESEARCH_SCHEMES =
-      noClasses()
-          .that(not(RESEARCH))
-          .and()
-          .resideOutsideOfPackages("org.splicesig.sim..", "org.splicesig.cli..")
+  static final ArchRule NO_CYCLES =
+      slices()
+          .matching("org.(**)")
           .should()
-          .dependOnClassesThat(RESEARCH)
-          .because("no server may take a research scheme");
+          .beFreeOfCycles()
+          .ignoreDependency(FRONTS, INTERNAL)
+          // MessageJson is the short way to use that package, and users know it by this name.
+          .ignoreDependency(
+              name("org.splicesig.MessageJson"), resideInAnyPackage("org.splicesig.json"));
+
+  static final ArchRule FEDERATION_ORDER = federationOrder();
+
+  static final ArchRule NODE =
+      classes()
+          .that(FEDERATION.classes)
+          .should(haveNo(NETWORK, TOML))
+          .because("a server embeds it with a transport and settings of its own");
+
+  static final ArchRule STORE =
+      noClasses()
+          .that(FEDERATION.classes)
+          .and()
+          .resideOutsideOfPackage("..store.jdbc")
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage("java.sql..", "org.sqlite..")
+          .because("the store speaks the domain's words");
+
+  static final ArchRule CLIENT_LIBRARIES =
+      classes()
+          .that(CLIENT.classes)
+          .should(haveNo(NETTY, SQL, TOML))
+          .because("a client brings no part of a server");
 
   static final ArchRule ARITHMETIC =
       classes()
@@ -81,7 +144,7 @@ final class Layers {
   static final ArchRule PROTOCOL =
       classes()
           .that()
-          .resideInAPackage("org.splicesig.gateway.internal.protocol..")
+          .resideInAPackage("org.splicesig.federation.internal.link.protocol..")
           .should(haveNo(THREADS, CLOCK, FILES, SOCKETS, SQL))
           .because("a link's two ends are tested under seeded delays and failures");
 
@@ -94,25 +157,30 @@ final class Layers {
 
   private Layers() {}
 
-  private static ArchRule moduleOrder() {
+  private static ArchRule forEachModule(
+      String description, Function<ProductModule, DescribedPredicate<JavaClass>> forbidden) {
     List<ArchRule> rules = new ArrayList<>();
-    for (int i = 0; i < MODULES.size(); i++) {
+    for (ProductModule module : ProductModule.values()) {
       rules.add(
-          noClasses()
-              .that(upTo(i))
-              .should()
-              .dependOnClassesThat()
-              .resideInAPackage("org.splicesig." + MODULES.get(i) + ".."));
+          noClasses().that(module.classes).should().dependOnClassesThat(forbidden.apply(module)));
     }
-    return CompositeArchRule.of(rules).as("a module depends only on those before it");
+    return CompositeArchRule.of(rules).as(description);
   }
 
-  /** Returns the core and the first {@code count} modules after it. */
-  private static DescribedPredicate<JavaClass> upTo(int count) {
-    List<String> packages =
-        new ArrayList<>(List.of("org.splicesig", "org.splicesig.json", "org.splicesig.internal.."));
-    MODULES.subList(0, count).forEach(module -> packages.add("org.splicesig." + module + ".."));
-    return resideInAnyPackage(packages.toArray(String[]::new));
+  private static Stream<ProductModule> others(ProductModule module) {
+    return Stream.of(ProductModule.values()).filter(other -> other != module);
+  }
+
+  private static ArchRule federationOrder() {
+    List<ArchRule> rules = new ArrayList<>();
+    DescribedPredicate<JavaClass> allowed = not(FEDERATION.classes);
+    for (String name : FEDERATION_PACKAGES) {
+      DescribedPredicate<JavaClass> own = resideInAnyPackage("org.splicesig.federation" + name);
+      allowed = allowed.or(own);
+      rules.add(classes().that(own).should().onlyDependOnClassesThat(allowed));
+    }
+    rules.add(classes().that(FEDERATION.classes).should(be(allowed)));
+    return CompositeArchRule.of(rules).as("a package of a node uses only those before it");
   }
 
   private static String outermost(JavaClass type) {

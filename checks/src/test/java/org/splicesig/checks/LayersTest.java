@@ -4,13 +4,19 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.splicesig.checks.Layers.ARITHMETIC;
+import static org.splicesig.checks.Layers.CLIENT_LIBRARIES;
 import static org.splicesig.checks.Layers.COMMAND;
 import static org.splicesig.checks.Layers.ENGINES;
+import static org.splicesig.checks.Layers.FEDERATION_ORDER;
 import static org.splicesig.checks.Layers.KNOWN_MODULES;
 import static org.splicesig.checks.Layers.MODULE_ORDER;
+import static org.splicesig.checks.Layers.NODE;
+import static org.splicesig.checks.Layers.NO_CYCLES;
+import static org.splicesig.checks.Layers.NO_FOREIGN_INTERNALS;
 import static org.splicesig.checks.Layers.PROTOCOL;
-import static org.splicesig.checks.Layers.RESEARCH_SCHEMES;
+import static org.splicesig.checks.Layers.STORE;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
@@ -36,16 +42,32 @@ class LayersTest {
     }
   }
 
-  private static final String PROTOCOL_PACKAGE = "gateway.internal.protocol";
+  private static final String PROTOCOL_PACKAGE = "federation.internal.link.protocol";
 
   private final List<Breach> breaches =
       List.of(
           new Breach(KNOWN_MODULES, "other", ""),
           new Breach(MODULE_ORDER, "json", "org.splicesig.splice.SigningMode.values()"),
-          new Breach(MODULE_ORDER, "gateway", "org.splicesig.kafka.KafkaSettings.of(null)"),
+          new Breach(MODULE_ORDER, "gateway.server", "org.splicesig.kafka.KafkaSettings.of(null)"),
+          new Breach(MODULE_ORDER, "schemes.flow", "Object o = org.splicesig.schemes.Scra.class"),
+          new Breach(MODULE_ORDER, "kafka", "Object o = org.splicesig.schemes.Scra.class"),
+          new Breach(MODULE_ORDER, "gateway", "Object o = org.splicesig.federation.Node.class"),
+          new Breach(NO_FOREIGN_INTERNALS, "splice", "new org.splicesig.internal.tree.Hasher()"),
           new Breach(
-              RESEARCH_SCHEMES, "schemes.flow", "Object o = org.splicesig.schemes.Scra.class"),
-          new Breach(RESEARCH_SCHEMES, "kafka", "Object o = org.splicesig.schemes.Scra.class"),
+              FEDERATION_ORDER,
+              "federation.model",
+              "Object o = org.splicesig.federation.Node.class"),
+          new Breach(
+              FEDERATION_ORDER,
+              "federation.internal.send",
+              "Object o = org.splicesig.federation.internal.store.jdbc.JdbcStore.class"),
+          new Breach(FEDERATION_ORDER, "federation.other", ""),
+          new Breach(NODE, "federation", "java.net.http.HttpClient.newHttpClient()"),
+          new Breach(NODE, "federation.transport", "io.netty.buffer.Unpooled.buffer()"),
+          new Breach(NODE, "federation", "Object o = org.tomlj.Toml.class"),
+          new Breach(STORE, "federation.internal.store", "new java.sql.SQLException()"),
+          new Breach(CLIENT_LIBRARIES, "gateway", "io.netty.buffer.Unpooled.buffer()"),
+          new Breach(CLIENT_LIBRARIES, "gateway", "new org.sqlite.SQLiteConfig()"),
           new Breach(ARITHMETIC, "internal.tree", "new Thread()"),
           new Breach(ARITHMETIC, "internal.tree", "java.util.List.of().parallelStream()"),
           new Breach(ARITHMETIC, "internal.format", "java.time.Instant.now()"),
@@ -85,6 +107,34 @@ class LayersTest {
           .as(breaches.get(i).statement())
           .isTrue();
     }
+  }
+
+  @Test
+  void thePackagesHaveNoCycle() {
+    NO_CYCLES.check(Product.BUILT.classes());
+  }
+
+  @Test
+  void aCycleIsFound(@TempDir Path directory) throws IOException {
+    List<Source> sources =
+        List.of(
+            new Source(
+                "org.splicesig.internal.a.A", "public class A { org.splicesig.internal.b.B b; }"),
+            new Source(
+                "org.splicesig.internal.b.B", "public class B { org.splicesig.internal.a.A a; }"));
+    JavaClasses bad = new ClassFileImporter().importPath(Sources.compile(directory, sources));
+
+    assertThat(NO_CYCLES.evaluate(bad).hasViolation()).isTrue();
+  }
+
+  @Test
+  void noTwoClassesHaveOneName() {
+    assertThat(
+            Product.BUILT.classes().stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.endsWith("-info")))
+        .doesNotHaveDuplicates();
   }
 
   @Test

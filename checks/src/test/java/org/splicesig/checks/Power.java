@@ -33,14 +33,23 @@ enum Power {
       "java.time.*#(now|system.*)",
       "java.util.(Date|Calendar)",
       "com.google.common.base.Stopwatch"),
-  RANDOMNESS("java.(util|security).*Random.*", "java.lang.Math#random", "java.util.UUID"),
+  RANDOMNESS(
+      "java.(util|security).*Random.*", "java.lang.Math#random", "java.util.UUID#randomUUID"),
   /** Streams over memory are not I/O, nor are the exceptions that their parsers declare. */
   FILES(
       "java.io.(File.*|RandomAccessFile|Console)",
       "java.nio.file..*",
       "java.lang.(Process.*|System#(in|out|err))"),
   SOCKETS("java.net..*", "java.nio.channels..*", "io.netty..*"),
-  SQL("javax?.sql..*", "org.sqlite..*", "org.splicesig.gateway.internal.store..*"),
+  /** Sockets and HTTP. A URL as a value is neither, nor is a lock on a file. */
+  NETWORK(
+      "java.net.(http..*|.*Socket.*|.*Connection)",
+      "java.nio.channels..*(Socket|Datagram).*",
+      "com.sun.net..*",
+      "io.netty..*"),
+  NETTY("io.netty..*"),
+  TOML("org.tomlj..*"),
+  SQL("javax?.sql..*", "org.sqlite..*", "org.splicesig.federation.internal.store..*"),
   CRYPTOGRAPHY(
       "java.security..*",
       "javax.crypto..*",

@@ -38,6 +38,8 @@ record Product(List<ModuleDescriptor> modules, JavaClasses classes) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    // The benchmarks are not a named module.
+    locations.add(Location.of(ClassLoader.getSystemResource("org/splicesig/benchmarks/")));
     return new Product(modules, new ClassFileImporter().importLocations(locations));
   }
 

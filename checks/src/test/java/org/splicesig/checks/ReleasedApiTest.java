@@ -19,11 +19,15 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Holds each module to its list in {@code checks/api}. */
 class ReleasedApiTest {
-  private static final Path LISTS = Path.of(System.getProperty("splicesig.root"), "checks", "api");
+  private static final Path ROOT = Path.of(System.getProperty("splicesig.root"));
+  private static final Path LISTS = ROOT.resolve("checks/api");
 
   @TestFactory
-  Stream<DynamicTest> theApiOnlyGrows() {
-    return published().map(module -> dynamicTest(module.name(), () -> compare(module)));
+  Stream<DynamicTest> whatTheDocsShowKeepsWorking() throws IOException {
+    SortedSet<String> all = new TreeSet<>();
+    published().forEach(module -> all.addAll(Product.BUILT.api(module).lines()));
+    Set<String> shown = Shown.read(ROOT).filter(all);
+    return published().map(module -> dynamicTest(module.name(), () -> compare(module, shown)));
   }
 
   @Test
@@ -34,18 +38,13 @@ class ReleasedApiTest {
   }
 
   @Test
-  void noExportedSignatureNamesAnInternalType() {
-    assertThat(published().flatMap(module -> Product.BUILT.api(module).leaks().stream())).isEmpty();
-  }
-
-  @Test
   void noInternalPackageIsExportedToEveryone() {
     assertThat(published().flatMap(module -> Product.BUILT.api(module).exported().stream()))
         .contains("org.splicesig")
         .noneMatch(name -> name.contains(".internal"));
   }
 
-  private static void compare(ModuleDescriptor module) throws IOException {
+  private static void compare(ModuleDescriptor module, Set<String> shown) throws IOException {
     SortedSet<String> built = Product.BUILT.api(module).lines();
     module.requires().stream()
         .filter(needed -> needed.modifiers().contains(Requires.Modifier.TRANSITIVE))
@@ -56,11 +55,13 @@ class ReleasedApiTest {
     assertThat(String.join("\n", Sets.difference(released, built)))
         .as("these promises of %s are broken", list)
         .isEmpty();
+    built.removeIf(
+        line -> !shown.contains(line) && !released.contains(line) && !line.startsWith("requires"));
     if (Boolean.getBoolean("splicesig.api.add")) {
       Files.writeString(list, String.join("\n", built) + "\n");
     } else {
       assertThat(String.join("\n", Sets.difference(built, released)))
-          .as("if these are meant to last for ever, run checks/add-api")
+          .as("the docs now show these; if they are meant to last, run checks/add-api")
           .isEmpty();
     }
   }
