@@ -24,6 +24,7 @@
     <module>flows</module>
     <module>schemes</module>
     <module>federation</module>
+    <module>client</module>
     <module>netty-transport</module>
     <module>integrations/kafka</module>
     <module>trace-sim</module>
@@ -90,6 +91,11 @@
       <dependency>
         <groupId>org.splicesig</groupId>
         <artifactId>splicesig-federation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
         <artifactId>splicesig-netty-transport</artifactId>
         <version>${project.version}</version>
       </dependency>

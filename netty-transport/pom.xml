@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>splicesig-netty-transport</artifactId>
-  <description>The gateway, which signs, verifies and federates, and its client.</description>
+  <description>A node on the network: WebSocket links, and the gateway.</description>
 
   <properties>
     <jackson.version>2.23.0</jackson.version>
@@ -18,6 +18,11 @@
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-federation</artifactId>
+    </dependency>
+    <!-- The gateway does not use it. A program that runs one gets its client too. -->
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -29,6 +29,10 @@
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-splice</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-client</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

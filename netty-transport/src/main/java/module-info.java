@@ -1,9 +1,9 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The gateway, which signs, verifies and federates, and its client. */
+/** A node on the network: WebSocket links, and the gateway. */
 @NullMarked
 module org.splicesig.gateway {
-  requires transitive java.net.http;
+  requires transitive org.splicesig.client;
   requires transitive org.splicesig.federation;
   requires com.fasterxml.jackson.core;
   requires com.fasterxml.jackson.databind;
@@ -23,7 +23,6 @@ module org.splicesig.gateway {
   requires org.tomlj;
   requires org.xerial.sqlitejdbc;
 
-  exports org.splicesig.gateway;
   exports org.splicesig.gateway.server;
   exports org.splicesig.netty;
 

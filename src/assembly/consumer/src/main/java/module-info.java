@@ -1,3 +1,4 @@
 module consumer {
+  requires org.splicesig.client;
   requires org.splicesig.splice;
 }

@@ -8,5 +8,7 @@
  *   <li>{@link org.splicesig.spi.NativeProvider} is a service that makes root operations faster.
  *   <li>{@link org.splicesig.spi.KeyFileIo} lets another kind of key have files like the core's.
  * </ul>
+ *
+ * <p>{@link org.splicesig.spi.NodeUrl} is here so that a node and a client read a URL alike.
  */
 package org.splicesig.spi;

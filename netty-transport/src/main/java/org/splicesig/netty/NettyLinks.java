@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.federation.model.NodeUrl;
 import org.splicesig.federation.transport.FrameChannel;
 import org.splicesig.federation.transport.FrameReceiver;
 import org.splicesig.federation.transport.Transport;
@@ -31,6 +30,7 @@ import org.splicesig.netty.internal.http.ServedHosts;
 import org.splicesig.netty.internal.http.ServerTls;
 import org.splicesig.netty.internal.http.Workers;
 import org.splicesig.netty.internal.websocket.WebSocketTransport;
+import org.splicesig.spi.NodeUrl;
 
 /**
  * Carries a node's links over WebSocket, on a port of its own that serves nothing else.

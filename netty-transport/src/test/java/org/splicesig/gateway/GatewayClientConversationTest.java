@@ -228,21 +228,6 @@ class GatewayClientConversationTest {
     assertThatIllegalArgumentException().isThrownBy(() -> FIRST.waitUpTo(Duration.ofNanos(-1)));
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "<html>",
-        "{'messages':[]}",
-        "{'next':'1','messages':[{'origin':'a','context':'other','text':'','signature':''}]}",
-        "{'next':'1','messages':[{'origin':'a','digest':'','signature':''}]}",
-        "{'next':'1','messages':[{'origin':'a','text':'','signature':'','revoked':'yes'}]}"
-      })
-  void takesNoOtherServersAnswerForAPage(String body) {
-    byte[] json = body.replace('\'', '"').getBytes(UTF_8);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> ClientJson.messages("", ClientJson.parse(json)));
-  }
-
   private static Site site(Path dir, String name) throws IOException {
     return new Site(dir.resolve(name), name + ".example", SigningKey.generate(Algorithm.ED25519));
   }

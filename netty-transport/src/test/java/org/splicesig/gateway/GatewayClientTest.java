@@ -2,13 +2,9 @@ package org.splicesig.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,8 +12,6 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
@@ -67,36 +61,6 @@ class GatewayClientTest {
       assertThat(busy.status()).isEqualTo(503);
       assertThat(busy.retryAfter()).contains(Duration.ofSeconds(1));
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"<html>", "", "{\"results\":[]}", "{\"results\":[{\"verdict\":\"valid\"}]}"})
-  void takesNoOtherServersAnswerForAVerdict(String body) throws IOException {
-    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      GatewayClient client =
-          GatewayClient.of(URI.create("http://127.0.0.1:" + server.getLocalPort()), "t");
-      CompletionStage<Verification> result =
-          client.verify(SignedMessage.of("a", SMALL, new byte[1]));
-      try (Socket socket = server.accept()) {
-        String reply = "HTTP/1.1 200 OK\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
-        socket.getOutputStream().write(reply.getBytes(UTF_8));
-        assertThat(failure(result)).hasMessageContaining("not a gateway's");
-      }
-    }
-  }
-
-  @Test
-  void refusesWhatItCouldNotSendFaithfully() {
-    URI uri = URI.create("http://127.0.0.1:1");
-    assertThatThrownBy(() -> GatewayClient.of(uri, "top\r\nsecret"))
-        .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageNotContaining("secret");
-    assertThatThrownBy(() -> GatewayClient.of(URI.create("localhost:8470"), "t"))
-        .isInstanceOf(IllegalArgumentException.class);
-    assertThatThrownBy(
-            () -> ClientJson.signRequest(List.of(Outgoing.of(Message.of(new byte[0], "\ud800")))))
-        .isInstanceOf(IllegalArgumentException.class);
   }
 
   private static <T> T join(CompletionStage<T> stage) {

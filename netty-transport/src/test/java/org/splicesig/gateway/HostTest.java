@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Message;
-import org.splicesig.federation.model.NodeUrl;
+import org.splicesig.spi.NodeUrl;
 
 /** Where a gateway listens, and by which names it is reached. */
 class HostTest {

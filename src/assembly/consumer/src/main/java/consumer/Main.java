@@ -2,6 +2,7 @@ package consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URI;
 import org.splicesig.Algorithm;
 import org.splicesig.Group;
 import org.splicesig.Message;
@@ -10,6 +11,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyQueue;
+import org.splicesig.gateway.GatewayClient;
 import org.splicesig.splice.SplicedSigner;
 import org.splicesig.splice.SplicedVerifier;
 
@@ -20,6 +22,8 @@ public final class Main {
   public static void main(String[] args) {
     signAndVerify(Algorithm.ED25519);
     signAndVerify(Algorithm.ML_DSA_65);
+    // It connects only when it is used.
+    GatewayClient.of(URI.create("http://127.0.0.1:8470"), "token");
   }
 
   private static void signAndVerify(Algorithm algorithm) {

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.Contexts;
-import org.splicesig.federation.model.NodeUrl;
+import org.splicesig.spi.NodeUrl;
 
 /**
  * Another origin, and the keys that the operator has pinned for it.

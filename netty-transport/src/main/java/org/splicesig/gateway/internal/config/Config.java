@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.splicesig.federation.model.Contexts;
-import org.splicesig.federation.model.NodeUrl;
+import org.splicesig.spi.NodeUrl;
 import org.splicesig.splice.SigningMode;
 
 /**

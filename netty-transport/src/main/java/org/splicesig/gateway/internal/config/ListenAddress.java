@@ -1,7 +1,7 @@
 package org.splicesig.gateway.internal.config;
 
 import com.google.common.net.HostAndPort;
-import org.splicesig.federation.model.NodeUrl;
+import org.splicesig.spi.NodeUrl;
 
 /** The address that a setting says to listen on. */
 final class ListenAddress {

@@ -34,11 +34,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.splicesig.federation.model.NodeUrl;
 import org.splicesig.federation.transport.Transport;
 import org.splicesig.netty.internal.failure.EventLoops;
 import org.splicesig.netty.internal.failure.FatalErrors;
 import org.splicesig.netty.internal.files.TextFiles;
+import org.splicesig.spi.NodeUrl;
 
 /** Opens WebSockets to peers. It follows no redirect, and uses no proxy. */
 @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the caller's future.

@@ -1,4 +1,4 @@
-package org.splicesig.federation.model;
+package org.splicesig.spi;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;

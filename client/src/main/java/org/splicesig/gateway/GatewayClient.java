@@ -3,7 +3,6 @@ package org.splicesig.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.net.URI;
@@ -21,7 +20,7 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
-import org.splicesig.federation.model.NodeUrl;
+import org.splicesig.spi.NodeUrl;
 
 /**
  * Signs, verifies and takes part in conversations through a gateway, without blocking. Safe for any
@@ -107,7 +106,7 @@ public final class GatewayClient {
    */
   public CompletionStage<List<SignedMessage>> signAll(List<Outgoing> messages) {
     List<Outgoing> sent = List.copyOf(messages);
-    return post("/v1/sign", ClientJson.signRequest(sent), json -> ClientJson.signed(sent, json));
+    return post("/v1/sign", Requests.sign(sent), json -> Replies.signed(sent, json));
   }
 
   /** Verifies one message, as {@link #verifyAll} does. */
@@ -123,8 +122,7 @@ public final class GatewayClient {
    */
   public CompletionStage<List<Verification>> verifyAll(List<SignedMessage> messages) {
     List<SignedMessage> sent = List.copyOf(messages);
-    return post(
-        "/v1/verify", ClientJson.verifyRequest(sent), json -> ClientJson.results(sent, json));
+    return post("/v1/verify", Requests.verify(sent), json -> Replies.results(sent, json));
   }
 
   /** Sends one letter, as {@link #sendAll} does. */
@@ -142,7 +140,7 @@ public final class GatewayClient {
    */
   public CompletionStage<List<SignedMessage>> sendAll(List<Letter> letters) {
     List<Letter> sent = List.copyOf(letters);
-    return post("/v1/messages", ClientJson.sendRequest(sent), json -> ClientJson.sent(sent, json));
+    return post("/v1/messages", Requests.send(sent), json -> Replies.sent(sent, json));
   }
 
   /**
@@ -156,10 +154,10 @@ public final class GatewayClient {
    * @throws IllegalArgumentException if the name holds half a surrogate pair
    */
   public CompletionStage<Page<Published>> read(String conversation, PageRequest page) {
-    String name = URLEncoder.encode(ClientJson.wellFormed(conversation), UTF_8);
+    String name = URLEncoder.encode(Requests.wellFormed(conversation), UTF_8);
     return exchange(
         request("/v1/messages?conversation=" + name + "&" + page.query(), page.patience()),
-        json -> ClientJson.messages(conversation, json));
+        json -> Replies.messages(conversation, json));
   }
 
   /**
@@ -169,7 +167,7 @@ public final class GatewayClient {
    */
   public CompletionStage<Page<String>> conversations(PageRequest page) {
     return exchange(
-        request("/v1/conversations?" + page.query(), page.patience()), ClientJson::conversations);
+        request("/v1/conversations?" + page.query(), page.patience()), Replies::conversations);
   }
 
   /** Forwards one message, as {@link #forwardAll} does. */
@@ -188,9 +186,7 @@ public final class GatewayClient {
       List<SignedMessage> messages, List<String> to) {
     List<SignedMessage> sent = List.copyOf(messages);
     return post(
-        "/v1/forward",
-        ClientJson.forwardRequest(sent, to),
-        json -> ClientJson.forwardings(sent.size(), json));
+        "/v1/forward", Requests.forward(sent, to), json -> Replies.forwardings(sent.size(), json));
   }
 
   /**
@@ -216,11 +212,10 @@ public final class GatewayClient {
 
   private CompletionStage<ForwardedHistory> history(
       String conversation, List<String> to, Optional<String> after) {
-    return post(
-        "/v1/forward", ClientJson.historyRequest(conversation, to, after), ClientJson::history);
+    return post("/v1/forward", Requests.history(conversation, to, after), Replies::history);
   }
 
-  private <T> CompletionStage<T> post(String path, byte[] body, Function<JsonNode, T> reader) {
+  private <T> CompletionStage<T> post(String path, byte[] body, Function<JsonValue, T> reader) {
     return exchange(
         request(path, Duration.ZERO)
             .header("Content-Type", "application/json")
@@ -237,15 +232,15 @@ public final class GatewayClient {
   }
 
   private <T> CompletionStage<T> exchange(
-      HttpRequest.Builder request, Function<JsonNode, T> reader) {
+      HttpRequest.Builder request, Function<JsonValue, T> reader) {
     return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
         .thenCompose(response -> decode(response, reader));
   }
 
   private static <T> CompletionStage<T> decode(
-      HttpResponse<byte[]> response, Function<JsonNode, T> reader) {
-    JsonNode json = ClientJson.parse(response.body());
-    String detail = json.path("detail").asText("the answer is not a gateway's");
+      HttpResponse<byte[]> response, Function<JsonValue, T> reader) {
+    JsonValue json = JsonValue.parse(response.body());
+    String detail = json.get("detail").textOr("the answer is not a gateway's");
     if (response.statusCode() == 200) {
       try {
         return CompletableFuture.completedFuture(reader.apply(json));
