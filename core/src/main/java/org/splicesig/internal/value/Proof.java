@@ -33,8 +33,8 @@ public final class Proof implements Inspection {
   private Proof(SignedValue signed, Workspace workspace) throws MalformedException {
     this.signed = signed;
     byte[] signature = signed.rawSignature();
-    Workspace.Lane lane = workspace.lane(signature);
-    fields = lane.reader().read(signed.origin(), signature, signed.count());
+    Workspace.TreeReaders readers = workspace.readersFor(signature);
+    fields = readers.reader().read(signed.origin(), signature, signed.count());
     leafHashes = new byte[signed.count() * HASH];
     for (int i = 0; i < signed.count(); i++) {
       MessageValue message = signed.message(i);
@@ -46,7 +46,8 @@ public final class Proof implements Inspection {
       message.hashLeaf(workspace.hasher, signature, saltAt, leafHashes, i * HASH);
     }
     roots =
-        lane.proofs()
+        readers
+            .proofs()
             .hash(fields.shape(), signature, fields.stubsAt(), fields.stubsLength(), leafHashes);
   }
 

@@ -15,10 +15,10 @@ final class Workspace {
   private static final ThreadLocal<Workspace> LOCAL = ThreadLocal.withInitial(Workspace::new);
 
   /** What serves the signatures of one tree, or of several that happen to share it. */
-  record Lane(SignatureReader reader, ProofHasher proofs) {}
+  record TreeReaders(SignatureReader reader, ProofHasher proofs) {}
 
   final Hasher hasher = new Hasher();
-  private final Lane[] lanes = new Lane[TREES];
+  private final TreeReaders[] byTree = new TreeReaders[TREES];
 
   private boolean taken;
 
@@ -50,11 +50,11 @@ final class Workspace {
     return digest;
   }
 
-  Lane lane(byte[] signature) {
+  TreeReaders readersFor(byte[] signature) {
     int slot = signature.length < TREE_ID_END ? 0 : signature[TREE_ID_END - 1] & (TREES - 1);
-    if (lanes[slot] == null) {
-      lanes[slot] = new Lane(new SignatureReader(), new ProofHasher(hasher));
+    if (byTree[slot] == null) {
+      byTree[slot] = new TreeReaders(new SignatureReader(), new ProofHasher(hasher));
     }
-    return lanes[slot];
+    return byTree[slot];
   }
 }
