@@ -21,7 +21,6 @@ module org.splicesig.gateway {
   requires org.slf4j;
   requires org.splicesig.splice;
   requires org.tomlj;
-  requires org.xerial.sqlitejdbc;
 
   exports org.splicesig.gateway.server;
   exports org.splicesig.netty;

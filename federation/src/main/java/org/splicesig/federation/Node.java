@@ -60,7 +60,8 @@ public final class Node implements AutoCloseable {
 
   /**
    * Copies a store, as it stands at one instant, to a file that is new or empty. A node may be
-   * using it. To restore, start a node on the copy; never run both.
+   * using it. The copy gets its name only once it is whole. To restore, start a node on the copy;
+   * never run both.
    */
   public static void backUp(Path store, Path copy) throws IOException {
     SqliteFiles.copy(store, copy);
@@ -182,12 +183,13 @@ public final class Node implements AutoCloseable {
    * peer. This is for a caller who may not send.
    */
   public CompletionStage<SignedBatch> signOutsideConversations(List<Outgoing> messages) {
+    List<Outgoing> checked = List.copyOf(messages); // The caller may reuse its list meanwhile.
     Runnable guard =
-        () -> ConversationGuard.requireNone(messages, parts.trust.roster(), parts.store);
+        () -> ConversationGuard.requireNone(checked, parts.trust.roster(), parts.store);
     return parts.threads.call(
         () ->
             CompletableFuture.runAsync(guard, parts.threads.readers())
-                .thenCompose(unused -> sign(messages)));
+                .thenCompose(unused -> sign(checked)));
   }
 
   /**

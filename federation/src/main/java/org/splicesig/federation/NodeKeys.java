@@ -49,7 +49,9 @@ public final class NodeKeys {
 
   /**
    * Moves to a new key, which the current one endorses, so that peers follow by themselves. No send
-   * is lost. <b>Store the new key first</b>: from here on the node starts with no other.
+   * is lost. <b>Store the new key first, and keep the old one until this has returned.</b> From
+   * then on the node starts only with the new one. After a crash in between, it starts with just
+   * one of the two.
    *
    * @throws SigningException if the new key cannot sign
    * @throws IllegalArgumentException if it has been used here before

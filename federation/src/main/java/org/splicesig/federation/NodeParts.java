@@ -70,16 +70,17 @@ final class NodeParts {
 
   static NodeParts start(NodeBuilder settings) throws IOException {
     Deque<Consumer<Duration>> closers = new ArrayDeque<>();
-    NodeParts parts = null;
+    boolean started = false;
     try {
-      parts = new NodeParts(settings, closers);
+      var parts = new NodeParts(settings, closers);
+      parts.threads.onFailure(parts::fail);
+      started = true;
+      return parts;
     } finally {
-      if (parts == null) {
-        closers.forEach(closer -> closer.accept(Duration.ZERO));
+      if (!started) {
+        closeAll(closers, Duration.ZERO);
       }
     }
-    parts.threads.onFailure(parts::fail);
-    return parts;
   }
 
   private NodeParts(NodeBuilder settings, Deque<Consumer<Duration>> closers) throws IOException {
@@ -117,6 +118,7 @@ final class NodeParts {
     closers.push(signer::close);
     // Only now that it has signed, so that a key which cannot does not retire one which can.
     trustStore.changeKeys(ring -> ring.remembering(settings.key.verifyingKey()));
+    trust.reloadKeys(); // An application's own kind of key is not equal to its stored copy.
 
     Consumer<Fork> onFork = forkLogger();
     requests = new RequestVerifier(trust.keys(), 2 * settings.waitingBytes, onFork, threads);
@@ -216,11 +218,20 @@ final class NodeParts {
 
   void close(Duration limit) {
     if (closing.compareAndSet(false, true)) {
-      long start = NANOS.getAsLong();
-      for (Consumer<Duration> closer : closers) {
-        closer.accept(Comparators.max(Duration.ZERO, limit.minusNanos(NANOS.getAsLong() - start)));
-      }
+      closeAll(closers, limit);
       terminated.complete(null);
+    }
+  }
+
+  /** Some parts are the user's, and one that throws must not leave the store locked. */
+  private static void closeAll(Deque<Consumer<Duration>> closers, Duration limit) {
+    long start = NANOS.getAsLong();
+    for (Consumer<Duration> closer : closers) {
+      try {
+        closer.accept(Comparators.max(Duration.ZERO, limit.minusNanos(NANOS.getAsLong() - start)));
+      } catch (RuntimeException e) {
+        LOG.error("a part of the node did not close cleanly", e);
+      }
     }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SigningException;
 import org.splicesig.SigningKey;
 import org.splicesig.Verdict;
+import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.KeyRing;
@@ -97,5 +99,59 @@ class NodeKeysTest extends WithNodes {
     b.peers().add("a", null, a.keys().signing());
     b.peers().revoke("a");
     assertThat(get(b.verify(signed))).map(Verdict::name).containsExactly("revoked");
+  }
+
+  /** An application's own kind of key, which is not equal to the one that the store gives back. */
+  private record OwnKind(VerifyingKey checker, boolean standard) implements VerifyingKey {
+    @Override
+    public KeyId id() {
+      return KeyId.ofEncodedKey(encoded());
+    }
+
+    @Override
+    public String algorithm() {
+      return checker.algorithm();
+    }
+
+    @Override
+    public byte[] encoded() {
+      return standard ? checker.encoded() : Arrays.copyOfRange(checker.encoded(), 1, 40);
+    }
+
+    @Override
+    public boolean verify(byte[] data, byte[] signature) {
+      return checker.verify(data, signature);
+    }
+  }
+
+  private static SigningKey ownKind(boolean standard) {
+    SigningKey key = SigningKey.generate(Algorithm.ED25519);
+    return SigningKey.of(key.signer(), new OwnKind(key.verifyingKey(), standard));
+  }
+
+  @Test
+  void anApplicationsOwnKindOfKeyRotatesOnItsFirstRun() throws Exception {
+    keys.put("a", ownKind(/* standard= */ true));
+    Node a = start("a");
+
+    a.keys().rotate(next);
+
+    assertThat(a.keys().signing()).isEqualTo(next.verifyingKey());
+  }
+
+  @Test
+  void aKeyThatTheStoreCouldNotReadBackIsRefusedAndSpoilsNothing() throws Exception {
+    SigningKey odd = ownKind(/* standard= */ false);
+    try (Node a = start("a")) {
+      assertThatThrownBy(() -> a.peers().add("b", null, odd.verifyingKey()))
+          .isInstanceOf(IllegalArgumentException.class);
+      assertThatThrownBy(() -> a.keys().rotate(odd)).isInstanceOf(IllegalArgumentException.class);
+    }
+    assertThat(start("a").peers().list()).isEmpty();
+
+    keys.put("c", odd);
+    assertThatThrownBy(() -> start("c")).hasMessageContaining("cannot be stored");
+    keys.remove("c");
+    assertThat(start("c").keys().list().keys()).hasSize(1);
   }
 }

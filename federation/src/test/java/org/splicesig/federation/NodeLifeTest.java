@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,10 +21,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.splicesig.Message;
+import org.splicesig.Outgoing;
+import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
+import org.splicesig.Verdict;
+import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.federation.transport.Transport;
 
 @Execution(ExecutionMode.CONCURRENT)
 class NodeLifeTest extends WithNodes {
@@ -139,5 +150,77 @@ class NodeLifeTest extends WithNodes {
 
     assertThat(get(taken.get(1)).message().context()).isEqualTo("room");
     assertThat(taken).anySatisfy(send -> assertFails(send, FederationException.Reason.BUSY));
+  }
+
+  @Test
+  void aPartThatFailsToCloseLeavesNoOtherOpen() throws Exception {
+    var registry =
+        new SimpleMeterRegistry() {
+          @Override
+          public Meter remove(Meter meter) {
+            throw new IllegalStateException("the registry has been shut down");
+          }
+        };
+    Node a = start(builder("a").meters(registry));
+    CompletionStage<Void> subscription =
+        a.conversation("room").subscribe(ReadFrom.last(0), message -> {});
+
+    a.close();
+
+    assertFails(subscription, FederationException.Reason.CLOSED);
+    assertThat(a.terminated().toCompletableFuture()).isCompleted();
+    say(start("a"), "the store is free again");
+  }
+
+  @Test
+  void aBackupAppearsWholeOrNotAtAllAndOverwritesNothing() throws Exception {
+    say(start("a"), "kept");
+    Path backups = Files.createDirectory(dir.resolve("backups"));
+    Path copy = backups.resolve("monday.db");
+    Path damaged = Files.writeString(dir.resolve("damaged.db"), "no database".repeat(100));
+
+    assertThatThrownBy(() -> Node.backUp(damaged, copy)).hasMessageContaining("cannot be copied");
+    assertThat(backups).isEmptyDirectory();
+    Node.backUp(dir.resolve("a.db"), copy);
+    assertThatThrownBy(() -> Node.backUp(dir.resolve("a.db"), copy))
+        .isInstanceOf(IOException.class);
+
+    assertThat(MoreFiles.listFiles(backups)).containsExactly(copy);
+    Transport elsewhere = network.at("https://elsewhere.example");
+    assertReads(start(builder("a").store(copy).transport(elsewhere)), "kept");
+  }
+
+  @Test
+  void aMessageThatIsLargerThanWhatMayWaitGoesAlone() throws Exception {
+    Node a = start(builder("a").maxWaiting(1000, 1 << 20));
+
+    SignedMessage sent = get(a.conversation("room").append(new byte[Draft.MAX_BYTES]));
+
+    assertThat(get(a.verify(List.of(sent)))).map(Verdict::name).containsExactly("valid");
+  }
+
+  @Test
+  void whatIsSignedOutsideConversationsIsWhatWasChecked() throws Exception {
+    var source = new HookedSource(dir.resolve("a.db"));
+    Node a = start(builder("a").store(source));
+    say(a, "1");
+    var checked = new CompletableFuture<Void>();
+    var release = new CompletableFuture<Void>();
+    source.reads =
+        commit -> {
+          if (Thread.currentThread().getName().contains("reader")) {
+            checked.complete(null);
+            release.join();
+          }
+          commit.run();
+        };
+    List<Outgoing> reused = Lists.newArrayList(Outgoing.of(Message.of(new byte[1], "receipts")));
+
+    CompletionStage<SignedBatch> signed = a.signOutsideConversations(reused);
+    checked.join();
+    reused.set(0, Outgoing.of(Message.of(new byte[1], "room")));
+    release.complete(null);
+
+    assertThat(get(signed).cut(0).message().context()).isEqualTo("receipts");
   }
 }

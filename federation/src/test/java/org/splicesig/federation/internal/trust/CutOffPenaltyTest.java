@@ -8,17 +8,17 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CutOffPenaltyTest {
-  private final CutOffPenalty conduct = new CutOffPenalty();
+  private final CutOffPenalty penalty = new CutOffPenalty();
   private long now = Long.MAX_VALUE - SECONDS.toNanos(20);
 
   /** Offends until cut off, and returns for how many seconds that is. */
   private int offend() {
     for (int strike = 1; strike <= CutOffPenalty.STRIKES; strike++) {
-      assertThat(conduct.strike(now)).isEqualTo(strike == CutOffPenalty.STRIKES);
+      assertThat(penalty.strike(now)).isEqualTo(strike == CutOffPenalty.STRIKES);
     }
     int seconds = 0;
-    for (; conduct.isCutOff(now); seconds++) {
-      assertThat(conduct.strike(now)).as("its backlog adds nothing to a sentence").isFalse();
+    for (; penalty.isCutOff(now); seconds++) {
+      assertThat(penalty.strike(now)).as("its backlog adds nothing to a pause").isFalse();
       now += SECONDS.toNanos(1);
     }
     return seconds;
@@ -37,7 +37,7 @@ class CutOffPenaltyTest {
     assertThat(IntStream.range(0, 3).map(i -> offend())).containsExactly(5, 10, 20);
     for (int i = 0; i < 100; i++) {
       now += Duration.ofMinutes(30).toNanos();
-      assertThat(conduct.strike(now)).isFalse();
+      assertThat(penalty.strike(now)).isFalse();
     }
     now += Duration.ofMinutes(61).toNanos();
     assertThat(offend()).isEqualTo(5);
@@ -46,7 +46,7 @@ class CutOffPenaltyTest {
   @Test
   void aRecordEndsWithNoFurtherStrike() {
     offend();
-    assertThat(conduct.hasRecord(now)).isTrue();
-    assertThat(conduct.hasRecord(now + Duration.ofMinutes(61).toNanos())).isFalse();
+    assertThat(penalty.hasRecord(now)).isTrue();
+    assertThat(penalty.hasRecord(now + Duration.ofMinutes(61).toNanos())).isFalse();
   }
 }

@@ -71,9 +71,8 @@ final class Backup {
     Path store = from.resolve(Directory.STORE);
     if (Files.exists(store, LinkOption.NOFOLLOW_LINKS)) {
       Path to = copy.resolve(Directory.STORE);
-      SqliteLibrary.load(copy);
-      PrivateFiles.open(to).close();
       Node.backUp(follow(store), to);
+      PrivateFiles.adopt(to);
     }
   }
 
@@ -94,7 +93,6 @@ final class Backup {
       for (Path entry : MoreFiles.listFiles(from)) {
         String name = entry.getFileName().toString();
         if (!name.startsWith(Directory.STORE)
-            && !name.startsWith(SqliteLibrary.PREFIX)
             && !name.equals(Directory.CONFIG)
             && !name.matches("\\.(serve|edit)\\.lock")) {
           copyTree(entry, copy.resolve(name));

@@ -137,7 +137,6 @@ public final class Directory implements TrustStore {
    * first.
    */
   public Path store() throws IOException {
-    SqliteLibrary.load(path);
     Path file = path.resolve(STORE);
     if (Files.isSymbolicLink(file) && Files.notExists(file)) {
       // An empty store must not take the place of one whose disk is not mounted.

@@ -47,7 +47,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       ServedHosts hosts,
       MemoryBudget memory,
       Workers workers,
-      ClientTimeouts patience,
+      ClientTimeouts timeouts,
       int maxBody) {}
 
   private record Accepted(Application.Handler handler, Body body) {}
@@ -75,7 +75,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
   private final Shared shared;
   private final SocketChannel channel;
-  private final PausingDecoder gate;
+  private final PausingDecoder decoder;
   private final boolean surplus;
   private final boolean plainLoopback;
   private final Consumer<HttpConnection> onTakeover;
@@ -96,13 +96,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   HttpConnection(
       Shared shared,
       SocketChannel channel,
-      PausingDecoder gate,
+      PausingDecoder decoder,
       boolean surplus,
       Consumer<HttpConnection> onTakeover) {
     this.onTakeover = onTakeover;
     this.shared = shared;
     this.channel = channel;
-    this.gate = gate;
+    this.decoder = decoder;
     this.surplus = surplus;
     plainLoopback =
         channel.pipeline().get(SslHandler.class) == null
@@ -174,7 +174,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
     if (content instanceof LastHttpContent) {
       exchange.received = true;
-      gate.pause();
+      decoder.pause();
       if (exchange.accepted != null) {
         dispatch(exchange, exchange.accepted);
       } else if (exchange.sent) {
@@ -270,7 +270,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   }
 
   private void handOver(Reply.Takeover takeover) {
-    if (channel.isActive() && !stopping && !gate.hasWaitingBytes()) {
+    if (channel.isActive() && !stopping && !decoder.hasWaitingBytes()) {
       await(Awaited.NOTHING);
       onTakeover.accept(this);
       channel.pipeline().remove(this);
@@ -321,10 +321,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       channel.close();
     } else if (!ending) {
       await(Awaited.HEAD);
-      gate.resume();
-    } else if (unread || gate.hasWaitingBytes()) {
+      decoder.resume();
+    } else if (unread || decoder.hasWaitingBytes()) {
       await(Awaited.CLOSE);
-      gate.discard();
+      decoder.discard();
       SslHandler tls = channel.pipeline().get(SslHandler.class);
       (tls == null ? channel.newSucceededFuture() : tls.closeOutbound())
           .addListener(unused -> channel.shutdownOutput());
@@ -354,8 +354,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   }
 
   private boolean isOverdue() {
-    long patience = shared.patience().nanos(awaited, shared.memory().isTight());
-    return System.nanoTime() - since > patience;
+    long timeouts = shared.timeouts().nanos(awaited, shared.memory().isTight());
+    return System.nanoTime() - since > timeouts;
   }
 
   private void expire() {

@@ -3,6 +3,7 @@ package org.splicesig.federation.internal.store.jdbc;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,8 @@ final class Scrubber {
   private final Database database;
   private final InstantSource clock;
 
+  private final AtomicBoolean dropped = new AtomicBoolean();
+
   // Both start true, since the last run may have ended before it had scrubbed.
   private boolean logHasCopies = true;
   private boolean pagesHaveCopies = true;
@@ -39,14 +42,17 @@ final class Scrubber {
     rewrittenAt = clock.millis();
   }
 
-  /** Notes that retention has dropped something. */
+  /** Notes that retention has dropped something. For any thread. */
   void noteDrop() {
-    logHasCopies = true;
-    pagesHaveCopies = true;
+    dropped.set(true);
   }
 
   /** Does a part of what is due, and returns whether more should follow at once. */
   boolean step() {
+    if (dropped.getAndSet(false)) {
+      logHasCopies = true;
+      pagesHaveCopies = true;
+    }
     // A file that cannot be shortened was written without zeros too, and cannot wait its turn.
     boolean unscrubbed = !started && !database.write(tables -> canShrink(tables.sql));
     if (unscrubbed) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
@@ -21,10 +22,10 @@ public final class SqliteFiles {
 
   /** Returns connections to a file. One that is missing is made, for its owner alone. */
   public static DataSource open(Path file) throws IOException {
+    SqliteLibrary.load(file);
     // Closing a file drops this process's locks on it, so one that SQLite may have is not opened.
     if (Files.notExists(file)) {
-      boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
-      if (posix) {
+      if (isPosix(file)) {
         Files.createFile(
             file,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
@@ -116,17 +117,41 @@ public final class SqliteFiles {
     return busy == 0;
   }
 
-  /** Copies a store, as it stands at one instant, into a new or empty file. It may be in use. */
+  /**
+   * Copies a store, as it stands at one instant, into a new or empty file. It may be in use. The
+   * copy is made under another name, since a node would take a part of one for an empty store.
+   */
   public static void copy(Path from, Path to) throws IOException {
-    open(to);
-    try (var sql = new Sql(existing(from).getConnection())) {
-      prepareToRead(sql);
-      sql.update("VACUUM INTO ?", to.toAbsolutePath().toString());
-    } catch (SQLException e) {
-      throw new IOException(from + ": cannot be copied: " + e.getMessage(), e);
+    if (Files.exists(to) && Files.size(to) > 0) {
+      throw new IOException(to + ": already exists; a backup overwrites nothing");
     }
-    try (FileChannel copy = FileChannel.open(to, StandardOpenOption.WRITE)) {
-      copy.force(true);
+    SqliteLibrary.load(to);
+    Path folder = to.toAbsolutePath().resolveSibling("");
+    Path partial = Files.createTempFile(folder, to.getFileName() + ".", ".incomplete");
+    try {
+      try (var sql = new Sql(existing(from).getConnection())) {
+        prepareToRead(sql);
+        sql.update("VACUUM INTO ?", partial.toString());
+      } catch (SQLException e) {
+        throw new IOException(from + ": cannot be copied: " + e.getMessage(), e);
+      }
+      sync(partial, StandardOpenOption.WRITE);
+      Files.move(partial, to, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
     }
+    if (isPosix(folder)) {
+      sync(folder, StandardOpenOption.READ);
+    }
+  }
+
+  private static void sync(Path path, StandardOpenOption mode) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, mode)) {
+      channel.force(true);
+    }
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 }

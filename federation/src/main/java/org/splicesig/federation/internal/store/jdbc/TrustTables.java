@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -61,6 +63,19 @@ final class TrustTables {
     return VerifyingKey.decode(row.getBytes(1));
   }
 
+  /** One key that {@link #key} could not read back would keep the node from ever starting. */
+  private static byte[] storable(VerifyingKey key) {
+    try {
+      byte[] encoded = key.encoded();
+      checkArgument(
+          VerifyingKey.decode(encoded).id().equals(key.id()), "its encoding is not canonical");
+      return encoded;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "key %s cannot be stored: %s".formatted(key.id(), e.getMessage()), e);
+    }
+  }
+
   /** Writes only the peers that differ. */
   void changePeers(UnaryOperator<PeerList> edit) throws SQLException {
     PeerList before = peers();
@@ -77,7 +92,7 @@ final class TrustTables {
         add(peer, PREFIX, Sql.name(prefix), null);
       }
       for (VerifyingKey key : peer.keys()) {
-        add(peer, PIN, key.encoded(), null);
+        add(peer, PIN, storable(key), null);
       }
       for (KeyStatement endorsement : peer.endorsements()) {
         add(peer, ENDORSEMENT, endorsement.publicKey().encoded(), endorsement);
@@ -126,7 +141,7 @@ final class TrustTables {
       Optional<OwnKey.Signature> revocation = Optional.ofNullable(key.revocation());
       sql.update(
           "INSERT INTO own_key VALUES (NULL, ?, ?, ?, ?)",
-          key.publicKey().encoded(),
+          storable(key.publicKey()),
           endorsement.or(() -> revocation).map(OwnKey.Signature::origin).orElse(null),
           endorsement.map(OwnKey.Signature::signature).orElse(null),
           revocation.map(OwnKey.Signature::signature).orElse(null));

@@ -1,14 +1,14 @@
-package org.splicesig.gateway.internal.directory;
+package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.splicesig.netty.internal.files.TextFiles;
 import org.sqlite.SQLiteJDBCLoader;
 
 /**
@@ -16,37 +16,37 @@ import org.sqlite.SQLiteJDBCLoader;
  * programs to run. A temporary folder that is mounted {@code noexec} does not.
  */
 final class SqliteLibrary {
-  /** The start of the name of the folder, which lasts only while the library is loaded. */
-  static final String PREFIX = ".splicesig-sqlite";
-
   private static final String PROPERTY = "org.sqlite.tmpdir";
 
   private static boolean loaded;
 
   private SqliteLibrary() {}
 
-  /** Tries the temporary folder and then {@code spare}, once for the process. */
-  static synchronized void load(Path spare) throws IOException {
+  /** Tries the temporary folder and then the store's own, once for the process. */
+  static synchronized void load(Path store) throws IOException {
+    if (loaded || System.getProperty("org.sqlite.lib.path") != null) {
+      return;
+    }
     String temporary = System.getProperty(PROPERTY, System.getProperty("java.io.tmpdir"));
     List<String> causes = new ArrayList<>();
-    for (Path folder : List.of(Path.of(temporary), spare)) {
+    for (Path folder : List.of(Path.of(temporary), store.toAbsolutePath().resolveSibling(""))) {
       try {
-        if (!loaded) {
-          loadFrom(folder);
-          loaded = true;
-        }
+        // Named after the store, so that what copies the other files of its folder leaves it out.
+        loadInto(Files.createTempDirectory(folder, store.getFileName() + ".library"));
+        loaded = true;
         return;
+      } catch (FileSystemException e) {
+        causes.add(folder + ": it is missing, or cannot be written");
       } catch (IOException e) {
-        causes.add(TextFiles.unreadable(folder, e).getMessage());
+        causes.add(folder + ": " + e.getMessage());
       }
     }
     throw new IOException(
-        "SQLite's library cannot be loaded (%s); name a folder that allows it with JAVA_OPTS=-D%s=FOLDER"
+        "SQLite's library cannot be loaded (%s); name a folder that allows it with the Java option -D%s=FOLDER"
             .formatted(String.join("; ", causes), PROPERTY));
   }
 
-  private static void loadFrom(Path folder) throws IOException {
-    Path unpacked = Files.createTempDirectory(folder, PREFIX);
+  private static void loadInto(Path unpacked) throws IOException {
     String before = System.setProperty(PROPERTY, unpacked.toString());
     try {
       // Asked first, since the driver would log a stack trace.
