@@ -49,6 +49,7 @@
     <fileSet>
       <directory>${project.basedir}/..</directory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICES.md</include>
         <include>README.md</include>
