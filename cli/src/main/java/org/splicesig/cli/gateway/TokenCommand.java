@@ -3,6 +3,7 @@ package org.splicesig.cli.gateway;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.cli.Session;
@@ -19,6 +20,13 @@ import picocli.CommandLine.Spec;
 public final class TokenCommand {
   @Spec private @Nullable CommandSpec spec;
 
+  static final class Scopes implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return GatewayDirectory.scopes().iterator();
+    }
+  }
+
   @Command(description = "Add a token and print it. It is not stored, so this is the only time.")
   void add(
       @Mixin Target target,
@@ -29,7 +37,8 @@ public final class TokenCommand {
               required = true,
               split = ",",
               paramLabel = "SCOPE",
-              description = "Any of sign, verify, send, read and monitor.")
+              completionCandidates = Scopes.class,
+              description = "Any of ${COMPLETION-CANDIDATES}.")
           List<String> scopes,
       @Option(
               names = "--prefix",

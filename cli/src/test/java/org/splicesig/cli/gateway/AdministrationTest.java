@@ -35,7 +35,7 @@ class AdministrationTest {
     assertThat(gateway.resolve("splicesig.toml"))
         .content(UTF_8)
         .contains("origin = \"a.example\"", "listen = \"127.0.0.1:8470\"", "\n# ");
-    assertThat(list("token")).isEqualTo("admin\tsign,verify,send,read,monitor\t-\n");
+    assertThat(list("token")).isEqualTo("admin\tsign,verify,send,read,monitor,manage\t-\n");
 
     Run.of("init", gateway, "--origin", "b").failedWith("already exists");
     Run.of("init", dir.resolve("x"), "--origin", "b", "--listen", "h:1\"\nmode")

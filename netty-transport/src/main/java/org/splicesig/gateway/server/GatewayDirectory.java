@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.splicesig.Algorithm;
 import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
@@ -49,6 +50,11 @@ public final class GatewayDirectory {
   /** Returns why the gateway will not start, if it is to serve beyond loopback with no TLS. */
   public Optional<String> exposure() throws IOException {
     return directory.exposure();
+  }
+
+  /** Returns the scopes that a token can have. */
+  public static List<String> scopes() {
+    return Stream.of(Scope.values()).map(Scope::toString).toList();
   }
 
   /** Returns the tokens. */

@@ -9,7 +9,8 @@ public enum Scope {
   VERIFY,
   SEND,
   READ,
-  MONITOR;
+  MONITOR,
+  MANAGE;
 
   /** Reads what {@link #toString} writes, in any letter case. */
   public static Scope parse(String name) {

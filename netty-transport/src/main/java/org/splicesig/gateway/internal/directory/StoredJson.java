@@ -32,8 +32,6 @@ import org.splicesig.netty.internal.files.TextFiles;
  * are therefore a contract. An unknown member is an error, or the next write would drop it.
  */
 final class StoredJson {
-  private static final int FORMAT = 1;
-
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -57,13 +55,18 @@ final class StoredJson {
         throw new IOException(file + ": is damaged: it has no format number");
       }
       int format = json.remove("format").intValue();
-      if (format != FORMAT) {
+      int latest = latestFormat(type);
+      if (format < 1 || format > latest) {
         throw new IOException(
             "%s: has format %s, and this release reads only %s%s"
                 .formatted(
-                    file, format, FORMAT, format > FORMAT ? "; a later release wrote it" : ""));
+                    file,
+                    format,
+                    latest == 1 ? "1" : "1 to " + latest,
+                    format > latest ? "; a later release wrote it" : ""));
       }
-      return MAPPER.treeToValue(json, type);
+      T value = MAPPER.treeToValue(json, type);
+      return format == 1 && value instanceof Tokens old ? type.cast(old.fromFormat1()) : value;
     } catch (JsonProcessingException e) {
       throw new IOException(file + ": is damaged" + where(e), e);
     } catch (CharConversionException e) {
@@ -73,9 +76,13 @@ final class StoredJson {
   }
 
   static String write(Record value) throws IOException {
-    ObjectNode json = MAPPER.createObjectNode().put("format", FORMAT);
+    ObjectNode json = MAPPER.createObjectNode().put("format", latestFormat(value.getClass()));
     json.setAll(MAPPER.<ObjectNode>valueToTree(value));
     return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json) + "\n";
+  }
+
+  private static int latestFormat(Class<?> type) {
+    return type == Tokens.class ? 2 : 1;
   }
 
   /** Jackson's own message would quote the file. */

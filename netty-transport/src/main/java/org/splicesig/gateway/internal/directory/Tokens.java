@@ -2,9 +2,11 @@ package org.splicesig.gateway.internal.directory;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.collect.Sets;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** {@code tokens.json}. */
@@ -23,6 +25,24 @@ public record Tokens(List<Token> tokens) {
       }
     }
     return Optional.ofNullable(found);
+  }
+
+  /**
+   * Gives {@code manage}, which format 1 did not have, to the token that {@code init} made. Tokens
+   * are added at the end, so that one is the first, unless it has been removed.
+   */
+  Tokens fromFormat1() {
+    var scopesOfInit = Set.of(Scope.SIGN, Scope.VERIFY, Scope.SEND, Scope.READ, Scope.MONITOR);
+    if (tokens.isEmpty()) {
+      return this;
+    }
+    Token first = tokens.get(0);
+    if (!first.equals(new Token("admin", first.sha256(), scopesOfInit, ""))) {
+      return this;
+    }
+    var admin =
+        new Token("admin", first.sha256(), Sets.union(scopesOfInit, Set.of(Scope.MANAGE)), "");
+    return new Tokens(Stream.concat(Stream.of(admin), tokens.stream().skip(1)).toList());
   }
 
   Tokens with(Token token) {

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.base.Strings;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,12 +130,59 @@ class DirectoryTest {
     assertThat(site.directory.tokens().tokens()).isEmpty();
   }
 
+  @Test
+  void theAdminOfFormat1GainsManageOnceAndNoLaterTokenDoes() throws IOException {
+    Site site = new Site(dir);
+    Files.copy(
+        Path.of(System.getProperty("splicesig.root"), "src/samples/format-1/a.example/tokens.json"),
+        site.path.resolve("tokens.json"),
+        StandardCopyOption.REPLACE_EXISTING);
+    Files.delete(site.path.resolve("token"));
+    Directory directory = site.directory;
+    Set<Scope> all = EnumSet.allOf(Scope.class);
+    Set<Scope> older = EnumSet.complementOf(EnumSet.of(Scope.MANAGE));
+    assertThat(directory.tokens().tokens())
+        .map(Token::scopes)
+        .containsExactly(all, Set.of(Scope.READ));
+
+    directory.removeToken("rooms");
+    assertThat(directory.tokens().tokens()).map(Token::scopes).containsExactly(all);
+
+    directory.removeToken("admin");
+    directory.addToken("admin", older, "");
+    assertThat(directory.tokens().tokens()).map(Token::scopes).containsExactly(older);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "admin,,true,true",
+    "root,,true,false",
+    "admin,room,true,false",
+    "admin,,false,false"
+  })
+  void aTokenOfFormat1ThatInitDidNotMakeGainsNothing(
+      String name, String prefix, boolean monitors, boolean afterAnother) throws IOException {
+    Site site = new Site(dir);
+    if (afterAnother) {
+      site.directory.addToken("older", Set.of(Scope.READ), "");
+    }
+    site.directory.removeToken("admin");
+    Set<Scope> scopes = EnumSet.range(Scope.SIGN, monitors ? Scope.MONITOR : Scope.READ);
+    site.directory.addToken(name, scopes, Strings.nullToEmpty(prefix));
+    Tokens added = site.directory.tokens();
+    Path file = site.path.resolve("tokens.json");
+    Files.writeString(file, Files.readString(file).replace("\"format\" : 2", "\"format\" : 1"));
+
+    assertThat(file).content().contains("\"format\" : 1");
+    assertThat(site.directory.tokens()).isEqualTo(added);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-          {"format":2,"later":true}                  | has format 2, and this release reads only 1
+          {"format":3,"later":true}                  | has format 3, and this release reads only 1 to 2
           {"tokens":[]}                              | is damaged: it has no format number
           {"format":1,"tokens":[                     | is damaged near line 1
           {"format":1,"tokens":[],"expires":1}       | is damaged
