@@ -119,7 +119,7 @@ public final class NettyLinks implements Transport {
     errors.alsoTell(onError);
     var links = new WebSocketTransport(authorities, plainHttp, errors);
     links.listen(onOpen, onError);
-    var workers = new Workers(2, 0, errors);
+    var workers = new Workers("splicesig-worker", 2, 0, errors);
     var hosts = new ServedHosts(address.getHostString(), proxyHosts);
     Application application =
         head -> {

@@ -151,16 +151,16 @@ class PressureTest {
   @Test
   void atTheLimitOnConnectionsIdleOnesMakeRoomAndBusyOnesDoNot() throws IOException {
     try (Site site = new Site(dir).configure("limits.connections = 4").start()) {
-      String health = Wire.get("/healthz", null);
+      String request = site.signRequest("one more");
       for (int i = 0; i < 4; i++) {
         String head =
             Wire.head("POST", "/v1/sign", site.token, "Content-Length: 2", "Expect: 100-continue");
         assertThat(hold(site).write(head).read().status()).isEqualTo(100);
       }
-      site.send(health).assertProblem(503, "too many connections");
+      site.send(request).assertProblem(503, "too many connections");
 
       wires.get(0).write("{}").read().assertProblem(400, "missing");
-      Site.eventually(() -> site.send(health).status() == 200);
+      Site.eventually(() -> site.send(request).status() == 200);
       wires.get(0).assertEnded();
       letGo();
     }

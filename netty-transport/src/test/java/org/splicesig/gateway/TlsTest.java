@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -43,6 +45,10 @@ class TlsTest {
   }
 
   private GatewayClient client() throws IOException, GeneralSecurityException {
+    return GatewayClient.of(site.uri(), site.token, http(), Duration.ofMinutes(1));
+  }
+
+  private HttpClient http() throws IOException, GeneralSecurityException {
     KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
     trusted.load(null, null);
     try (InputStream in = Files.newInputStream(site.path.resolve("tls.crt"))) {
@@ -53,8 +59,7 @@ class TlsTest {
     trust.init(trusted);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(null, trust.getTrustManagers(), null);
-    HttpClient http = HttpClient.newBuilder().sslContext(context).build();
-    return GatewayClient.of(site.uri(), site.token, http, Duration.ofMinutes(1));
+    return HttpClient.newBuilder().sslContext(context).build();
   }
 
   @ParameterizedTest
@@ -68,6 +73,33 @@ class TlsTest {
       List<Outgoing> many = Collections.nCopies(1_000, Outgoing.of(MESSAGE));
       site.assertValid(client().signAll(many).toCompletableFuture().join().get(999));
       assertThatThrownBy(() -> site.get("/healthz")).isInstanceOf(IOException.class);
+    } finally {
+      site.stop();
+    }
+  }
+
+  @Test
+  void aConnectionWhoseHandshakeFailsOrIsAbandonedIsNotCounted() throws Exception {
+    certify(EC, "tls");
+    site.start();
+    try {
+      assertThatThrownBy(() -> site.get("/healthz")).isInstanceOf(IOException.class);
+      for (boolean reset : List.of(false, true)) {
+        // The start of a handshake's first record.
+        try (Wire wire = site.connect().write("\026\003\001")) {
+          wire.socket.setSoLinger(reset, 0);
+        }
+      }
+      HttpClient http = http();
+      HttpRequest scrape =
+          HttpRequest.newBuilder(site.uri().resolve("/metrics"))
+              .header("Authorization", "Bearer " + site.token)
+              .build();
+      Site.eventually(
+          () ->
+              http.send(scrape, HttpResponse.BodyHandlers.ofString())
+                  .body()
+                  .contains("\nsplicesig_connections 1.0"));
     } finally {
       site.stop();
     }

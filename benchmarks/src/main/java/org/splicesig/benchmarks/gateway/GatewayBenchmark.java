@@ -27,6 +27,7 @@ public final class GatewayBenchmark {
     parts.put("simple", GatewayBenchmark::simple);
     parts.put("overload", () -> overload(Algorithm.ED25519));
     parts.put("overload-ml-dsa", () -> overload(Algorithm.ML_DSA_65));
+    parts.put("neighbours", Neighbours::measure);
     Part.run("benchmarks/gateway", parts, arguments);
   }
 

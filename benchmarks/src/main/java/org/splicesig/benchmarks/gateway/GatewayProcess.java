@@ -167,6 +167,15 @@ public final class GatewayProcess implements Closeable {
     return "Bearer " + token;
   }
 
+  /** Adds a token, serves the directory again so that it counts, and returns its authorization. */
+  String addToken(String name, String... scopes) throws IOException {
+    String secret =
+        GatewayDirectory.open(directory)
+            .addToken(new GatewayDirectory.TokenEntry(name, List.of(scopes), ""));
+    serve(directory);
+    return "Bearer " + secret;
+  }
+
   public InetSocketAddress address() {
     return new InetSocketAddress(uri.getHost(), uri.getPort());
   }
@@ -186,11 +195,15 @@ public final class GatewayProcess implements Closeable {
 
   /** Returns a whole request, with a body of ASCII. */
   public String post(String path, String body) {
+    return post(path, authorization(), body);
+  }
+
+  static String post(String path, String authorization, String body) {
     return String.join(
         "\r\n",
         "POST " + path + " HTTP/1.1",
         "Host: localhost",
-        "Authorization: " + authorization(),
+        "Authorization: " + authorization,
         "Content-Type: application/json",
         "Content-Length: " + body.length(),
         "",

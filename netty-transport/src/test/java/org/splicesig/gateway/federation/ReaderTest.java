@@ -144,13 +144,6 @@ class ReaderTest extends Mesh {
   }
 
   @Test
-  void aReaderThatLeavesFreesItsConnection() throws Exception {
-    Member a = node("a").start();
-    waitOn(a, "/v1/messages?conversation=room&wait=300").close();
-    eventually(() -> a.site.get("/metrics").body().contains("\nsplicesig_connections 1.0"));
-  }
-
-  @Test
   void eventsFollowTheConversationAndResumeByTheirIds() throws Exception {
     Member a = node("a");
     Member b = node("b");

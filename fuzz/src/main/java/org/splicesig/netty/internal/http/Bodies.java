@@ -9,7 +9,7 @@ public final class Bodies {
   private Bodies() {}
 
   public static Body of(byte[] bytes) {
-    var body = new Body(new MemoryBudget(1 << 20).lease(), 1 << 16);
+    var body = new Body(new MemoryBudget(1 << 20).lease(Application.ANONYMOUS), 1 << 16);
     body.append(Unpooled.wrappedBuffer(bytes));
     return body;
   }

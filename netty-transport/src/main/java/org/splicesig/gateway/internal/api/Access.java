@@ -3,6 +3,7 @@ package org.splicesig.gateway.internal.api;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.splicesig.Message;
 import org.splicesig.gateway.internal.directory.Scope;
@@ -22,14 +23,18 @@ final class Access {
 
   /** Returns the request's token, or throws a 401 or 403. */
   Token require(HttpRequest head, Scope scope) {
-    String header = head.headers().get(HttpHeaderNames.AUTHORIZATION, "");
-    if (!header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-      throw challenge(401, "this route needs the header Authorization: Bearer <token>", "Bearer");
-    }
+    String secret =
+        secret(head)
+            .orElseThrow(
+                () ->
+                    challenge(
+                        401,
+                        "this route needs the header Authorization: Bearer <token>",
+                        "Bearer"));
     Token token =
         tokens
             .get()
-            .find(header.substring(SCHEME.length()).strip())
+            .find(secret)
             .orElseThrow(
                 () -> challenge(401, "the token is not known", "Bearer error=\"invalid_token\""));
     if (!token.scopes().contains(scope)) {
@@ -37,6 +42,18 @@ final class Access {
           403, "the token lacks the scope " + scope, "Bearer error=\"insufficient_scope\"");
     }
     return token;
+  }
+
+  /** Returns the request's token, if it has one that is known. */
+  Optional<Token> find(HttpRequest head) {
+    return secret(head).flatMap(tokens.get()::find);
+  }
+
+  private static Optional<String> secret(HttpRequest head) {
+    String header = head.headers().get(HttpHeaderNames.AUTHORIZATION, "");
+    return header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+        ? Optional.of(header.substring(SCHEME.length()).strip())
+        : Optional.empty();
   }
 
   /** Throws a 403 unless {@code token} reaches the context of the message at {@code index}. */

@@ -71,8 +71,9 @@ public final class Api {
     if (config.pages().isPresent()) {
       Pages.read(config.pages().get()).forEach((path, page) -> main.add(page(path, page)));
     }
-    clients = new Router(List.copyOf(main), metrics);
-    peers = new Router(Stream.concat(forAnybody.stream(), Stream.of(links)).toList(), metrics);
+    clients = new Router(List.copyOf(main), access, metrics);
+    peers =
+        new Router(Stream.concat(forAnybody.stream(), Stream.of(links)).toList(), access, metrics);
   }
 
   /** Returns what the main listener serves. */

@@ -7,11 +7,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.splicesig.federation.model.FederationException;
+import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.netty.internal.http.Application;
 import org.splicesig.netty.internal.http.Problem;
 
 /** Finds the route for a request. */
-record Router(List<Route> routes, Metrics metrics) implements Application {
+record Router(List<Route> routes, Access access, Metrics metrics) implements Application {
+  /**
+   * Only the routes that do a token's work count against its share. So links, {@code /healthz} and
+   * the routes that monitor are answered even for a token that has used up its own.
+   */
+  @Override
+  public String client(HttpRequest head) {
+    String path = path(head);
+    return path.startsWith("/v1/") && !path.equals("/v1/status")
+        ? access.find(head).map(Token::name).orElse(ANONYMOUS)
+        : ANONYMOUS;
+  }
+
   @Override
   public Handler admit(HttpRequest head) {
     String path = path(head);

@@ -115,7 +115,10 @@ public final class RunningGateway {
     var memory = new MemoryBudget(limits.memoryBytes());
     var workers =
         new Workers(
-            Math.max(2, Runtime.getRuntime().availableProcessors()), memory.limit() / 8, errors);
+            "splicesig-worker",
+            Math.max(2, Runtime.getRuntime().availableProcessors()),
+            memory.limit() / 8,
+            errors);
     parts.push(workers::close);
     var status = new StatusRoutes(config, node, files, changer::type, memory, warnings);
     var api = new Api(config, node, transport, files::tokens, memory, status, metrics);

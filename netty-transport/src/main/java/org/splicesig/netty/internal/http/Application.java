@@ -6,9 +6,20 @@ import java.util.concurrent.CompletionStage;
 
 /** What the server serves. Every method is called on an event loop, and must not block. */
 public interface Application {
+  /** The client of a request that is no client's. Its connection needs no place. */
+  String ANONYMOUS = "";
+
   /** Answers one request, whose body has arrived. */
   interface Handler {
     CompletionStage<Reply> handle(Call call);
+  }
+
+  /**
+   * Returns the name of the client that has made a request. Clients share connections, workers and
+   * memory fairly. The head has not been judged yet, and may be malformed.
+   */
+  default String client(HttpRequest head) {
+    return ANONYMOUS;
   }
 
   /** Judges a request by its head, and returns its handler or throws a {@link Problem}. */

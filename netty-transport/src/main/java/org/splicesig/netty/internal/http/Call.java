@@ -70,7 +70,7 @@ public final class Call {
               lease.requireRoomToParse();
               return steps.get();
             },
-            work -> workers.start(body.length(), work))
+            work -> workers.start(lease.client(), body.length(), work))
         .thenCompose(Function.identity());
   }
 
@@ -84,6 +84,12 @@ public final class Call {
   /** Returns whether to answer at once, as the client has left or the server is stopping. */
   boolean isHurried() {
     return hurried;
+  }
+
+  /** Returns whether a {@link #timer} is running. */
+  boolean isWaiting() {
+    CompletableFuture<Void> waiting = awaited;
+    return waiting != null && !waiting.isDone();
   }
 
   void hurry() {
@@ -119,7 +125,7 @@ public final class Call {
   public Executor inPlace() {
     return work -> {
       if (channel.eventLoop().inEventLoop()) {
-        workers.finish(work);
+        workers.finish(lease.client(), work);
       } else {
         work.run();
       }
@@ -128,12 +134,14 @@ public final class Call {
 
   /** Returns where to run a step that is slow whatever the request. */
   public Executor worker() {
-    return work -> workers.start(0, work);
+    return work -> workers.start(lease.client(), 0, work);
   }
 
   /** Returns where to write a reply of this size: on a worker, unless it is small. */
   public Executor writer(long expectedBytes) {
-    return expectedBytes <= SMALL_REPLY ? channel.eventLoop() : workers::finish;
+    return expectedBytes <= SMALL_REPLY
+        ? channel.eventLoop()
+        : work -> workers.finish(lease.client(), work);
   }
 
   /** Returns a 200 with what {@code writer} writes, within what is reserved or can still be. */

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.netty.internal.failure.EventLoops;
-import org.splicesig.netty.internal.http.ClientTimeouts.Awaited;
+import org.splicesig.netty.internal.http.ClientTimer.Awaited;
+import org.splicesig.netty.internal.http.Exchange.Accepted;
 
 /**
  * Takes one client's requests, one at a time, from head to reply. All runs on its event loop.
@@ -38,7 +40,8 @@ import org.splicesig.netty.internal.http.ClientTimeouts.Awaited;
  * with unread input resets it, and the client might never see the answer.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends the connection.
-final class HttpConnection extends ChannelInboundHandlerAdapter {
+final class HttpConnection extends ChannelInboundHandlerAdapter
+    implements ConnectionTable.Connection {
   private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
 
   /** What all connections share. */
@@ -47,39 +50,17 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       ServedHosts hosts,
       MemoryBudget memory,
       Workers workers,
-      ClientTimeouts timeouts,
-      int maxBody) {}
-
-  private record Accepted(Application.Handler handler, Body body) {}
-
-  /** One request and its answer. The answer may be sent before the request has all arrived. */
-  private final class Exchange {
-    final HttpRequest head;
-    final long startedAt = System.nanoTime();
-    final MemoryBudget.Lease lease = shared.memory().lease();
-
-    /** Present while the body is being kept. */
-    @Nullable Accepted accepted;
-
-    /** Present once the request is being answered. */
-    @Nullable Call call;
-
-    int bytesSinceProgress;
-    boolean received;
-    boolean sent;
-
-    Exchange(HttpRequest head) {
-      this.head = head;
-    }
-  }
+      ConnectionTable table,
+      HttpLimits limits) {}
 
   private final Shared shared;
   private final SocketChannel channel;
   private final PausingDecoder decoder;
-  private final boolean surplus;
   private final boolean plainLoopback;
-  private final Consumer<HttpConnection> onTakeover;
-  private @Nullable Exchange exchange;
+  private final ClientTimer timer;
+
+  /** Volatile for the timer, which is asked from other threads. */
+  private volatile @Nullable Exchange exchange;
 
   /** Whether the connection ends after the current exchange. */
   private boolean ending;
@@ -89,21 +70,11 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   /** Whether the client may still be sending when the connection ends. */
   private boolean unread;
 
-  private volatile long since = System.nanoTime();
-  private volatile Awaited awaited = Awaited.HEAD;
-
-  /** Makes one that, if it is {@code surplus}, only refuses its first request. */
-  HttpConnection(
-      Shared shared,
-      SocketChannel channel,
-      PausingDecoder decoder,
-      boolean surplus,
-      Consumer<HttpConnection> onTakeover) {
-    this.onTakeover = onTakeover;
+  HttpConnection(Shared shared, SocketChannel channel, PausingDecoder decoder) {
     this.shared = shared;
     this.channel = channel;
     this.decoder = decoder;
-    this.surplus = surplus;
+    timer = new ClientTimer(shared.limits(), this::memoryIsTight);
     plainLoopback =
         channel.pipeline().get(SslHandler.class) == null
             && channel.localAddress().getAddress().isLoopbackAddress();
@@ -112,8 +83,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object part) {
     try {
-      if (part instanceof HttpRequest head && awaited != Awaited.CLOSE) {
-        exchange = new Exchange(head);
+      if (part instanceof HttpRequest head && !timer.awaitsClose()) {
+        exchange = new Exchange(head, shared.memory().lease(shared.application().client(head)));
         begin(exchange);
       }
       if (part instanceof HttpContent content && exchange != null) {
@@ -126,23 +97,25 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
   private void begin(Exchange exchange) {
     HttpRequest head = exchange.head;
-    await(Awaited.PROGRESS);
-    ending |= surplus || !HttpUtil.isKeepAlive(head);
+    timer.await(Awaited.PROGRESS);
+    ending |= !HttpUtil.isKeepAlive(head);
     boolean canGoOn = false;
     try {
       HttpHeads.requireSupported(head);
-      canGoOn = HttpHeads.canSkipBody(head, shared.maxBody());
+      canGoOn = HttpHeads.canSkipBody(head, shared.limits().bodyBytes());
       if (plainLoopback) {
         shared.hosts().require(head);
       }
-      if (surplus) {
-        throw Problem.unavailable("the gateway has too many connections");
-      }
       Application.Handler handler = shared.application().admit(head);
-      int length = HttpHeads.bodyLength(head, shared.maxBody());
+      int length = HttpHeads.bodyLength(head, shared.limits().bodyBytes());
+      String client = exchange.lease.client();
+      if (!client.equals(Application.ANONYMOUS) && !shared.table().claim(this, client)) {
+        ending = true;
+        throw Problem.unavailable("there are too many connections, and this token has its share");
+      }
       if (length > Call.SMALL_BODY) {
-        shared.memory().requireRoomToReceive();
-        shared.workers().requireRoom();
+        exchange.lease.requireRoomToBeLarge();
+        shared.workers().requireRoom(client);
       }
       exchange.accepted = new Accepted(handler, new Body(exchange.lease, length));
     } catch (RuntimeException e) {
@@ -160,16 +133,14 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       abort(exchange, new Problem(400, "the body's chunks are malformed"));
       return;
     }
-    exchange.bytesSinceProgress += content.content().readableBytes();
-    if (exchange.bytesSinceProgress >= Reply.SLICE) {
-      exchange.bytesSinceProgress = 0;
-      await(Awaited.PROGRESS);
+    if (exchange.progresses(content.content().readableBytes())) {
+      timer.await(Awaited.PROGRESS);
     }
     if (exchange.accepted != null) {
       try {
         exchange.accepted.body().append(content.content());
       } catch (Problem e) {
-        refuse(exchange, e, HttpHeads.canSkipBody(exchange.head, shared.maxBody()));
+        refuse(exchange, e, HttpHeads.canSkipBody(exchange.head, shared.limits().bodyBytes()));
       }
     }
     if (content instanceof LastHttpContent) {
@@ -196,7 +167,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   /** Gives {@code next}, on the event loop, the reply or the problem that {@code work} ends in. */
   private void answer(
       Exchange exchange, Supplier<CompletionStage<Reply>> work, Consumer<Reply> next) {
-    await(Awaited.NOTHING);
+    timer.await(Awaited.NOTHING);
     CompletionStage<Reply> answer;
     try {
       answer = work.get();
@@ -221,7 +192,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   }
 
   private void refuse(Exchange exchange, Problem problem, boolean canGoOn) {
-    dropBody(exchange);
+    exchange.dropBody();
     if (!canGoOn) {
       ending = true;
       unread = true;
@@ -242,15 +213,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private static void dropBody(Exchange exchange) {
-    if (exchange.accepted != null) {
-      exchange.accepted.body().release();
-      exchange.accepted = null;
-    }
-  }
-
   private void send(Exchange exchange, Reply reply) {
-    await(Awaited.PROGRESS);
+    timer.await(Awaited.PROGRESS);
     shared
         .application()
         .answered(exchange.head, reply.status(), System.nanoTime() - exchange.startedAt);
@@ -270,9 +234,9 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   }
 
   private void handOver(Reply.Takeover takeover) {
-    if (channel.isActive() && !stopping && !decoder.hasWaitingBytes()) {
-      await(Awaited.NOTHING);
-      onTakeover.accept(this);
+    if (!channel.isInputShutdown() && !stopping && !decoder.hasWaitingBytes()) {
+      timer.await(Awaited.NOTHING);
+      shared.table().remove(this);
       channel.pipeline().remove(this);
       takeover.owner().accept(channel);
     } else {
@@ -283,12 +247,12 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   private void write(Exchange exchange, List<ByteBuf> body, Reply.@Nullable Sequel sequel) {
     Reply.More more =
         sequel instanceof Reply.More it && !requireNonNull(exchange.call).isHurried() ? it : null;
-    await(Awaited.PROGRESS);
+    timer.await(Awaited.PROGRESS);
     ReplyWriter.write(
         channel,
         body,
         more == null,
-        () -> await(Awaited.PROGRESS),
+        () -> timer.await(Awaited.PROGRESS),
         () -> {
           exchange.lease.shrinkTo(0);
           if (more != null && channel.isActive()) {
@@ -320,10 +284,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     if (!channel.isActive() || channel.isInputShutdown()) {
       channel.close();
     } else if (!ending) {
-      await(Awaited.HEAD);
+      timer.await(Awaited.HEAD);
       decoder.resume();
     } else if (unread || decoder.hasWaitingBytes()) {
-      await(Awaited.CLOSE);
+      timer.await(Awaited.CLOSE);
       decoder.discard();
       SslHandler tls = channel.pipeline().get(SslHandler.class);
       (tls == null ? channel.newSucceededFuture() : tls.closeOutbound())
@@ -333,33 +297,25 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void await(Awaited next) {
-    if (awaited != Awaited.CLOSE) {
-      since = System.nanoTime();
-      awaited = next;
-    }
+  private boolean memoryIsTight() {
+    Exchange current = exchange;
+    return current != null && current.lease.isTight();
   }
 
-  /** Returns for how long there has been no request, or 0 if there is one. For any thread. */
-  long idleNanos(long now) {
-    Awaited current = awaited;
-    return current == Awaited.HEAD || current == Awaited.CLOSE ? now - since : 0;
+  @Override
+  public long idleNanos(long now) {
+    return timer.idleNanos(now);
   }
 
-  /** Ends the connection if its client has taken too long. For any thread. */
-  void checkTime() {
-    if (isOverdue()) {
+  @Override
+  public void checkTime() {
+    if (timer.isOverdue()) {
       channel.eventLoop().execute(this::expire);
     }
   }
 
-  private boolean isOverdue() {
-    long timeouts = shared.timeouts().nanos(awaited, shared.memory().isTight());
-    return System.nanoTime() - since > timeouts;
-  }
-
   private void expire() {
-    if (!isOverdue()) {
+    if (!timer.isOverdue()) {
       return;
     }
     if (exchange != null && exchange.accepted != null) {
@@ -369,8 +325,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  /** Ends the connection as soon as it has no request. For any thread. */
-  void end() {
+  @Override
+  public void close() {
+    channel.close();
+  }
+
+  @Override
+  public void end() {
     channel
         .eventLoop()
         .execute(
@@ -396,8 +357,15 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       } else if (!exchange.received) {
         abort(exchange, new Problem(400, "the body is cut short"));
       } else {
+        if (exchange.call != null && exchange.call.isWaiting()) {
+          shared.table().release(this);
+        }
         hurry();
       }
+    } else if (event instanceof SslCloseCompletionEvent
+        || event instanceof PausingDecoder.Blocked) {
+      // While nothing is read, a client that left would not be noticed. So nothing waits then.
+      hurry();
     }
   }
 
@@ -405,7 +373,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   public void channelInactive(ChannelHandlerContext context) {
     hurry();
     if (exchange != null) {
-      dropBody(exchange);
+      exchange.dropBody();
     }
   }
 

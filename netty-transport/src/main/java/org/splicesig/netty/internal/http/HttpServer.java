@@ -19,11 +19,10 @@ import io.netty.handler.codec.http.HttpResponseEncoder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.netty.internal.failure.EventLoops;
 import org.splicesig.netty.internal.failure.FatalErrors;
+import org.splicesig.netty.internal.http.ConnectionTable.Connection;
 
 /** One listener, its event loops and its connections. */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing is awaited where it matters.
@@ -31,12 +30,14 @@ public final class HttpServer {
   /** What a connection holds before it is charged for anything is one read and one head. */
   private static final int MAX_READ = 32 << 10;
 
-  private static final long EVICT_AFTER_NANOS = SECONDS.toNanos(1);
+  /**
+   * How many reads a connection gets before the loop turns to the next: one slice, as in writing.
+   */
+  private static final int READS_IN_A_TURN = Reply.SLICE / MAX_READ;
 
   private final HttpConnection.Shared shared;
-  private final int maxConnections;
   private final @Nullable ServerTls tls;
-  private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
+  private final ConnectionTable connections;
   private final EventLoopGroup loops;
   private final Channel listener;
   private volatile boolean closing;
@@ -53,15 +54,8 @@ public final class HttpServer {
       Application application)
       throws IOException {
     this.tls = tls;
-    maxConnections = limits.connections();
-    shared =
-        new HttpConnection.Shared(
-            application,
-            hosts,
-            memory,
-            workers,
-            new ClientTimeouts(limits.idle(), limits.stall()),
-            limits.bodyBytes());
+    connections = new ConnectionTable(limits.connections(), System::nanoTime);
+    shared = new HttpConnection.Shared(application, hosts, memory, workers, connections, limits);
     loops =
         new EventLoops(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2), "splicesig-loop", errors);
@@ -74,7 +68,7 @@ public final class HttpServer {
     }
     listener = bound.channel();
     loops.scheduleWithFixedDelay(
-        () -> connections.forEach(HttpConnection::checkTime), 100, 100, MILLISECONDS);
+        () -> connections.all().forEach(Connection::checkTime), 100, 100, MILLISECONDS);
   }
 
   private ServerBootstrap bootstrap(FatalErrors errors) {
@@ -83,7 +77,9 @@ public final class HttpServer {
         .channel(NioServerSocketChannel.class)
         .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
         .childOption(
-            ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ))
+            ChannelOption.RECVBUF_ALLOCATOR,
+            new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ)
+                .maxMessagesPerRead(READS_IN_A_TURN))
         .childHandler(
             new ChannelInitializer<SocketChannel>() {
               @Override
@@ -101,46 +97,19 @@ public final class HttpServer {
   }
 
   private void accept(SocketChannel channel) {
-    int open = connections.size();
-    // Those past the limit are told so, but even that takes a socket.
-    if (open >= maxConnections + Math.max(64, maxConnections / 4)) {
-      evictIdlest();
-      channel.close();
-      return;
-    }
-    boolean surplus = open >= maxConnections && !evictIdlest();
     if (tls != null) {
       channel.pipeline().addLast(tls.newHandler(channel.alloc(), shared.workers()));
     }
     var gate = new PausingDecoder(channel);
-    var connection = new HttpConnection(shared, channel, gate, surplus, connections::remove);
+    var connection = new HttpConnection(shared, channel, gate);
     channel.pipeline().addLast(gate, new HttpResponseEncoder(), connection);
-    connections.add(connection);
+    connections.add(connection, channel.remoteAddress().getAddress());
     channel
         .closeFuture()
         .addListener(EventLoops.listener(unused -> connections.remove(connection)));
     if (closing) {
       connection.end();
     }
-  }
-
-  /** Makes room at the limit, so that connections which ask for nothing lock nobody out. */
-  private boolean evictIdlest() {
-    long now = System.nanoTime();
-    HttpConnection idlest = null;
-    long longest = EVICT_AFTER_NANOS;
-    for (HttpConnection connection : connections) {
-      long idle = connection.idleNanos(now);
-      if (idle > longest) {
-        idlest = connection;
-        longest = idle;
-      }
-    }
-    if (idlest == null) {
-      return false;
-    }
-    idlest.end();
-    return connections.remove(idlest) || connections.size() < maxConnections;
   }
 
   public InetSocketAddress address() {
@@ -155,9 +124,9 @@ public final class HttpServer {
   public void drain(Duration patience) {
     closing = true;
     listener.close().awaitUninterruptibly();
-    connections.forEach(HttpConnection::end);
+    connections.all().forEach(Connection::end);
     long start = System.nanoTime();
-    while (!connections.isEmpty() && System.nanoTime() - start < patience.toNanos()) {
+    while (connections.size() > 0 && System.nanoTime() - start < patience.toNanos()) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
     }
   }

@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpHeadersFactory;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.util.ByteProcessor;
 import java.util.List;
 
 /**
@@ -22,6 +23,9 @@ final class PausingDecoder extends HttpRequestDecoder {
   static final int MAX_LINE = 4096;
   static final int MAX_HEADER_BYTES = 8192;
   static final int MAX_HEADERS = 100;
+
+  /** The event that says that bytes wait behind the request in hand, and no more are read. */
+  record Blocked() {}
 
   private enum State {
     OPEN,
@@ -95,6 +99,10 @@ final class PausingDecoder extends HttpRequestDecoder {
       super.decode(context, in, out);
     } else if (state == State.DISCARDING) {
       in.skipBytes(in.readableBytes());
+    } else {
+      // Some clients end a request with an empty line too many, which starts no other.
+      int next = in.forEachByte(ByteProcessor.FIND_NON_CRLF);
+      in.readerIndex(next < 0 ? in.writerIndex() : next);
     }
   }
 
@@ -103,6 +111,7 @@ final class PausingDecoder extends HttpRequestDecoder {
     super.channelRead(context, bytes);
     if (isBlocked()) {
       channel.config().setAutoRead(false);
+      context.fireUserEventTriggered(new Blocked());
     }
   }
 

@@ -16,6 +16,9 @@ import org.splicesig.netty.internal.files.TextFiles;
 
 /** A listener's certificate and key, which can be read again when they are renewed. */
 public final class ServerTls {
+  /** All handshakes take turns as one client, under a name that no token can have. */
+  private static final String HANDSHAKES = "(handshakes)";
+
   private final Path certificate;
   private final Path key;
   private volatile SslContext context;
@@ -37,7 +40,7 @@ public final class ServerTls {
 
   /** A handshake signs, so the workers do that part. */
   SslHandler newHandler(ByteBufAllocator allocator, Workers workers) {
-    return context.newHandler(allocator, work -> workers.start(0, work));
+    return context.newHandler(allocator, work -> workers.start(HANDSHAKES, 0, work));
   }
 
   private SslContext load() throws IOException {

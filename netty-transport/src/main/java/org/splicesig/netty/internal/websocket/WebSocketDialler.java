@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.net.InetAddresses;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -29,18 +31,27 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.splicesig.federation.transport.Transport;
 import org.splicesig.netty.internal.failure.EventLoops;
 import org.splicesig.netty.internal.failure.FatalErrors;
 import org.splicesig.netty.internal.files.TextFiles;
+import org.splicesig.netty.internal.http.Workers;
 import org.splicesig.spi.NodeUrl;
 
-/** Opens WebSockets to peers. It follows no redirect, and uses no proxy. */
+/**
+ * Opens WebSockets to peers, with one event loop and a few threads for lookups however many peers
+ * there are. It follows no redirect, and uses no proxy.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the caller's future.
 final class WebSocketDialler {
   static final String PATH = "/federation/v1";
@@ -48,12 +59,34 @@ final class WebSocketDialler {
   private static final int CONNECT_SECONDS = 10;
   private static final int MAX_REFUSAL_BYTES = 8192;
 
+  private static final int LOOKUP_THREADS = 4;
+
+  /** Finds a host's addresses. It may block. */
+  interface Resolver {
+    InetAddress[] resolve(String host) throws UnknownHostException;
+  }
+
   private final EventLoopGroup loop;
+  private final Resolver resolver;
+  private final Workers lookups;
+  private final FatalErrors errors;
+
+  /** Hosts whose last lookup failed, which is when a lookup is slow. */
+  private final Set<String> failing =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder()
+              .expireAfterWrite(Duration.ofDays(1))
+              .<String, Boolean>build()
+              .asMap());
+
   private final boolean allowPlainHttp;
   private final Supplier<SslContext> tls;
 
-  WebSocketDialler(Optional<Path> authorities, boolean allowPlainHttp, FatalErrors errors)
+  WebSocketDialler(
+      Optional<Path> authorities, boolean allowPlainHttp, Resolver resolver, FatalErrors errors)
       throws IOException {
+    this.resolver = resolver;
+    this.errors = errors;
     this.allowPlainHttp = allowPlainHttp;
     if (authorities.isPresent()) {
       SslContext trusting = trusting(authorities.get());
@@ -62,6 +95,7 @@ final class WebSocketDialler {
       tls = Suppliers.memoize(WebSocketDialler::trustingTheSystem);
     }
     loop = new EventLoops(1, "splicesig-dial", errors);
+    lookups = new Workers("splicesig-lookup", LOOKUP_THREADS - 1, 0, errors);
   }
 
   private static SslContextBuilder client() {
@@ -89,20 +123,52 @@ final class WebSocketDialler {
   }
 
   /**
-   * Looks the host up, which blocks, and starts to connect.
+   * Starts to connect, and does not block. Hosts that fail to be found take turns with the rest as
+   * one client, so they cannot hold every thread. An address needs no turn.
    *
    * @param turn picks among the host's addresses, so that one which is dead is not tried for ever
    * @param onOpen called on the event loop, before any frame is read
    */
-  CompletableFuture<Void> connect(String url, int turn, Consumer<Channel> onOpen)
-      throws IOException {
+  CompletableFuture<Void> connect(String url, int turn, Consumer<Channel> onOpen) {
     NodeUrl base = NodeUrl.parse(url);
+    CompletableFuture<Void> opened =
+        addresses(base.host())
+            .thenCompose(addresses -> connect(base, addresses[turn % addresses.length], onOpen));
+    errors.watch(opened);
+    return opened;
+  }
+
+  private CompletableFuture<InetAddress[]> addresses(String host) {
+    if (InetAddresses.isUriInetAddress(host)) {
+      return CompletableFuture.completedFuture(
+          new InetAddress[] {InetAddresses.forUriString(host)});
+    }
+    String client = failing.contains(host) ? "failing" : "others";
+    return CompletableFuture.supplyAsync(
+        () -> lookUp(host), work -> lookups.start(client, 0, work));
+  }
+
+  private InetAddress[] lookUp(String host) {
+    if (loop.isShuttingDown()) {
+      throw new RejectedExecutionException("the transport is closed");
+    }
+    try {
+      InetAddress[] addresses = resolver.resolve(host);
+      failing.remove(host);
+      return addresses;
+    } catch (UnknownHostException e) {
+      failing.add(host);
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private CompletableFuture<Void> connect(
+      NodeUrl base, InetAddress address, Consumer<Channel> onOpen) {
     boolean secure = base.secure();
     int port = base.port() >= 0 ? base.port() : secure ? 443 : 80;
-    InetAddress[] addresses = InetAddress.getAllByName(base.host());
-    InetAddress address = addresses[turn % addresses.length];
     if (!secure && !address.isLoopbackAddress() && !allowPlainHttp) {
-      throw new IOException("beyond loopback a link needs https, or federation.allow_plain_http");
+      return CompletableFuture.failedFuture(
+          new IOException("beyond loopback a link needs https, or federation.allow_plain_http"));
     }
     var upgrade = new Upgrade(base, onOpen);
     SslContext context = secure ? tls.get() : null;
@@ -206,6 +272,7 @@ final class WebSocketDialler {
   }
 
   void close() {
+    lookups.close();
     // A loop that shuts down closes its channels before it runs its tasks, which hold the goodbyes.
     loop.submit(() -> {}).awaitUninterruptibly();
     loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();

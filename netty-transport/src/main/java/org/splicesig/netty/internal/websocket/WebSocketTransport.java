@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,7 @@ public final class WebSocketTransport implements Transport {
   public WebSocketTransport(Optional<Path> authorities, boolean allowPlainHttp, FatalErrors errors)
       throws IOException {
     this.allowPlainHttp = allowPlainHttp;
-    dialler = new WebSocketDialler(authorities, allowPlainHttp, errors);
+    dialler = new WebSocketDialler(authorities, allowPlainHttp, InetAddress::getAllByName, errors);
   }
 
   /** Its errors go to whoever made it, who has the listener too. */
@@ -88,7 +89,7 @@ public final class WebSocketTransport implements Transport {
 
   @Override
   public CompletionStage<Void> dial(
-      String url, int failures, Function<FrameChannel, FrameReceiver> onOpen) throws IOException {
+      String url, int failures, Function<FrameChannel, FrameReceiver> onOpen) {
     return dialler.connect(url, failures, channel -> WebSocketChannel.attach(channel, onOpen));
   }
 
