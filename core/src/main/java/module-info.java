@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Keys, format 1, simple and Merkle signing, and the standalone verifier. */
+/** Keys, format 1, simple and Merkle signing, the standalone verifier, seals and archives. */
 @NullMarked
 module org.splicesig {
   requires transitive org.jspecify;
@@ -13,6 +13,7 @@ module org.splicesig {
   requires org.bouncycastle.util;
 
   exports org.splicesig;
+  exports org.splicesig.history;
   exports org.splicesig.json;
   exports org.splicesig.spi;
 

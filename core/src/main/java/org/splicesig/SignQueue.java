@@ -50,7 +50,10 @@ public interface SignQueue extends WorkQueue {
 
   /** Options. A value out of range throws {@link IllegalArgumentException}. */
   interface Builder extends WorkQueue.Builder<Builder> {
-    /** Bounds a batch: 1 to 2^22 messages, 16,384 by default. Simple signing always has 1. */
+    /**
+     * Bounds a batch: 1 to 2^22 messages, 16,384 by default. Simple signing always has 1. A seal
+     * counts with its block's leaves, and seals that are submitted together may pass the bound.
+     */
     Builder maxBatch(int messages);
 
     /**

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /** A file of test vectors, as a tree. */
-record Json(String text, List<Json> items, Map<String, Json> members) {
-  static Json read(InputStream in) throws IOException {
+public record Json(String text, List<Json> items, Map<String, Json> members) {
+  public static Json read(InputStream in) throws IOException {
     try (JsonParser parser = new JsonFactory().createParser(in)) {
       parser.nextToken();
       return read(parser);
@@ -34,7 +34,7 @@ record Json(String text, List<Json> items, Map<String, Json> members) {
     return value;
   }
 
-  Json get(String name) {
+  public Json get(String name) {
     return members.get(name);
   }
 }

@@ -30,7 +30,7 @@ public final class JsonStrings {
   }
 
   /** Returns a string's UTF-8. */
-  static byte[] utf8(String name, JsonParser parser, int maxBytes)
+  public static byte[] utf8(String name, JsonParser parser, int maxBytes)
       throws IOException, MalformedException {
     String text = unchecked(name, parser);
     int length = utf8Length(text);
@@ -45,7 +45,7 @@ public final class JsonStrings {
   }
 
   /** Returns the bytes of a string that is their one spelling in standard base64. */
-  static byte[] base64(String name, JsonParser parser, int maxBytes)
+  public static byte[] base64(String name, JsonParser parser, int maxBytes)
       throws IOException, MalformedException {
     String text = unchecked(name, parser);
     byte[] bytes;

@@ -33,7 +33,7 @@ final class SignEngine {
 
   record Failed(List<Outgoing> messages, SigningException cause) implements Outcome {}
 
-  private record AtKey(OpenBatch.Sealed batch, RootCall call) {}
+  private record AtKey(OpenBatch.Closed batch, RootCall call) {}
 
   private final Plan plan;
   private final KeyGuard key;
@@ -67,9 +67,9 @@ final class SignEngine {
     return new TreeName(plan.origin(), plan.keyId(), random.nextLong(), random.nextLong());
   }
 
-  /** Returns how many messages {@link #append} can take. */
+  /** Returns how many more leaves the open batch should take. */
   int room() {
-    return plan.maxBatch() - (open == null ? 0 : open.size());
+    return Math.max(0, plan.maxBatch() - (open == null ? 0 : open.leaves()));
   }
 
   /** Hashes one or more messages into the open batch. */
@@ -92,7 +92,7 @@ final class SignEngine {
   @Nullable Outcome step(long now, KeyGuard.Listener onAnswer) {
     Outcome outcome = finish(now);
     if (atKey == null && open != null && key.untilReady(now) == 0) {
-      OpenBatch.Sealed batch = open.seal();
+      OpenBatch.Closed batch = open.close();
       open = null;
       atKey = new AtKey(batch, key.call(batch.checkpoint().bytes(), now, onAnswer));
     }
@@ -103,7 +103,7 @@ final class SignEngine {
     if (atKey == null || key.untilOver(atKey.call(), now) > 0) {
       return null;
     }
-    OpenBatch.Sealed batch = atKey.batch();
+    OpenBatch.Closed batch = atKey.batch();
     RootCall call = atKey.call();
     atKey = null;
     byte[] rootSignature;

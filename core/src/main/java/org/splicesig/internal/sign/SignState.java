@@ -11,11 +11,15 @@ import org.splicesig.SignStats;
 import org.splicesig.internal.run.QueueState;
 import org.splicesig.internal.run.Waiter;
 import org.splicesig.internal.sign.SignEngine.Outcome;
+import org.splicesig.internal.value.MessageValue;
 import org.splicesig.spi.Chain;
 
 /** The submissions in a signing queue, those that wait to enter it, and its counters. */
 final class SignState extends QueueState {
   record Capacity(int messages, long bytes) {}
+
+  /** Seals that were submitted together stay in one batch until it has taken this many leaves. */
+  private static final int MAX_ROUND_LEAVES = 1 << 20;
 
   /** A submission whose thread waits for room. */
   private static final class Blocked extends Chain.Link<Blocked> {
@@ -118,12 +122,26 @@ final class SignState extends QueueState {
     return untaken != null;
   }
 
-  /** Takes up to {@code most} messages for the engine. */
+  /**
+   * Takes messages for the engine until they have {@code most} leaves, and then the rest of a run
+   * of seals, which are to share a root signature.
+   */
   List<Outgoing> take(int most) {
     List<Outgoing> taken = new ArrayList<>((int) Math.min(most, submitted - signed - failed));
     Submission<?> next = untaken;
-    while (next != null && taken.size() < most) {
-      taken.add(next.message(next.taken++));
+    int leaves = 0;
+    boolean afterSeal = false;
+    while (next != null) {
+      Outgoing message = next.message(next.taken);
+      int own = MessageValue.of(message.message()).leaves();
+      boolean inRound = afterSeal && own > 1 && next.taken > 0 && leaves < MAX_ROUND_LEAVES;
+      if (leaves >= most && !inRound) {
+        break;
+      }
+      taken.add(message);
+      next.taken++;
+      leaves += own;
+      afterSeal = own > 1;
       if (next.taken == next.size) {
         next = next.next();
       }

@@ -24,8 +24,8 @@ import org.splicesig.internal.format.Limits;
 /** The one implementation of {@link SignedBatch}: runs of messages out of signed batches. */
 public final class SignedSlices implements SignedBatch {
   /**
-   * The messages {@code [from, to)} of a batch: at most 65,536, so that any bundle of them keeps
-   * the limits on leaves and on bytes, however they are spread.
+   * The messages {@code [from, to)} of a batch, within 65,536 leaves, so that any bundle of them
+   * keeps the limits on leaves and on bytes, however they are spread.
    */
   private record Slice(SignedTree tree, int from, int to) {}
 
@@ -38,8 +38,15 @@ public final class SignedSlices implements SignedBatch {
 
   /** Adds to a batch that no other thread has seen yet. */
   void add(SignedTree tree, int from, int to) {
-    for (int at = from; at < to; at += Limits.MAX_LEAVES) {
-      slices.put(size + at - from, new Slice(tree, at, Math.min(to, at + Limits.MAX_LEAVES)));
+    int at = from;
+    while (at < to) {
+      int end = Math.min(to, at + Limits.MAX_LEAVES);
+      // Seals' blocks lie between the messages.
+      while (tree.leaf(end - 1) - tree.leaf(at) >= Limits.MAX_LEAVES) {
+        end--;
+      }
+      slices.put(size + at - from, new Slice(tree, at, end));
+      at = end;
     }
     size += to - from;
   }

@@ -25,6 +25,7 @@ final class SignedTree {
   private final long size;
   private final List<Outgoing> messages;
   private final byte[] salts;
+  private final LeafPlaces places;
   private final Splicer.Plan plan;
   private final GrowingTree.Snapshot nodes;
   private final SignatureWriter writer;
@@ -35,11 +36,12 @@ final class SignedTree {
   @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
   private record Subtree(long lo, Siblings siblings, long[] splices, Stencil stencil) {}
 
-  SignedTree(OpenBatch.Sealed batch, Splicer.Plan plan, byte[] rootSignature) {
+  SignedTree(OpenBatch.Closed batch, Splicer.Plan plan, byte[] rootSignature) {
     origin = batch.tree().name().origin();
     size = batch.nodes().size();
     messages = batch.messages();
     salts = batch.salts();
+    places = batch.places();
     this.plan = plan;
     nodes = batch.nodes();
     writer = new SignatureWriter(batch.tree().name(), batch.nodes(), rootSignature);
@@ -53,16 +55,27 @@ final class SignedTree {
     return plan.splices(hints);
   }
 
-  private long leaf(int index) {
-    return size - messages.size() + index;
+  long leaf(int index) {
+    return places.leaf(index);
+  }
+
+  /**
+   * A seal has one splice, where its block starts, so that it shows the hashes around the block.
+   */
+  private long[] splicesOf(int index) {
+    int blockStart = places.blockStart(index);
+    if (blockStart == leaf(index)) {
+      return splices(hints(index));
+    }
+    return blockStart == 0 ? Shape.NONE : new long[] {blockStart};
   }
 
   SignedMessage message(int index) {
     Outgoing outgoing = messages.get(index);
-    long[] splices = splices(outgoing.hints());
+    long[] splices = splicesOf(index);
     int place = (int) leaf(index) & (Siblings.LEAVES - 1);
     int first = index - place;
-    if (first >= 0 && first + Siblings.LEAVES <= messages.size()) {
+    if (!places.hasSeals() && first >= 0 && first + Siblings.LEAVES <= messages.size()) {
       return new SignedMessageValue(origin, outgoing.message(), stencil(first, splices), place);
     }
     Shape shape = new Shape(size, new long[] {leaf(index)}, splices);

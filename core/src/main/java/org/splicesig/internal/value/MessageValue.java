@@ -13,19 +13,32 @@ import org.splicesig.internal.tree.Hasher;
 
 /** The one implementation of {@link Message}. */
 public final class MessageValue implements Message {
+  private static final byte[] NO_BLOCK = new byte[0];
+
+  /** A leaf hash of a block is held here, and takes up to 128 bytes of the signer's tree. */
+  private static final int BLOCK_LEAF_WEIGHT = Hasher.HASH + 128;
+
   private final byte @Nullable [] bytes;
   private final byte[] digest;
   private final String context;
 
   private final byte @Nullable [] salt;
 
+  /** For a seal on its way to be signed: the leaf hashes that the signer appends before it. */
+  private final byte[] block;
+
   private MessageValue(byte @Nullable [] bytes, byte[] digest, String context) {
-    this(bytes, digest, context, null);
+    this(bytes, digest, context, null, NO_BLOCK);
   }
 
   private MessageValue(
-      byte @Nullable [] bytes, byte[] digest, String context, byte @Nullable [] salt) {
+      byte @Nullable [] bytes,
+      byte[] digest,
+      String context,
+      byte @Nullable [] salt,
+      byte[] block) {
     this.salt = salt;
+    this.block = block;
     this.bytes = bytes;
     this.digest = digest;
     this.context = requireNonNull(context);
@@ -48,7 +61,26 @@ public final class MessageValue implements Message {
 
   /** Returns this message, to be signed with the salt that it was signed with before. */
   MessageValue withSalt(byte[] earlier) {
-    return new MessageValue(bytes, digest, context, earlier);
+    return new MessageValue(bytes, digest, context, earlier, block);
+  }
+
+  /** Returns this seal, to be signed directly after its block's hashes, which nobody changes. */
+  public MessageValue withBlock(byte[] leafHashes) {
+    return new MessageValue(bytes, digest, context, salt, leafHashes);
+  }
+
+  public MessageValue withoutBlock() {
+    return withBlock(NO_BLOCK);
+  }
+
+  /** Returns the block's leaf hashes, which the caller must not change. Only a seal has any. */
+  public byte[] block() {
+    return block;
+  }
+
+  /** Returns how many leaves signing this message adds to the tree: its block's, and its own. */
+  public int leaves() {
+    return block.length / Hasher.HASH + 1;
   }
 
   /** Puts the salt that this message must have, if there is one, in the place of a new one. */
@@ -83,7 +115,8 @@ public final class MessageValue implements Message {
 
   /** Returns about how much memory this holds. */
   public long weight() {
-    return 128 + 2L * context.length() + (bytes == null ? 0 : bytes.length);
+    long own = 128 + 2L * context.length() + (bytes == null ? 0 : bytes.length);
+    return own + (leaves() - 1L) * BLOCK_LEAF_WEIGHT;
   }
 
   @Override
@@ -110,7 +143,7 @@ public final class MessageValue implements Message {
 
   @Override
   public Message withoutBytes() {
-    return bytes == null ? this : new MessageValue(null, digest, context, salt);
+    return bytes == null ? this : new MessageValue(null, digest, context, salt, block);
   }
 
   @Override

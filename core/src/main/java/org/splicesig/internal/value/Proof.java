@@ -65,7 +65,7 @@ public final class Proof implements Inspection {
   }
 
   /** Returns a copy of the salt of the message at {@code index}. */
-  byte[] salt(int index) {
+  public byte[] salt(int index) {
     int at = fields.saltsAt() + index * SALT;
     return Arrays.copyOfRange(fields.bytes(), at, at + SALT);
   }
