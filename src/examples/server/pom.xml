@@ -9,17 +9,22 @@
   </parent>
 
   <artifactId>splicesig-example-server</artifactId>
-  <description>A chat server that embeds the library. It is to be copied, and is not published.</description>
+  <description>A chat server that embeds a node. It is to be copied, and is not published.</description>
 
   <properties>
     <unpublished>true</unpublished>
-    <argLine>-XX:TieredStopAtLevel=1 -Dsun.net.httpserver.nodelay=true</argLine>
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.splicesig</groupId>
-      <artifactId>splicesig-splice</artifactId>
+      <artifactId>splicesig-netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
@@ -36,7 +41,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/module.path</outputFile>
+              <outputFile>${project.build.directory}/class.path</outputFile>
             </configuration>
           </execution>
         </executions>

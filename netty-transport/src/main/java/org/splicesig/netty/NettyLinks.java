@@ -135,6 +135,7 @@ public final class NettyLinks implements Transport {
       running = new Running(links, workers, server);
     } catch (IOException e) {
       links.close();
+      workers.close();
       throw e;
     }
   }

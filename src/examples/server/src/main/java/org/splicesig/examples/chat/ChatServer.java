@@ -1,135 +1,95 @@
 package org.splicesig.examples.chat;
 
-import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.io.PrintStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ExecutorService;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
-import org.splicesig.Algorithm;
-import org.splicesig.QueueClosedException;
-import org.splicesig.SignQueue;
+import org.splicesig.MessageJson;
 import org.splicesig.SigningKey;
-import org.splicesig.TrustedKeys;
-import org.splicesig.VerifyQueue;
-import org.splicesig.splice.SplicedSigner;
-import org.splicesig.splice.SplicedVerifier;
+import org.splicesig.VerifyingKey;
+import org.splicesig.federation.Conversation;
+import org.splicesig.federation.Node;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.netty.NettyLinks;
 
-/** Starts the parts, and stops them. */
-public final class ChatServer {
-  private static final System.Logger LOG = System.getLogger("chat");
-
-  private final FileChannel lock;
-  private final HttpServer http;
-  private final SignQueue signer;
-  private final VerifyQueue verifier;
-
-  /** Bounded by its users: a thread for each connection, peer and user, and one for callbacks. */
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-
-  /** Runs until it is told to end. */
-  public static void main(String[] args) {
-    // The JDK's server has no such limits unless it is given them.
-    System.setProperty("jdk.httpserver.maxConnections", "256");
-    System.setProperty("sun.net.httpserver.maxReqTime", "10");
-    System.setProperty("sun.net.httpserver.maxRspTime", "60");
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("java.util.logging.SimpleFormatter.format", "chat: %5$s%n");
-    try {
-      var server = new ChatServer(Config.parse(args));
-      Runtime.getRuntime().addShutdownHook(new Thread(server::stop));
-      LOG.log(System.Logger.Level.INFO, "listening on port " + server.http.getAddress().getPort());
-    } catch (IOException | IllegalArgumentException e) {
-      System.err.println("chat: " + (e instanceof IOException ? e : e.getMessage()));
+/** A chat server that shares its rooms with one peer. POST to a room to write; GET it to listen. */
+public record ChatServer(Node node, String peer) {
+  @SuppressWarnings("AddressSelection") // A literal address has no other to choose from.
+  public static void main(String[] args) throws IOException {
+    if (args.length != 7) {
+      System.err.println("usage: ORIGIN KEY STORE PORT PEER PEER_URL PEER_KEY");
       System.exit(2);
     }
-  }
+    SigningKey key = SigningKey.read(Path.of(args[1]));
+    var links = NettyLinks.on(new InetSocketAddress("127.0.0.1", Integer.parseInt(args[3])));
+    try (Node node = Node.builder(args[0], key).store(Path.of(args[2])).transport(links).start()) {
+      Runtime.getRuntime().addShutdownHook(new Thread(node::close));
+      node.peers().add(args[4], args[5], VerifyingKey.read(Path.of(args[6])));
 
-  ChatServer(Config config) throws IOException {
-    Path home = Files.createDirectories(config.directory());
-    lock = FileChannel.open(home.resolve("lock"), CREATE, WRITE);
-    if (lock.tryLock() == null) {
-      throw new IOException(home + " is in use by another server");
-    }
-    Path keyFile = home.resolve("signing.key");
-    if (!Files.exists(keyFile)) {
-      SigningKey.generate(Algorithm.ED25519).write(keyFile);
-    }
-    SigningKey key = SigningKey.read(keyFile);
-    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      // The random path stands in for a login: whoever knows it may write as this origin.
+      String rooms = "/" + UUID.randomUUID() + "/";
+      HttpServer http = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+      http.createContext(rooms, new ChatServer(node, args[4])::answer);
+      http.setExecutor(Executors.newFixedThreadPool(8));
+      http.start();
+      System.out.println("links: " + links.uri());
+      System.out.println("rooms: http://127.0.0.1:" + http.getAddress().getPort() + rooms);
 
-    signer = SplicedSigner.builder(config.origin(), key).start();
-    verifier =
-        SplicedVerifier.builder(TrustedKeys.empty())
-            .resolver(new PeerKeys(client, config.peers()))
-            .onlyWhenForced() // Messages wait for their reader, so that one check settles them all.
-            .callbackExecutor(threads) // They write to the disk, and stop() waits for them.
-            .start();
-
-    Map<String, Outbox> outboxes = new HashMap<>();
-    for (var peer : config.peers().entrySet()) {
-      Path directory = home.resolve("peer-" + peer.getKey());
-      outboxes.put(peer.getKey(), new Outbox(directory, signer, client, peer.getValue()));
-    }
-    Map<String, Mailbox> mailboxes = new HashMap<>();
-    for (String user : config.users()) {
-      var mailbox = new Mailbox(home.resolve("user-" + user), verifier, user);
-      mailbox.recover();
-      mailboxes.put(user, mailbox);
-    }
-
-    http = HttpServer.create(config.address(), 0);
-    http.setExecutor(threads);
-    http.createContext(
-        "/", new Routes(config.origin(), key.verifyingKey(), verifier, mailboxes, outboxes));
-    http.start();
-    outboxes.forEach((peer, outbox) -> repeat("send to " + peer, 50, outbox::push));
-    mailboxes.forEach((user, mailbox) -> repeat("deliver to " + user, 1000, mailbox::retry));
-  }
-
-  /** All that was acknowledged is on the disk, so nothing need be sent or verified first. */
-  void stop() {
-    http.stop(0);
-    signer.close();
-    verifier.close(Duration.ZERO);
-    threads.shutdownNow();
-    try (lock) {
-      threads.awaitTermination(30, SECONDS);
-    } catch (IOException | InterruptedException e) {
-      LOG.log(WARNING, "did not stop in good order: " + e);
+      // An Error, such as a full heap, ends a node. Exit then, for a supervisor to restart us.
+      if (node.terminated().handle((unused, error) -> error != null).toCompletableFuture().join()) {
+        Runtime.getRuntime().halt(70);
+      }
     }
   }
 
-  private interface Step {
-    void run() throws IOException, InterruptedException;
+  private void answer(HttpExchange call) throws IOException {
+    try {
+      Conversation room = node.conversation(call.getRequestURI().getPath().split("/", 3)[2]);
+      switch (call.getRequestMethod()) {
+        case "GET" -> listen(room, call);
+        case "POST" -> {
+          // One byte past the limit is enough for the node to refuse the message.
+          byte[] text = call.getRequestBody().readNBytes(Draft.MAX_BYTES + 1);
+          // This completes once the message is on our disk, whether or not the peer is up.
+          reply(call, 200, room.append(text, peer).toCompletableFuture().join().id().toString());
+        }
+        default -> reply(call, 405, "use GET or POST");
+      }
+    } catch (RuntimeException e) {
+      reply(call, e instanceof IllegalArgumentException ? 400 : 503, e.getMessage());
+    }
   }
 
-  private void repeat(String job, long pauseMillis, Step step) {
-    threads.execute(
-        () -> {
-          try {
-            while (true) {
-              Thread.sleep(pauseMillis);
-              try {
-                step.run();
-              } catch (IOException | QueueClosedException e) {
-                LOG.log(WARNING, "will try again to " + job + ": " + e);
-                Thread.sleep(1000);
+  /** Sends the last 50 messages and then each new one, as lines that "splicesig verify" reads. */
+  @SuppressWarnings("FutureReturnValueIgnored") // However a subscription ends, the call is closed.
+  private static void listen(Conversation room, HttpExchange call) throws IOException {
+    call.sendResponseHeaders(200, 0);
+    var lines = new PrintStream(call.getResponseBody(), true, UTF_8);
+    room.subscribe(
+            ReadFrom.last(50),
+            each -> {
+              if (!each.revoked()) {
+                lines.println(MessageJson.toJson(each.signed()));
               }
-            }
-          } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-          }
-        });
+              if (lines.checkError()) {
+                throw new CancellationException("the client has left");
+              }
+            })
+        .whenComplete((unused, failure) -> call.close());
+  }
+
+  private static void reply(HttpExchange call, int status, String line) throws IOException {
+    try (call) {
+      call.sendResponseHeaders(status, 0);
+      call.getResponseBody().write((line + "\n").getBytes(UTF_8));
+    }
   }
 }
