@@ -6,6 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +41,7 @@ public final class Site implements AutoCloseable {
   public final Directory directory;
   public final SigningKey key;
   public final String token;
+  private final Socket portHolder = new Socket();
   private RunningGateway server;
 
   public Site(Path parent) throws IOException {
@@ -106,6 +110,19 @@ public final class Site implements AutoCloseable {
           source.writes = disk;
           node.store(source);
         });
+  }
+
+  /**
+   * Returns a port that the system gives to nobody else until this is closed, even while the server
+   * is stopped. The socket that holds it never listens, so the server can have it too.
+   */
+  public int ownPort() throws IOException {
+    if (!portHolder.isBound()) {
+      portHolder.setReuseAddress(true);
+      // BSD lets two sockets share a port only if their addresses differ, so this one names none.
+      portHolder.bind(new InetSocketAddress(0));
+    }
+    return portHolder.getLocalPort();
   }
 
   public boolean isRunning() {
@@ -195,12 +212,16 @@ public final class Site implements AutoCloseable {
   /** However its clients behaved, a server that they have all left holds nothing for them. */
   @Override
   public void close() {
-    if (server != null) {
-      try {
-        eventually(() -> memoryUsed() == 0);
-      } finally {
-        stop();
+    try (portHolder) {
+      if (server != null) {
+        try {
+          eventually(() -> memoryUsed() == 0);
+        } finally {
+          stop();
+        }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -55,11 +55,12 @@ final class Member {
 
   /** Starts on the port that it had before, so that its peers find it again. */
   Member start(Surroundings surroundings) throws IOException {
+    port = site.ownPort();
     Files.writeString(
         site.path.resolve("splicesig.toml"),
         "origin = '%s'\nlisten = '127.0.0.1:%s'\n%s\n"
             .formatted(origin, port, String.join("\n", settings)));
-    port = site.start(surroundings).uri().getPort();
+    site.start(surroundings);
     return this;
   }
 
