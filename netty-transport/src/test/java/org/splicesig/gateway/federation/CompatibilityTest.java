@@ -8,11 +8,9 @@ import static org.splicesig.gateway.federation.Member.ok;
 import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -22,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +31,6 @@ import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
-import org.splicesig.gateway.Site;
 import org.splicesig.gateway.Wire;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.directory.Directory;
@@ -46,36 +42,20 @@ import org.splicesig.gateway.server.Gateway;
  * for those in operators' hands: if a test here fails, mend the code, and never the sample.
  */
 class CompatibilityTest extends Mesh {
-  private static final Path SAMPLE =
-      Path.of(System.getProperty("splicesig.root"), "src/samples/format-1");
-
   private JsonNode facts;
   private Member a;
   private Member b;
 
   @BeforeEach
   void copy() throws IOException {
-    facts = new ObjectMapper().readTree(SAMPLE.resolve("facts.json").toFile());
-    a = copy("a.example");
-    b = copy("b.example");
+    facts = Sample.facts();
+    a = Sample.copy("a.example", this);
+    b = Sample.copy("b.example", this);
     assertThat(a.site.directory.peers().find(b.origin).map(Peer::url))
         .hasValue("https://b.example");
     // Nothing is dialled but the test's own gateways.
     a.url(b, null);
     b.url(a, null);
-  }
-
-  private Member copy(String origin) throws IOException {
-    Path copy = Files.createDirectory(dir.resolve(origin));
-    for (Path file : MoreFiles.listFiles(SAMPLE.resolve(origin))) {
-      String name = file.getFileName().toString();
-      try (InputStream in = Files.newInputStream(file)) {
-        Files.copy(
-            name.endsWith(".gz") ? new GZIPInputStream(in) : in,
-            copy.resolve(name.replace(".gz", "")));
-      }
-    }
-    return new Member(closing(new Site(copy, origin)));
   }
 
   private String fact(String name) {

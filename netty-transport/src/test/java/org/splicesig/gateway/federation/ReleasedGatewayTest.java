@@ -1,0 +1,150 @@
+package org.splicesig.gateway.federation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.splicesig.gateway.Site.eventually;
+import static org.splicesig.gateway.federation.Member.ok;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.splicesig.TrustedKeys;
+import org.splicesig.Verifier;
+import org.splicesig.gateway.Site;
+
+/** A gateway of the first release, "old", among gateways of today. */
+class ReleasedGatewayTest extends Mesh {
+  private ReleasedGateway old;
+  private Member a;
+
+  @BeforeAll
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
+  static void build() throws IOException {
+    FirstRelease.checkout();
+  }
+
+  @BeforeEach
+  void federate() throws IOException {
+    old = closing(new ReleasedGateway(dir, "old.example"));
+    a = node("a").start();
+    old.federateWith(a);
+  }
+
+  @Test
+  void messagesGoBothWaysWhileEachSideRotatesItsKey() throws Exception {
+    old.send("room", "old, first key", a.origin);
+    a.assertReads("room", "old, first key");
+    sendToOld(a, "room", "new, first key é😀");
+    old.assertReads("room", "old, first key", "new, first key é😀");
+
+    TrustedKeys rotated = TrustedKeys.of(old.origin, old.rotate());
+    rotated.add(a.origin, a.rotate());
+    old.send("later", "old, second key", a.origin);
+    a.assertReads("later", "old, second key");
+    sendToOld(a, "later", "new, second key");
+
+    for (List<JsonNode> read : List.of(old.read("later", 2), a.read("later", 2))) {
+      assertThat(Member.texts(read)).containsExactly("old, second key", "new, second key");
+      assertValid(read, rotated);
+    }
+    for (JsonNode peer : List.of(old.peer(a.origin), a.peer(old.origin))) {
+      assertThat(peer.findValuesAsText("status")).containsExactly("retired", "trusted");
+      assertUntroubled(peer);
+    }
+  }
+
+  /** B has no link with the writer, so it learns the writer's new key from the forwarder. */
+  @Test
+  void theReleaseForwardsWhatWasSignedToday() throws Exception {
+    Member b = node("b").start();
+    old.federateWith(b);
+    b.trust(a);
+    TrustedKeys rotated = TrustedKeys.of(a.origin, a.rotate());
+    sendToOld(a, "room", "from a");
+    old.assertReads("room", "from a");
+
+    old.post("/v1/forward", "{\"to\":[\"b.example\"],\"conversation\":\"room\"}");
+
+    b.assertReads("room", "from a");
+    assertValid(b.read("room", 1), rotated);
+    assertUntroubled(b.peer(old.origin));
+  }
+
+  @Test
+  void whatIsForwardedTodayIsReadByTheReleaseAndTheOtherWayRound() throws Exception {
+    Member b = node("b").start();
+    link(a, b);
+    link(b, a);
+    old.add(b);
+    b.add(old.origin, old.key(), null);
+    TrustedKeys rotated = TrustedKeys.of(old.origin, old.rotate());
+    rotated.add(b.origin, b.rotate());
+    b.send("to-old", "from b", a);
+    old.send("to-b", "from old", a.origin);
+    a.assertReads("to-old", "from b");
+    a.assertReads("to-b", "from old");
+
+    ok(a.site.post("/v1/forward", "{\"to\":[\"old.example\"],\"conversation\":\"to-old\"}"));
+    ok(a.site.post("/v1/forward", "{\"to\":[\"b.example\"],\"conversation\":\"to-b\"}"));
+
+    old.assertReads("to-old", "from b");
+    assertValid(old.read("to-old", 1), rotated);
+    b.assertReads("to-b", "from old");
+    assertValid(b.read("to-b", 1), rotated);
+    assertUntroubled(old.peer(a.origin));
+  }
+
+  @Test
+  void theDirectoryOfAKilledReleaseOpensWholeAndItsLinksGoOn() throws Exception {
+    sendToOld(a, "room", "received");
+    old.assertReads("room", "received");
+    String cursor = old.get("/v1/messages?conversation=room").get("next").asText();
+    sendToOld(a, "unread", "acknowledged");
+    eventually(() -> a.count(old.origin, "/backlog/outbox_messages") == 0);
+    // With no trust in the release, A takes nothing from it and stops dialling it.
+    a.site.directory.changePeers(peers -> peers.without(old.origin));
+    eventually(() -> a.peer(old.origin).isMissingNode());
+    old.send("room", "in the outbox", a.origin);
+    old.close();
+
+    var upgraded = new Member(closing(new Site(old.path, old.origin)));
+    upgraded.site.start();
+    a.add(old.origin, old.key(), upgraded.site.uri().toString());
+
+    assertThat(Member.texts(upgraded.page("room", "&after=" + cursor).get("messages")))
+        .containsExactly("in the outbox");
+    a.assertReads("room", "received", "in the outbox");
+    a.send("unread", "after the upgrade", upgraded);
+    upgraded.assertReads("unread", "acknowledged", "after the upgrade");
+    assertUntroubled(upgraded.peer(a.origin));
+  }
+
+  private void sendToOld(Member from, String conversation, String text) throws IOException {
+    ObjectNode letter = Member.letter(conversation, text);
+    letter.withArray("to").add(old.origin);
+    ok(from.post(letter));
+  }
+
+  private static void assertValid(List<JsonNode> messages, TrustedKeys keys) throws Exception {
+    assertThat(messages).isNotEmpty();
+    for (JsonNode message : messages) {
+      assertThat(Verifier.of(keys).verify(Member.signed(message)).name()).isEqualTo("valid");
+    }
+  }
+
+  private static void assertUntroubled(JsonNode peer) {
+    for (String count :
+        List.of(
+            "/link/gaps",
+            "/backlog/set_aside",
+            "/rejections/here/messages",
+            "/rejections/there/messages")) {
+      assertThat(peer.at(count).asLong(-1)).as("%s of %s", count, peer).isZero();
+    }
+  }
+}
