@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import archives
 import chromium
 import edges
 from cases import ORIGIN, ROOT, Case, vectors
@@ -92,7 +93,10 @@ def results(folder: Path) -> Iterator[Result]:
         real = list(pool.map(lambda algorithm: signed(algorithm, folder), ALGORITHMS))
     yield from as_command(real[0], folder / f"{ALGORITHMS[0]}.pub")
 
-    cases = [*vectors(), *lines, *edges.keys(), *edges.ecdsa(), *(case for each in real for case in each)]
+    yield from archives.results()
+
+    cases = [*vectors(), *archives.cut(), *lines, *edges.keys(), *edges.ecdsa()]
+    cases += [case for each in real for case in each]
     for case, answer in zip(cases, chromium.answers(cases), strict=True):
         yield f"Python: {case.name}", case.expected, in_python(case)
         yield f"Chromium: {case.name}", case.expected if case.in_browser else "key refused", answer

@@ -17,6 +17,9 @@ import org.openjdk.jmh.infra.Blackhole;
 @State(Scope.Thread)
 @Warmup(iterations = 1, time = 1)
 public class PeerBenchmark {
+  /** How many signatures one call of {@link #peerVerify} checks. */
+  public static final int CHECKS = Workload.BATCH;
+
   private final byte[][] messages = Workload.messages();
   private final byte[][] signatures = new byte[messages.length][];
   private final Signature signer;

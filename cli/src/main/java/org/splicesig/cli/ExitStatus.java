@@ -4,7 +4,7 @@ package org.splicesig.cli;
 public final class ExitStatus {
   public static final int OK = 0;
 
-  /** A message is not valid, or a key has signed two histories of one tree. */
+  /** A message or an archive is not valid, or a key has signed two histories of one tree. */
   public static final int NOT_VALID = 1;
 
   /** Bad use, or input that cannot be read. */

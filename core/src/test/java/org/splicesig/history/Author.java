@@ -49,8 +49,12 @@ record Author(String origin, SigningKey key) {
   }
 
   SignedBatch signAll(List<Outgoing> messages) {
-    try (SignQueue queue = MerkleSigner.builder(origin, key).start()) {
-      return queue.submitAll(messages).toCompletableFuture().join();
+    try (SignQueue.Manual queue = MerkleSigner.builder(origin, key).manual()) {
+      var signed = queue.submitAll(messages).toCompletableFuture();
+      while (!signed.isDone()) {
+        queue.process();
+      }
+      return signed.join();
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import org.splicesig.cli.Converters;
 import org.splicesig.cli.Session;
 import org.splicesig.cli.Text;
+import org.splicesig.cli.audit.AuditCommand;
 import org.splicesig.cli.demo.DemoCommand;
 import org.splicesig.cli.flow.FlowCommand;
 import org.splicesig.cli.gateway.BackupCommand;
@@ -45,6 +46,7 @@ public final class Splicesig implements Session.Holder {
           SignCommand.class,
           VerifyCommand.class,
           InspectCommand.class,
+          AuditCommand.class,
           InitCommand.class,
           ServeCommand.class,
           TokenCommand.class,

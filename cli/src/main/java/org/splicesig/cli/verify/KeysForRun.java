@@ -1,7 +1,6 @@
 package org.splicesig.cli.verify;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,27 +9,13 @@ import org.splicesig.PublicKeyFile;
 import org.splicesig.TrustedKeys;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
-import org.splicesig.cli.Converters;
+import org.splicesig.cli.KeyArgument;
 import org.splicesig.cli.schemes.ResearchOption;
 
 /** The keys that a run trusts: each for its origin, or one for whichever origin a line names. */
 final class KeysForRun {
   /** Lines choose their origins, so only this many are remembered at once. */
   private static final int MAX_ORIGINS = 4096;
-
-  /** One {@code [ORIGIN=]FILE}. A file with = in its name can be given as {@code ./NAME}. */
-  record KeyArgument(@Nullable String origin, Path file) {
-    static KeyArgument parse(String argument) {
-      int equals = argument.indexOf('=');
-      String origin = argument.substring(0, Math.max(0, equals));
-      boolean named = Converters.Origin.accepts(origin);
-      String file = named ? argument.substring(equals + 1) : argument;
-      if (file.isEmpty()) {
-        throw new CommandException("--key '" + argument + "' names no file");
-      }
-      return new KeyArgument(named ? new Converters.Origin().convert(origin) : null, Path.of(file));
-    }
-  }
 
   private final TrustedKeys keys = TrustedKeys.empty();
   private final Set<String> admitted = new HashSet<>();

@@ -15,6 +15,8 @@ import org.splicesig.VerifyStats;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
 import org.splicesig.cli.ExitStatus;
+import org.splicesig.cli.KeyArgument;
+import org.splicesig.cli.OutputFile;
 import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
 import org.splicesig.cli.Text;
@@ -22,7 +24,6 @@ import org.splicesig.cli.lines.JsonLines;
 import org.splicesig.cli.lines.LineReader;
 import org.splicesig.cli.lines.MessageLimit;
 import org.splicesig.cli.schemes.ResearchOption;
-import org.splicesig.cli.verify.KeysForRun.KeyArgument;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -98,19 +99,13 @@ public final class VerifyCommand implements Callable<Integer> {
     }
   }
 
-  /**
-   * Returns the input, and adds to {@code trusted} each ORIGIN=FILE that has no --key of its own.
-   * The name of a file that exists is never taken for a key, so a wildcard cannot bring one in.
-   */
+  /** Returns the input, and adds to {@code trusted} each ORIGIN=FILE that has no --key. */
   private @Nullable Path sortOperands(List<KeyArgument> trusted) {
     Path file = null;
     for (String operand : operands) {
-      if (operand.contains("=") && Files.notExists(Path.of(operand))) {
-        KeyArgument key = KeyArgument.parse(operand);
-        if (key.origin() != null) {
-          trusted.add(key);
-          continue;
-        }
+      if (KeyArgument.standsForKey(operand)) {
+        trusted.add(KeyArgument.parse(operand));
+        continue;
       }
       if (file != null) {
         throw new CommandException(
@@ -131,11 +126,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     List<Path> sources = new ArrayList<>(trusted.stream().map(KeyArgument::file).toList());
     sources.add(input == null || input.toString().equals("-") ? Path.of("/dev/stdin") : input);
-    for (Path source : sources) {
-      if (Files.isRegularFile(report) && Files.exists(source) && Files.isSameFile(report, source)) {
-        throw new CommandException("--report " + report + " would overwrite a file that is read");
-      }
-    }
+    OutputFile.checkNotRead("--report", report, sources);
     return Files.newOutputStream(report);
   }
 

@@ -1,0 +1,2 @@
+/** The speed of {@code splicesig audit}, and the size of an archive. */
+package org.splicesig.benchmarks.audit;
