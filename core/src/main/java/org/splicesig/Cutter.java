@@ -1,5 +1,6 @@
 package org.splicesig;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import org.splicesig.internal.value.ProofCutter;
 
@@ -75,4 +76,17 @@ public sealed interface Cutter permits ProofCutter {
    * change of key. Receivers that have both copies can then tell that they are one message.
    */
   Message forSigningAgain(int index);
+
+  /** Returns a cutter whose signatures have only one of this one's splices. This hashes nothing. */
+  Cutter withOnlySplice(long size);
+
+  /**
+   * Undoes {@link #bundle}: writes one bundle of all the parts' messages, in the order of their
+   * leaves, with the first part's splices and root signature.
+   *
+   * @throws IllegalArgumentException unless all have the same checkpoint, and none shares a leaf
+   */
+  static Bundle join(List<Cutter> parts) {
+    return ProofCutter.join(Lists.transform(parts, part -> (ProofCutter) part));
+  }
 }

@@ -1,96 +1,106 @@
 package org.splicesig.federation;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Utf8;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Draft;
-import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.ForwardProgress;
-import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.federation.model.History;
+import org.splicesig.federation.model.MemberChange;
+import org.splicesig.federation.model.Members;
 import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.federation.model.Receipt;
 
 /**
- * One conversation of a {@link Node}, whose rules for stages hold here too. Its name is the context
- * of its messages. Messages that came over one link are read in the order sent; nodes may
- * interleave different links differently. Safe for any thread.
+ * One conversation of a {@link Node}. Its name is the context of its messages. Messages that came
+ * over one link are read in the order sent; nodes may interleave different links differently.
  */
-public final class Conversation {
-  private static final CompletionStage<?> NOW = CompletableFuture.completedFuture(null);
-
+public final class Conversation extends MessageStream {
   private final Node node;
-  private final NodeParts parts;
-  private final String name;
 
-  Conversation(Node node, NodeParts parts, String name) {
-    checkArgument(
-        Utf8.encodedLength(name) <= Contexts.MAX_BYTES,
-        "a conversation's name is at most 255 bytes of UTF-8");
+  Conversation(Node node, NodeParts parts, String client, String name) {
+    super(parts, client, Selection.of(name));
     this.node = node;
-    this.parts = parts;
-    this.name = name;
   }
 
   /** Returns its name. */
   public String name() {
-    return name;
+    return selection.name();
   }
 
-  /** Sends one message to these peers, as {@link Node#send} does. */
+  /** Sends one message to these peers, or with none to the members, as {@link Node#send} does. */
   public CompletionStage<SignedMessage> append(byte[] message, String... to) {
-    return append(message, null, List.of(to));
+    return append(message, null, to.length == 0 ? null : List.of(to));
   }
 
   /** Sends one with an id, which makes a repeat harmless: see {@link Draft}. */
   public CompletionStage<SignedMessage> append(
-      byte[] message, @Nullable String id, List<String> to) {
-    return node.send(List.of(new Draft(Message.of(message, name), to, id)))
+      byte[] message, @Nullable String id, @Nullable List<String> to) {
+    return node.send(List.of(new Draft(Message.of(message, name()), to, id)))
         .thenApply(sent -> sent.get(0));
   }
 
   /**
-   * Reads a page, which may be shorter than the limit without being the last. Go on from its {@link
-   * Excerpt#next}. What peers have sent is verified now, as far as the page needs.
+   * Gives what has become of a message that this node sent here, at each peer that it was sent to.
    */
-  public CompletionStage<Excerpt> read(ReadFrom from, int limit) {
-    return read(from, limit, NOW);
+  public CompletionStage<SortedMap<String, Receipt>> receipts(MessageId message) {
+    return receipts(message, NOW);
   }
 
-  /** Reads a page, and holds an empty one back until there is news or {@code giveUp} completes. */
-  public CompletionStage<Excerpt> read(ReadFrom from, int limit, CompletionStage<?> giveUp) {
-    return parts.reads.page(name, requireNonNull(from), Node.pageSize(limit), giveUp);
+  /** Holds the receipts back until none is queued, or {@code giveUp} completes. */
+  public CompletionStage<SortedMap<String, Receipt>> receipts(
+      MessageId message, CompletionStage<?> giveUp) {
+    return parts.reads.receipts(client, name(), requireNonNull(message), giveUp);
+  }
+
+  /** Gives who may write here and is written to. */
+  public CompletionStage<Members> members() {
+    return parts.threads.read(
+        client,
+        () -> requireNonNull(parts.store.conversations().members(List.of(name())).get(name())));
+  }
+
+  /** Adds a peer to the members, as {@link #change} does. */
+  public CompletionStage<Members> invite(String origin, History history) {
+    return change(MemberChange.NONE.adding(List.of(origin), history));
+  }
+
+  /** Removes a member, as {@link #change} does. What it has written stays. */
+  public CompletionStage<Members> remove(String origin) {
+    return change(MemberChange.NONE.removing(List.of(origin)));
   }
 
   /**
-   * Gives a listener every message, one at a time and in order, now and as more come. The listener
-   * may block, which holds up only itself.
-   *
-   * @return cancel it to stop. It fails if the listener throws, a read fails or the node closes;
-   *     subscribe again after the last message's cursor, and nothing is missed
+   * Changes the members, and gives them once that is on the disk. Wait for it before you send what
+   * it should apply to. To repeat a change is harmless.
    */
-  public CompletableFuture<Void> subscribe(ReadFrom from, Consumer<PublishedMessage> listener) {
-    return parts.reads.subscribe(name, requireNonNull(from), requireNonNull(listener));
+  public CompletionStage<Members> change(MemberChange change) {
+    Contexts.conversation(name());
+    requireNonNull(change);
+    return parts.threads.read(client, () -> parts.forwarder.changeMembers(name(), change));
   }
 
   /**
    * Passes the conversation on to peers, in order and under its writers' signatures, as far as one
-   * call goes or the outboxes take. To forward twice is harmless.
+   * call goes. To forward twice is harmless.
    */
   public CompletionStage<ForwardProgress> forward(ReadFrom from, List<String> to) {
     List<String> others = node.forwardingTo(to);
     return parts.threads.call(
         () -> {
-          parts.trust.roster().requireDestinations(others, name, -1);
+          parts.trust.roster().requireDestinations(others, name(), -1);
           return CompletableFuture.supplyAsync(
-              () -> parts.forwarder.history(name, from, others), parts.threads.histories());
+              () -> parts.forwarder.history(client, name(), from, others),
+              parts.threads.histories());
         });
   }
 }

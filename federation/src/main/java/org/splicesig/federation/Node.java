@@ -2,6 +2,7 @@ package org.splicesig.federation;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.Verdict;
 import org.splicesig.federation.internal.send.ConversationGuard;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.jdbc.SqliteFiles;
 import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.model.Contexts;
@@ -46,11 +48,21 @@ public final class Node implements AutoCloseable {
   private final NodeParts parts;
   private final Peers peers;
   private final NodeKeys keys;
+  private final String client;
 
   Node(NodeParts parts) {
+    this(
+        parts,
+        new Peers(parts.trust, parts.store, parts.activities),
+        new NodeKeys(parts.trust, parts.signer, parts.keyLimits),
+        "");
+  }
+
+  private Node(NodeParts parts, Peers peers, NodeKeys keys, String client) {
     this.parts = parts;
-    peers = new Peers(parts.trust, parts.store, parts.activities);
-    keys = new NodeKeys(parts.trust, parts.signer, parts.keyLimits);
+    this.peers = peers;
+    this.keys = keys;
+    this.client = client;
   }
 
   /** Returns a builder for a node that signs as {@code origin}. */
@@ -72,6 +84,15 @@ public final class Node implements AutoCloseable {
     return parts.trust.roster().origin();
   }
 
+  /**
+   * Returns the same node as one of its clients uses it, such as a tenant of your server. Clients'
+   * sends and reads take turns, so one that floods does not starve another. It costs nothing to
+   * make.
+   */
+  public Node forClient(String name) {
+    return new Node(parts, peers, keys, requireNonNull(name));
+  }
+
   /** Returns the origins that it trusts and talks to. */
   public Peers peers() {
     return peers;
@@ -86,7 +107,14 @@ public final class Node implements AutoCloseable {
    * Returns a conversation, by a name of up to 255 bytes. It needs no setting up, and no closing.
    */
   public Conversation conversation(String name) {
-    return new Conversation(this, parts, name);
+    return new Conversation(this, parts, client, name);
+  }
+
+  /**
+   * Returns one stream of every conversation whose name starts with a prefix, which may be empty.
+   */
+  public MessageStream messagesUnder(String prefix) {
+    return new MessageStream(parts, client, Selection.under(prefix));
   }
 
   /**
@@ -95,7 +123,7 @@ public final class Node implements AutoCloseable {
    */
   public CompletionStage<ConversationList> conversations(
       String prefix, ReadFrom from, int limit, CompletionStage<?> giveUp) {
-    return parts.reads.conversations(prefix, from, pageSize(limit), giveUp);
+    return parts.reads.conversations(client, prefix, from, pageSize(limit), giveUp);
   }
 
   static int pageSize(int limit) {
@@ -105,8 +133,8 @@ public final class Node implements AutoCloseable {
 
   /**
    * Sends all the drafts or none, and gives their signed messages once they are on the disk. They
-   * take their places in the order of the calls, and each peer gets them in that order whenever it
-   * is next reached.
+   * take their places in the order of the client's calls, and each peer gets them in that order
+   * whenever it is next reached.
    */
   public CompletionStage<List<SignedMessage>> send(List<Draft> drafts) {
     Roster roster = parts.trust.roster();
@@ -114,11 +142,12 @@ public final class Node implements AutoCloseable {
         () -> {
           List<Draft> checked = new ArrayList<>(drafts.size());
           for (Draft draft : drafts) {
-            List<String> to = others(draft.to());
+            List<String> named = requireNonNullElse(draft.to(), List.of());
+            List<String> to = others(named);
             roster.requireDestinations(to, draft.message().context(), checked.size());
-            checked.add(to.equals(draft.to()) ? draft : new Draft(draft.message(), to, draft.id()));
+            checked.add(to.equals(named) ? draft : new Draft(draft.message(), to, draft.id()));
           }
-          return parts.sends.send(checked);
+          return parts.sends.send(client, checked);
         });
   }
 
@@ -158,7 +187,7 @@ public final class Node implements AutoCloseable {
                     parts.forwarder.forward(verdicts, others);
                     return verdicts;
                   },
-                  parts.threads.readers());
+                  parts.threads.readers(client));
         });
   }
 
@@ -188,7 +217,7 @@ public final class Node implements AutoCloseable {
         () -> ConversationGuard.requireNone(checked, parts.trust.roster(), parts.store);
     return parts.threads.call(
         () ->
-            CompletableFuture.runAsync(guard, parts.threads.readers())
+            CompletableFuture.runAsync(guard, parts.threads.readers(client))
                 .thenCompose(unused -> sign(checked)));
   }
 
@@ -204,7 +233,7 @@ public final class Node implements AutoCloseable {
    * Throws what {@link #send} would fail with for want of room, before you read a large request.
    */
   public void requireRoomToSend() {
-    parts.sends.requireRoom();
+    parts.sends.requireRoom(client);
   }
 
   /** Does the same for {@link #sign}. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import javax.sql.DataSource;
@@ -43,7 +44,7 @@ public final class NodeBuilder {
   boolean replacesLostKey;
   int waitingMessages = 65_536;
   long waitingBytes = 64 * MIB;
-  long outboxBytes = 1024 * MIB;
+  OptionalLong peerBytes = OptionalLong.empty();
   long inboxBytes = 1024 * MIB;
   long storeBytes = Long.MAX_VALUE;
   long minFreeBytes = 64 * MIB;
@@ -127,9 +128,12 @@ public final class NodeBuilder {
     return this;
   }
 
-  /** Bounds each peer's outbox, past which sends to it fail; by default 1 GiB. */
-  public NodeBuilder outboxBytes(long bytes) {
-    outboxBytes = atLeast(1024, bytes);
+  /**
+   * Bounds what each peer has written here, past which no more of its messages are taken. By
+   * default each may have as much as is still free, so that none can take over half of the disk.
+   */
+  public NodeBuilder peerBytes(long bytes) {
+    peerBytes = OptionalLong.of(atLeast(1024, bytes));
     return this;
   }
 

@@ -36,6 +36,7 @@ import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.verify.InboxPublisher;
 import org.splicesig.federation.internal.verify.InboxSweeper;
 import org.splicesig.federation.internal.verify.LookAheadVerifier;
+import org.splicesig.federation.internal.verify.RelayPublisher;
 import org.splicesig.federation.internal.verify.RequestVerifier;
 import org.splicesig.federation.model.Health;
 import org.splicesig.federation.model.KeyLimits;
@@ -91,7 +92,7 @@ final class NodeParts {
     var random = new SecureRandom();
     var limits =
         new StoreLimits(
-            settings.outboxBytes,
+            settings.peerBytes,
             settings.inboxBytes,
             settings.storeBytes,
             settings.minFreeBytes,
@@ -127,39 +128,37 @@ final class NodeParts {
     publisher = new InboxPublisher(store, trust, inboxVerifier, activities, NANOS);
     var sweeper =
         new InboxSweeper(
-            store, publisher, activities, settings.verifyAfter, settings.inboxBytes, NANOS);
-    var reader = new ConversationReader(store, trust, publisher, threads.readers());
+            store, publisher, activities, settings.verifyAfter, limits.inboxBytes(), NANOS);
+    var reader = new ConversationReader(store.conversations(), trust, publisher, threads::readers);
     reads = new WaitingReads(store, reader, threads);
     closers.addLast(unused -> reads.close());
-    forwarder = new Forwarder(store, reader);
+    forwarder = new Forwarder(store, reader, trust);
 
-    var links =
-        new Links(
-            transport,
-            store,
-            settings.inboxBytes,
-            trust,
-            signer,
-            activities,
-            threads.onDemand(),
-            random,
-            NANOS);
+    var links = new Links(transport, store, trust, signer, activities, threads, random, NANOS);
     closers.push(unused -> links.close());
     sends =
         new SendQueue(
-            store, signer, threads.onDemand(), settings.waitingMessages, settings.waitingBytes);
-    closers.push(left -> sends.close(left, NANOS));
+            store,
+            signer,
+            trust,
+            threads.onDemand(),
+            NANOS,
+            settings.waitingMessages,
+            settings.waitingBytes);
+    closers.push(sends::close);
     if (settings.registry != null) {
       var meters = new NodeMeters(settings.registry, settings.tags, this);
       closers.push(unused -> meters.close());
     }
 
+    new RelayPublisher(store, publisher, activities, threads.onDemand()).start();
     links.listen(threads::report);
     threads.every(Duration.ofMillis(50), signer::poll);
     threads.every(Duration.ofMillis(200), links::poll);
     threads.whileBusy(Duration.ofMillis(200), sweeper::step);
     threads.whileBusy(
-        Duration.ofSeconds(1), () -> store.maintain(gone -> activities.of(gone.peer()).drop(gone)));
+        Duration.ofSeconds(1),
+        () -> store.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone)));
   }
 
   /** A key that is given by mistake must not retire the right one, which could never sign again. */

@@ -1,14 +1,18 @@
 package org.splicesig.federation;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyDocument;
 import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.model.PeerStatus;
@@ -48,9 +52,25 @@ public final class Peers {
     trust.changePeers(peers -> peers.with(document, url, List.of(prefixes)));
   }
 
-  /** Forgets a peer, whose messages are then {@code unknown-key}. Its revocations stay. */
+  /**
+   * Forgets a peer, whose messages are then {@code unknown-key}. What it has not acknowledged is
+   * never sent. What it has written stays readable, and so do its revocations and its place on
+   * member lists.
+   */
   public void remove(String origin) {
     trust.changePeers(peers -> peers.without(origin));
+  }
+
+  /**
+   * Frees all that an origin has written here, once it is no peer. The messages go in the
+   * background, even across a restart, and no forward brings them back.
+   */
+  public void purge(String origin) {
+    String name = Contexts.origin(origin);
+    Roster roster = trust.roster();
+    checkArgument(!roster.isPeer(name), "%s is still a peer; remove it first", name);
+    checkArgument(!name.equals(roster.origin()), "a node does not purge its own messages");
+    store.purge(name);
   }
 
   /** Revokes one of a peer's keys for good: nothing that it signed is valid. */
@@ -80,7 +100,11 @@ public final class Peers {
   /** Returns nothing if the store cannot be read, which is when a monitor most needs the rest. */
   static Optional<PeerStatus.Backlog> backlog(Store store, String peer) {
     try {
-      return Optional.of(store.backlog(peer));
+      Outboxes.Totals out = store.outboxes().totals(peer);
+      Store.InboxTotals in = store.inboxTotals(peer);
+      return Optional.of(
+          new PeerStatus.Backlog(
+              out.messages(), out.bytes(), in.messages(), in.bytes(), in.setAside()));
     } catch (FederationException e) {
       return Optional.empty();
     }

@@ -114,7 +114,8 @@ class ConversationTest extends WithNodes {
     assertFails(
         room.forward(ReadFrom.oldest(), List.of("d")), FederationException.Reason.UNKNOWN_PEER);
     assertFails(
-        room.read(ReadFrom.after(new Cursor(1, 2)), 1), FederationException.Reason.CURSOR_EXPIRED);
+        room.read(ReadFrom.after(new Cursor(1, 2, 0)), 1),
+        FederationException.Reason.CURSOR_EXPIRED);
     assertThatThrownBy(() -> a.conversation("splicesig/key").append(new byte[1]))
         .isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(

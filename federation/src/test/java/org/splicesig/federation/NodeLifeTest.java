@@ -47,7 +47,7 @@ class NodeLifeTest extends WithNodes {
         List.of(
             waiting,
             subscription,
-            room.append(new byte[1]),
+            room.append(new byte[1], null, List.of()),
             room.read(ReadFrom.oldest(), 1),
             a.sign(List.of()),
             a.verify(List.of()))) {
@@ -142,10 +142,13 @@ class NodeLifeTest extends WithNodes {
           commit.run();
         };
     Conversation room = a.conversation("room");
-    List<CompletionStage<SignedMessage>> taken = new ArrayList<>(List.of(room.append(new byte[1])));
+    List<CompletionStage<SignedMessage>> taken =
+        new ArrayList<>(List.of(room.append(new byte[1], null, List.of())));
     held.join();
     // The first may still wait too, if it is the node's own housekeeping that is held up.
-    Stream.generate(() -> room.append(new byte[600_000])).limit(5).forEach(taken::add);
+    Stream.generate(() -> room.append(new byte[600_000], null, List.of()))
+        .limit(5)
+        .forEach(taken::add);
     release.complete(null);
 
     assertThat(get(taken.get(1)).message().context()).isEqualTo("room");
@@ -194,7 +197,8 @@ class NodeLifeTest extends WithNodes {
   void aMessageThatIsLargerThanWhatMayWaitGoesAlone() throws Exception {
     Node a = start(builder("a").maxWaiting(1000, 1 << 20));
 
-    SignedMessage sent = get(a.conversation("room").append(new byte[Draft.MAX_BYTES]));
+    SignedMessage sent =
+        get(a.conversation("room").append(new byte[Draft.MAX_BYTES], null, List.of()));
 
     assertThat(get(a.verify(List.of(sent)))).map(Verdict::name).containsExactly("valid");
   }

@@ -67,7 +67,7 @@ abstract class WithNodes {
   }
 
   static SignedMessage say(Node node, String text, String... to) {
-    return get(node.conversation("room").append(text.getBytes(UTF_8), to));
+    return get(node.conversation("room").append(text.getBytes(UTF_8), null, List.of(to)));
   }
 
   static String text(PublishedMessage message) {

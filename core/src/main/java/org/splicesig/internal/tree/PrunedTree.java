@@ -3,6 +3,7 @@ package org.splicesig.internal.tree;
 import static org.splicesig.internal.tree.Hasher.HASH;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,17 @@ public final class PrunedTree implements Nodes {
 
   public long size() {
     return bounds[count];
+  }
+
+  /**
+   * Returns one tree, opened wherever any of these is. By halves, so each tile is copied log n
+   * times.
+   */
+  public static PrunedTree union(List<PrunedTree> same) {
+    int half = same.size() / 2;
+    return half == 0
+        ? same.get(0)
+        : union(same.subList(0, half)).graftOnto(union(same.subList(half, same.size())));
   }
 
   /**

@@ -3,6 +3,7 @@ package org.splicesig.internal.value;
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.splicesig.internal.tree.Hasher.SALT;
 
+import com.google.common.collect.Lists;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,17 +91,10 @@ public final class BundleMerger {
     ByteBuffer salts = ByteBuffer.allocate(leaves.length * SALT);
     parts.forEach(part -> salts.put(part.salt()));
     byte[] proof =
-        new SignatureWriter(first.tree(), union(parts), rootSignature)
+        new SignatureWriter(
+                first.tree(), PrunedTree.union(Lists.transform(parts, Part::tree)), rootSignature)
             .writeProof(new Shape(first.treeSize(), leaves, Shape.NONE), salts.array(), 0);
     List<Message> messages = parts.stream().map(Part::message).toList();
     return new BundleValue(first.tree().origin(), messages, proof, rootSignature);
-  }
-
-  /** By halves, so that each tile is copied O(log n) times. */
-  private static PrunedTree union(List<Part> parts) {
-    int half = parts.size() / 2;
-    return half == 0
-        ? parts.get(0).tree()
-        : union(parts.subList(0, half)).graftOnto(union(parts.subList(half, parts.size())));
   }
 }

@@ -6,9 +6,14 @@ import static org.splicesig.internal.tree.Hasher.SALT;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.Inspection;
@@ -16,8 +21,10 @@ import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.Signed;
 import org.splicesig.SignedMessage;
+import org.splicesig.internal.format.Limits;
 import org.splicesig.internal.format.SignatureFields;
 import org.splicesig.internal.format.SignatureWriter;
+import org.splicesig.internal.tree.PrunedTree;
 import org.splicesig.internal.tree.Shape;
 
 /** The one implementation of {@link Cutter}. */
@@ -56,6 +63,40 @@ public final class ProofCutter implements Cutter {
   @Override
   public Cutter withoutSplices() {
     return new ProofCutter(proof, writer, Shape.NONE);
+  }
+
+  @Override
+  public Cutter withOnlySplice(long size) {
+    checkArgument(Longs.contains(splices, size), "there is no splice at %s", size);
+    return new ProofCutter(proof, writer, new long[] {size});
+  }
+
+  /** Does the work of {@link Cutter#join}. */
+  public static Bundle join(List<ProofCutter> parts) {
+    record Leaf(Proof proof, int index) {}
+    ProofCutter first = parts.get(0);
+    SortedMap<Long, Leaf> leaves = new TreeMap<>();
+    for (ProofCutter part : parts) {
+      checkArgument(part.proof.claim().equals(first.proof.claim()), "the checkpoints differ");
+      long[] own = part.proof.fields().shape().leaves();
+      for (int i = 0; i < own.length; i++) {
+        checkArgument(leaves.put(own[i], new Leaf(part.proof, i)) == null, "a leaf is there twice");
+      }
+    }
+    checkArgument(leaves.size() <= Limits.MAX_LEAVES, "there are too many messages for a bundle");
+    ByteBuffer salts = ByteBuffer.allocate(leaves.size() * SALT);
+    List<Message> messages = new ArrayList<>(leaves.size());
+    for (Leaf leaf : leaves.values()) {
+      salts.put(leaf.proof.salt(leaf.index));
+      messages.add(leaf.proof.messages().get(leaf.index));
+    }
+    byte[] rootSignature = first.writer.rootSignature();
+    PrunedTree tree = PrunedTree.union(Lists.transform(parts, part -> part.proof.prunedTree()));
+    var shape = new Shape(first.proof.treeSize(), Longs.toArray(leaves.keySet()), first.splices);
+    byte[] own =
+        new SignatureWriter(first.proof.tree(), tree, rootSignature)
+            .writeProof(shape, salts.array(), 0);
+    return new BundleValue(first.origin(), messages, own, rootSignature);
   }
 
   @Override

@@ -12,11 +12,12 @@ import org.splicesig.Message;
 /**
  * A message on its way into a conversation, which is the message's context.
  *
- * @param to the peers that are sent it, sorted. The sender always has a copy, so it may be empty
+ * @param to the peers that are sent it, sorted. The sender always has a copy, so it may be empty.
+ *     With null, it goes to the conversation's members, or to its relay
  * @param id makes a repeat harmless: a draft with an id that was sent before gets the first answer,
  *     and sends nothing. Without one, a repeat after a failure may be a second message
  */
-public record Draft(Message message, List<String> to, @Nullable String id) {
+public record Draft(Message message, @Nullable List<String> to, @Nullable String id) {
   /** The most bytes in a message. With its signature it still fits one frame of a link. */
   public static final int MAX_BYTES = 4 << 20;
 
@@ -32,15 +33,15 @@ public record Draft(Message message, List<String> to, @Nullable String id) {
     checkArgument(
         length <= MAX_BYTES, "a message has %s bytes; the limit is %s", length, MAX_BYTES);
     Contexts.conversation(message.context());
-    to = Contexts.origins(to);
+    to = to == null ? null : Contexts.origins(to);
     checkArgument(
         id == null || (!id.isEmpty() && Utf8.encodedLength(id) <= 1024),
         "an id must be 1 to 1,024 bytes of UTF-8");
   }
 
-  /** Returns a draft with no id. */
+  /** Returns a draft with no id, for these peers; with none, for the members. */
   public static Draft of(Message message, String... to) {
-    return new Draft(message, List.of(to), null);
+    return new Draft(message, to.length == 0 ? null : List.of(to), null);
   }
 
   /** Returns this draft with an id that you can give again after a crash, such as a row's key. */

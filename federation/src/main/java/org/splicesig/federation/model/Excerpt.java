@@ -1,13 +1,24 @@
 package org.splicesig.federation.model;
 
+import java.util.Optional;
+
 /**
- * One page of a conversation, oldest first. Each message's signature is cut out as an iterator
- * reaches it, so a page holds a root signature once and not once for each message.
+ * One page of messages, oldest first. Each message's signature is cut out as an iterator reaches
+ * it, so a page holds a root signature once and not once for each message.
  */
 public interface Excerpt extends Iterable<PublishedMessage> {
   /** Returns whether it has no message. */
   boolean isEmpty();
 
-  /** Returns the place after its last message, or where it started if it is empty. */
+  /** Returns where to go on for newer messages. */
   Cursor next();
+
+  /**
+   * Returns the cursor before which to ask for older messages. There is none if the page is empty,
+   * or was read from the oldest, from the last or backwards and has nothing before it.
+   */
+  Optional<Cursor> previous();
+
+  /** Returns the same messages in bundles, which is cheaper than a signature for each. */
+  Iterable<PublishedBundle> bundles();
 }

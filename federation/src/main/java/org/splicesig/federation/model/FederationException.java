@@ -19,8 +19,19 @@ public final class FederationException extends RuntimeException {
     ID_REUSED,
     /** Retention or a restore has overtaken the cursor. Read again with none. */
     CURSOR_EXPIRED,
-    /** A destination has not acknowledged as much as its outbox may hold. Try again later. */
-    OUTBOX_FULL,
+    /** The cursor is from another conversation, prefix or list. */
+    WRONG_CURSOR,
+    /** A destination is not on the conversation's member list. */
+    NOT_A_MEMBER,
+    /**
+     * A draft names destinations and the conversation has a relay, or names none and it has no
+     * list.
+     */
+    WRONG_DESTINATIONS,
+    /** A change needs a member list and there is none, or would make one too long. */
+    BAD_MEMBERS,
+    /** The node holds no message with this leaf that it has sent in the conversation. */
+    UNKNOWN_MESSAGE,
     /** Too much is waiting. Try again shortly. */
     BUSY,
     /** The key throws, hangs or has been revoked. Try again later. */

@@ -25,8 +25,9 @@ public interface Transport extends AutoCloseable {
       throws IOException;
 
   /**
-   * Starts to open a channel. It may block to look up a host. The stage completes once {@code
-   * onOpen} has been given the channel, or else fails, and does either within a bounded time.
+   * Starts to open a channel. It should not block, since a few threads dial all peers. The stage
+   * completes once {@code onOpen} has been given the channel, or else fails, and does either within
+   * a bounded time.
    *
    * @param failures counts the attempts that have failed, so that each may try another address
    */

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -239,25 +241,31 @@ class FaultTest extends Mesh {
 
   @Test
   void aReceiverRestoredPastWhatTheSenderKeepsIsToldOfTheGap() throws Exception {
-    Member a = node("a", "federation.outbox_bytes = 3000");
+    var now = new AtomicReference<>(Instant.parse("2026-01-01T00:00:00Z"));
+    Member a = node("a");
     Member b = node("b");
     link(a, b);
-    for (String text : numbered(0, 30)) {
-      a.send("room", text, b);
-      a.drain(b);
-    }
+    a.site.stop();
+    a.start(Site.withClock(now::get));
+    a.send("room", numbered(0, 20), b);
+    a.drain(b);
+    now.set(now.get().plus(Duration.ofDays(8)));
+    a.send("room", numbered(20, 30), b);
+    a.drain(b);
+    eventually(
+        () ->
+            StoreFile.query(a.site.path.resolve("store.db"), "SELECT 1 FROM dispatch").size() == 1);
     b.restore(null);
     eventually(() -> b.count(a.origin, "/link/gaps") == 1);
     a.drain(b);
-    List<String> read = texts(b.read("room", 1));
-    assertThat(read).hasSizeBetween(1, 29).isEqualTo(numbered(30 - read.size(), 30));
+    b.assertReads("room", numbered(20, 30));
     assertThat(a.count(b.origin, "/link/gaps")).isEqualTo(1);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aPeerThatIsDownOrNeverReadsFillsOnlyItsOwnOutbox(boolean down) throws Exception {
-    Member a = node("a", "federation.outbox_bytes = 20_000_000");
+  void aPeerThatIsDownOrNeverReadsHoldsUpNoSendAndCatchesUp(boolean down) throws Exception {
+    Member a = node("a", "federation.outbox_bytes = 1024");
     Member dead = node("dead");
     Member live = node("live");
     Relay relay = relayed(a, dead);
@@ -267,20 +275,15 @@ class FaultTest extends Mesh {
       relay.close();
     }
     List<String> sent = new ArrayList<>();
-    Answer answer;
-    do {
-      sent.add(sent.size() + "x".repeat(500_000));
-      answer = a.post(letter("room", Iterables.getLast(sent), dead, live));
-      a.drain(live);
-    } while (answer.status() == 200);
-    answer.assertProblem(503, "the outbox for dead.example is full");
-    a.send("room", Iterables.getLast(sent), live);
+    for (int i = 0; i < 40; i++) {
+      sent.add(i + "x".repeat(500_000));
+      a.send("room", Iterables.getLast(sent), dead, live);
+    }
     assertThat(texts(live.read("room", sent.size())).equals(sent)).isTrue();
 
     a.dial(dead);
     a.drain(dead);
-    assertThat(texts(dead.read("room", sent.size() - 1)).equals(sent.subList(0, sent.size() - 1)))
-        .isTrue();
+    assertThat(texts(dead.read("room", sent.size())).equals(sent)).isTrue();
   }
 
   @Test

@@ -111,19 +111,16 @@ class ForwardTest extends Mesh {
   }
 
   @Test
-  void aHistoryThatFillsTheOutboxSaysWhereToGoOn() throws Exception {
+  void aHistoryWaitsForAPeerThatIsDownAndCanBeContinued() throws Exception {
     c.site.stop();
-    b.site.stop();
-    b.configure("federation.outbox_bytes = 150_000").start();
-    b.send("room", numbered(0, 6000));
+    b.send("room", numbered(0, 5000));
 
     GatewayClient client = GatewayClient.of(b.site.uri(), b.site.token);
     List<String> to = List.of(c.origin);
 
     ForwardedHistory first = client.forwardHistory("room", to).toCompletableFuture().join();
-    assertThat(first.hasMore()).isTrue();
-    forward("\"conversation\":\"room\",\"after\":\"" + first.next() + '"')
-        .assertProblem(503, "outbox");
+    assertThat(b.count(c.origin, "/backlog/outbox_messages")).isEqualTo(5000);
+    b.send("room", numbered(5000, 6000));
     c.start();
     b.drain(c);
     ForwardedHistory rest =

@@ -11,13 +11,14 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.splicesig.federation.internal.link.protocol.FrameSink;
 import org.splicesig.federation.internal.link.protocol.LinkEnd;
+import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.federation.transport.FrameChannel;
@@ -30,7 +31,7 @@ final class IncomingLinks {
   private static final int MAX_UNPROVEN = 32;
 
   private final PeerActivities activities;
-  private final Executor threads;
+  private final NodeThreads threads;
   private final LongSupplier nanos;
   private final Consumer<String> onProven;
   private final BiFunction<Consumer<String>, FrameSink, LinkEnd> ends;
@@ -52,7 +53,7 @@ final class IncomingLinks {
    */
   IncomingLinks(
       PeerActivities activities,
-      Executor threads,
+      NodeThreads threads,
       LongSupplier nanos,
       Consumer<String> onProven,
       BiFunction<Consumer<String>, FrameSink, LinkEnd> ends) {
@@ -114,9 +115,9 @@ final class IncomingLinks {
     return Stream.concat(unproven.stream(), proven.values().stream()).toList();
   }
 
-  void poll() {
+  void poll(Predicate<LinkRunner> isDue) {
     long now = nanos.getAsLong();
-    all().forEach(link -> link.poll(now));
+    all().stream().filter(isDue).forEach(link -> link.poll(now));
   }
 
   synchronized void close() {

@@ -2,14 +2,11 @@ package org.splicesig.federation.internal.link;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.protobuf.UnsafeByteOperations;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -20,6 +17,7 @@ import org.splicesig.MalformedException;
 import org.splicesig.federation.internal.link.protocol.FrameSink;
 import org.splicesig.federation.internal.link.protocol.LinkEnd;
 import org.splicesig.federation.internal.link.protocol.LinkException;
+import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
 import org.splicesig.federation.model.FederationException;
@@ -28,8 +26,8 @@ import org.splicesig.federation.transport.FrameReceiver;
 
 /**
  * Runs one end of a link on one channel. The transport's thread only hands frames over. The end,
- * which waits for the disk and the key, has a thread for as long as it has work, so no link holds
- * up another.
+ * which waits for the disk and the key, takes one step at a time on threads that all links share,
+ * so they take turns. Handshakes have threads of their own, and hold up no open link.
  */
 final class LinkRunner implements FrameReceiver, FrameSink {
   private static final Logger LOG = LoggerFactory.getLogger(LinkRunner.class);
@@ -41,21 +39,25 @@ final class LinkRunner implements FrameReceiver, FrameSink {
   private static final int FRAME_OVERHEAD = 128;
 
   private final FrameChannel channel;
-  private final Executor executor;
+  private final NodeThreads threads;
   private final LinkEnd end;
   private final long startedAt;
   private final Queue<byte[]> arrived = new ConcurrentLinkedQueue<>();
   private final AtomicLong waitingBytes = new AtomicLong();
-  private final AtomicBoolean woken = new AtomicBoolean();
+
+  /** The wakes that no step has begun after. Unless it is 0, a step is running or is to run. */
+  private final AtomicLong wakes = new AtomicLong();
+
   private final AtomicReference<@Nullable String> closedFor = new AtomicReference<>();
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final CompletableFuture<String> ended = new CompletableFuture<>();
   private volatile boolean channelOpen = true;
   private volatile boolean paused;
 
-  LinkRunner(FrameChannel channel, Executor threads, long now, Function<LinkRunner, LinkEnd> ends) {
+  LinkRunner(
+      FrameChannel channel, NodeThreads threads, long now, Function<LinkRunner, LinkEnd> ends) {
     this.channel = channel;
-    executor = MoreExecutors.newSequentialExecutor(threads);
+    this.threads = threads;
     startedAt = now;
     end = ends.apply(this);
   }
@@ -116,17 +118,28 @@ final class LinkRunner implements FrameReceiver, FrameSink {
 
   /** Has the end take a step. For any thread. */
   void wake() {
-    if (woken.compareAndSet(false, true)) {
-      try {
-        executor.execute(this::run);
-      } catch (RejectedExecutionException e) {
-        channel.close();
-      }
+    if (wakes.getAndIncrement() == 0) {
+      schedule();
+    }
+  }
+
+  private void schedule() {
+    try {
+      (isProven() ? threads.links() : threads.handshakes()).execute(this::runOnce);
+    } catch (RejectedExecutionException e) {
+      channel.close();
+    }
+  }
+
+  private void runOnce() {
+    long seen = wakes.get();
+    run();
+    if (wakes.addAndGet(-seen) > 0) {
+      schedule();
     }
   }
 
   private void run() {
-    woken.set(false);
     // Read first: frames that came before the close, such as a goodbye, are then all here.
     boolean alive = channelOpen;
     // Any failure may have cost a frame, which the next acknowledgement would cover. So it closes.

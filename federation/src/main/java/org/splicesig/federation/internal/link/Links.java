@@ -1,16 +1,18 @@
 package org.splicesig.federation.internal.link;
 
 import java.io.IOException;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.splicesig.federation.internal.link.protocol.ReceivingEnd;
 import org.splicesig.federation.internal.link.protocol.SendingEnd;
+import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.transport.Transport;
 
 /** All of a node's links, both ways. */
@@ -20,18 +22,21 @@ public final class Links {
   private final Transport transport;
   private final OutgoingLinks outgoing;
   private final IncomingLinks incoming;
+  private final LiveTrust trust;
+  private long rosterSeen;
+  private long polls;
 
   public Links(
       Transport transport,
       Store store,
-      long inboxBytes,
       LiveTrust trust,
       NodeSigner signer,
       PeerActivities activities,
-      Executor threads,
+      NodeThreads threads,
       RandomGenerator random,
       LongSupplier nanos) {
     this.transport = transport;
+    this.trust = trust;
     var credentials = new NodeCredentials(store, trust, signer, random);
     outgoing =
         new OutgoingLinks(
@@ -41,7 +46,8 @@ public final class Links {
             threads,
             nanos,
             (peer, sink) -> {
-              var outbox = new StoredOutbox(peer, store, trust, signer, activities.of(peer));
+              var outbox =
+                  new StoredOutbox(peer, store.outboxes(), trust, signer, activities.of(peer));
               return new SendingEnd(credentials, peer, outbox, sink);
             });
     incoming =
@@ -52,20 +58,27 @@ public final class Links {
             outgoing::hurry,
             (onProven, sink) ->
                 new ReceivingEnd(
-                    credentials,
-                    StoredInbox.admission(store, inboxBytes, trust, activities, onProven),
-                    sink));
-    store.onQueued(peers -> peers.forEach(outgoing::wake));
+                    credentials, StoredInbox.admission(store, trust, activities, onProven), sink));
+    store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));
   }
 
   public void listen(Consumer<Error> onError) throws IOException {
     transport.listen(incoming::accept, onError);
   }
 
-  /** Dials whoever is due, and has each link take a step. To be called a few times a second. */
+  /**
+   * Dials whoever is due, and has links look again at their keys and their room: all of them if the
+   * peers have changed, and otherwise about a hundred in turn. For one thread, a few times a
+   * second.
+   */
   public void poll() {
-    outgoing.poll();
-    incoming.poll();
+    Roster roster = trust.roster();
+    int groups = roster.version() == rosterSeen ? 1 + roster.lineages().size() / 100 : 1;
+    long turn = polls++ % groups;
+    rosterSeen = roster.version();
+    Predicate<LinkRunner> isDue = link -> Math.floorMod(link.hashCode(), groups) == turn;
+    outgoing.poll(isDue);
+    incoming.poll(isDue);
   }
 
   /** Whatever a link has in flight is in an outbox, and goes again. */

@@ -13,13 +13,14 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.internal.link.protocol.FrameSink;
 import org.splicesig.federation.internal.link.protocol.LinkEnd;
+import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.Roster;
@@ -66,7 +67,7 @@ final class OutgoingLinks {
   private final Transport transport;
   private final LiveTrust trust;
   private final PeerActivities activities;
-  private final Executor threads;
+  private final NodeThreads threads;
   private final LongSupplier nanos;
   private final BiFunction<String, FrameSink, LinkEnd> ends;
   private final Map<String, Attempts> peers = new ConcurrentHashMap<>();
@@ -80,7 +81,7 @@ final class OutgoingLinks {
       Transport transport,
       LiveTrust trust,
       PeerActivities activities,
-      Executor threads,
+      NodeThreads threads,
       LongSupplier nanos,
       BiFunction<String, FrameSink, LinkEnd> ends) {
     this.transport = transport;
@@ -92,7 +93,7 @@ final class OutgoingLinks {
   }
 
   @SuppressWarnings("ReferenceEquality") // A change makes a new roster.
-  synchronized void poll() {
+  synchronized void poll(Predicate<LinkRunner> isDue) {
     Roster roster = trust.roster();
     if (roster != seen) {
       seen = roster;
@@ -106,10 +107,12 @@ final class OutgoingLinks {
       if (link != null && !Objects.equals(url, attempts.url)) {
         link.close("the peer has been removed, or has another URL");
       } else if (link != null) {
-        link.poll(now);
+        if (isDue.test(link)) {
+          link.poll(now);
+        }
       } else if (url != null && attempts.url == null && now - attempts.notBefore >= 0 && !closed) {
         int unreached = attempts.unreached;
-        threads.execute(() -> dial(attempts, url, unreached));
+        threads.dials().execute(() -> dial(attempts, url, unreached));
         attempts.url = url;
         attempts.startedAt = now;
       }

@@ -1,17 +1,22 @@
 package org.splicesig.federation.internal.link;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
+import org.splicesig.Message;
 import org.splicesig.federation.internal.link.protocol.LinkException;
 import org.splicesig.federation.internal.link.protocol.PeerInbox;
 import org.splicesig.federation.internal.store.Store;
@@ -21,6 +26,7 @@ import org.splicesig.federation.internal.trust.PeerActivity;
 import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.PeerText;
 import org.splicesig.federation.model.PeerStatus;
 
 /** A peer's inbox in the store. Arrivals are hashed and cut, and no root signature is checked. */
@@ -30,21 +36,14 @@ final class StoredInbox implements PeerInbox {
 
   private final String peer;
   private final Store store;
-  private final long maxBytes;
   private final LiveTrust trust;
   private final PeerActivity activity;
   private final Consumer<String> onOpen;
 
   private StoredInbox(
-      String peer,
-      Store store,
-      long maxBytes,
-      LiveTrust trust,
-      PeerActivity activity,
-      Consumer<String> onOpen) {
+      String peer, Store store, LiveTrust trust, PeerActivity activity, Consumer<String> onOpen) {
     this.peer = peer;
     this.store = store;
-    this.maxBytes = maxBytes;
     this.trust = trust;
     this.activity = activity;
     this.onOpen = onOpen;
@@ -52,11 +51,7 @@ final class StoredInbox implements PeerInbox {
 
   /** Returns the admission for one link; {@code onOpen} hears of the peer once it is proven. */
   static Admission admission(
-      Store store,
-      long maxBytes,
-      LiveTrust trust,
-      PeerActivities activities,
-      Consumer<String> onOpen) {
+      Store store, LiveTrust trust, PeerActivities activities, Consumer<String> onOpen) {
     return new Admission() {
       @Override
       public PeerInbox admit(String origin) throws LinkException {
@@ -66,7 +61,7 @@ final class StoredInbox implements PeerInbox {
         if (activities.of(origin).isCutOff()) {
           throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
         }
-        return new StoredInbox(origin, store, maxBytes, trust, activities.of(origin), onOpen);
+        return new StoredInbox(origin, store, trust, activities.of(origin), onOpen);
       }
 
       @Override
@@ -87,56 +82,76 @@ final class StoredInbox implements PeerInbox {
 
   @Override
   public boolean hasRoom() {
-    Optional<String> trouble = store.trouble();
-    if (trouble.isEmpty() && store.backlog(peer).inboxBytes() >= maxBytes) {
-      trouble = Optional.of("its inbox is full");
-    }
+    Optional<String> trouble = store.trouble().or(() -> store.lackOfRoomFor(peer));
     activity.pause(trouble.map(why -> "it is not being read: " + why));
     return trouble.isEmpty();
   }
 
   @Override
-  public PeerStatus.Rejections store(List<Frame.Batch> batches) {
+  public Frame.Ack store(Queue<Frame.Batch> batches) {
     Roster roster = trust.roster();
     List<Store.Received> bundles = new ArrayList<>();
-    PeerStatus.Rejections refused = activity.takeUntold();
+    List<Store.Declined> declined = new ArrayList<>();
+    List<Store.Declined> malformed = new ArrayList<>();
+    Frame.Batch batch;
     int pieces = 0;
-    for (Iterator<Frame.Batch> rest = batches.iterator(); rest.hasNext(); ) {
-      Frame.Batch batch = rest.next();
+    do {
+      batch = batches.remove();
       int count = 1;
       try {
         Bundle bundle = Bundles.decode(batch.bundle());
         count = Math.max(1, bundle.messages().size());
-        Cutter cutter = Cutter.of(bundle);
-        Map<String, Optional<String>> objections = new HashMap<>();
-        ImmutableIntArray.Builder allowed = ImmutableIntArray.builder(count);
-        for (int i = 0; i < count; i++) {
-          Optional<String> objection =
-              objections.computeIfAbsent(
-                  bundle.messages().get(i).context(),
-                  conversation -> roster.objection(peer, bundle.origin(), conversation));
-          if (objection.isEmpty()) {
-            allowed.add(i);
-          } else {
-            // No strike: two operators can disagree on prefixes in good faith.
-            activity.reject(1, objection.get());
-            refused = new PeerStatus.Rejections(refused.messages() + 1, objection.get());
-          }
-        }
-        bundles.add(new Store.Received(cutter, allowed.build().toArray()));
-        pieces += objections.size();
+        bundles.add(sift(batch.id(), Cutter.of(bundle), roster, declined));
+        pieces += (int) bundle.messages().stream().map(Message::context).distinct().count();
       } catch (MalformedException e) {
-        String reason = "malformed: " + e.reason();
-        activity.strike(count, reason);
-        refused = new PeerStatus.Rejections(refused.messages() + count, reason);
+        String reason = PeerText.printable("malformed: " + e.reason());
+        malformed.add(new Store.Declined(new Frame.Refusal(batch.id(), reason, List.of()), count));
+        pieces++;
       }
-      if (pieces >= TRANSACTION_PIECES || !rest.hasNext()) {
-        store.receive(peer, bundles, batch.id());
-        bundles.clear();
-        pieces = 0;
+    } while (pieces < TRANSACTION_PIECES && !batches.isEmpty());
+    declined.addAll(store.receive(peer, bundles, batch.id(), roster));
+
+    // Only what is malformed is a strike: operators can disagree on prefixes and members in good
+    // faith.
+    declined.forEach(each -> activity.reject(each.messages(), each.refusal().reason()));
+    malformed.forEach(each -> activity.strike(each.messages(), each.refusal().reason()));
+    declined.addAll(malformed);
+    PeerStatus.Rejections earlier = activity.takeUntold();
+    return new Frame.Ack(
+        batch.id(),
+        earlier.messages() + declined.stream().mapToLong(Store.Declined::messages).sum(),
+        declined.isEmpty()
+            ? earlier.reason()
+            : declined.get(declined.size() - 1).refusal().reason(),
+        List.copyOf(Lists.transform(declined, Store.Declined::refusal)));
+  }
+
+  /** Returns the messages to which the roster has no objection, and declines the others. */
+  private Store.Received sift(
+      ByteString id, Cutter bundle, Roster roster, List<Store.Declined> declined) {
+    Map<String, Optional<String>> objections = new HashMap<>();
+    ListMultimap<String, String> byReason = LinkedListMultimap.create();
+    ImmutableIntArray.Builder allowed = ImmutableIntArray.builder();
+    for (int i = 0; i < bundle.messages().size(); i++) {
+      String conversation = bundle.messages().get(i).context();
+      Optional<String> objection =
+          objections.computeIfAbsent(
+              conversation, name -> roster.objection(peer, bundle.origin(), name));
+      if (objection.isEmpty()) {
+        allowed.add(i);
+      } else {
+        byReason.put(objection.get(), conversation);
       }
     }
-    return refused;
+    byReason
+        .asMap()
+        .forEach(
+            (reason, names) ->
+                declined.add(
+                    new Store.Declined(
+                        new Frame.Refusal(id, reason, ImmutableSet.copyOf(names).asList()),
+                        names.size())));
+    return new Store.Received(id, bundle, allowed.build().toArray());
   }
 
   @Override

@@ -2,6 +2,8 @@ package org.splicesig.federation.internal.run;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
@@ -36,9 +38,17 @@ public final class NodeThreads {
   private static final Logger LOG = LoggerFactory.getLogger(NodeThreads.class);
 
   /** More would only hold more pages in memory. */
-  private static final int READERS = 4;
+  private static final int READERS =
+      Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, 8);
 
-  /** Above the most connections that a gateway may have, each of which has one task at most. */
+  private static final int LINKS = 6;
+
+  /** These wait for the key, whose one signature serves all that wait. */
+  private static final int HANDSHAKES = 12;
+
+  private static final int DIALS = 2;
+
+  /** Above the most links and callers that a node can have, each of which has one task at most. */
   private static final int MAX_WAITING = 1 << 20;
 
   /** Completes with the first error, or with none at closing. */
@@ -48,11 +58,19 @@ public final class NodeThreads {
   private final ExecutorService onDemand;
   private final ExecutorService readers;
   private final ExecutorService histories;
+  private final ExecutorService links;
+  private final ExecutorService handshakes;
+  private final ExecutorService dials;
+  private final FairExecutor reads;
 
   public NodeThreads(ThreadFactory factory) {
     onDemand = Executors.newCachedThreadPool(named(factory, "node"));
     readers = fixed(READERS, named(factory, "reader"));
     histories = fixed(1, named(factory, "history"));
+    links = fixed(LINKS, named(factory, "link"));
+    handshakes = fixed(HANDSHAKES, named(factory, "handshake"));
+    dials = fixed(DIALS, named(factory, "dial"));
+    reads = new FairExecutor(task -> execute(readers, task), READERS);
   }
 
   private ThreadFactory named(ThreadFactory factory, String job) {
@@ -64,33 +82,45 @@ public final class NodeThreads {
         .build();
   }
 
+  /** Returns a pool of up to so many threads, which end when they are idle. */
   private static ExecutorService fixed(int threads, ThreadFactory factory) {
-    return new ThreadPoolExecutor(
-        threads,
-        threads,
-        0,
-        SECONDS,
-        new LinkedBlockingQueue<>(MAX_WAITING),
-        factory,
-        (task, pool) -> {
-          throw pool.isShutdown()
-              ? closed()
-              : new FederationException(FederationException.Reason.BUSY, "too many reads wait");
-        });
+    var pool =
+        new ThreadPoolExecutor(
+            threads, threads, 2, SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), factory);
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   public static FederationException closed() {
     return new FederationException(FederationException.Reason.CLOSED, "the node is closed");
   }
 
-  /** Gives each task a thread at once, so that one which waits for a peer holds up no other. */
+  /** Gives each task a thread at once, so that one which blocks holds up no other. */
   public Executor onDemand() {
     return task -> execute(onDemand, task);
   }
 
-  /** Runs short tasks that wait for the store. */
-  public Executor readers() {
-    return task -> execute(readers, task);
+  /** Runs short tasks that wait for the store, in turns with other clients'. */
+  public Executor readers(String client) {
+    return task -> reads.execute(client, task);
+  }
+
+  /** Runs one such task, as {@link #call} does. */
+  public <T> CompletableFuture<T> read(String client, Supplier<T> task) {
+    return call(() -> CompletableFuture.supplyAsync(task, readers(client)));
+  }
+
+  /** Runs the steps of open links. */
+  public Executor links() {
+    return task -> execute(links, task);
+  }
+
+  public Executor handshakes() {
+    return task -> execute(handshakes, task);
+  }
+
+  public Executor dials() {
+    return task -> execute(dials, task);
   }
 
   /** Runs long ones, in turn, so that they hold up no reader. */
@@ -202,13 +232,13 @@ public final class NodeThreads {
   public void close() {
     closed.countDown();
     boolean orderly = failure.complete(Optional.empty());
-    List<ExecutorService> pools = List.of(readers, histories, onDemand);
+    List<ExecutorService> pools = List.of(readers, histories, links, handshakes, dials, onDemand);
     pools.forEach(ExecutorService::shutdown);
-    for (ExecutorService pool : pools) {
-      if (orderly) {
-        boolean unused =
-            Uninterruptibles.awaitTerminationUninterruptibly(pool, Duration.ofSeconds(2));
-      }
+    Stopwatch waited = Stopwatch.createStarted();
+    for (ExecutorService pool : orderly ? pools : List.<ExecutorService>of()) {
+      boolean unused =
+          Uninterruptibles.awaitTerminationUninterruptibly(
+              pool, Duration.ofSeconds(4).minus(waited.elapsed()));
     }
   }
 }

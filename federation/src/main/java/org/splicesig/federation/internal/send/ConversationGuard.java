@@ -35,7 +35,7 @@ public final class ConversationGuard {
         }
       }
     }
-    Optional<String> stored = store.firstExisting(distinct);
+    Optional<String> stored = store.conversations().firstExisting(distinct);
     if (stored.isPresent()) {
       throw refusal(contexts.indexOf(stored.get()), "is a conversation");
     }

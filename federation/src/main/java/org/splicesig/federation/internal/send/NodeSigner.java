@@ -147,6 +147,14 @@ public final class NodeSigner {
     }
   }
 
+  /**
+   * Returns how many stored bundles to sign again at once. In simple mode each is a call to the
+   * key.
+   */
+  public int maxBundlesAtOnce() {
+    return settings.mode() == SigningMode.SIMPLE ? 64 : Integer.MAX_VALUE;
+  }
+
   private static FederationException full() {
     return new FederationException(FederationException.Reason.BUSY, "the signing queue is full");
   }

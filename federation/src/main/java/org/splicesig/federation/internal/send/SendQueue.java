@@ -1,113 +1,140 @@
 package org.splicesig.federation.internal.send;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Outgoing;
+import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
 import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.Members;
 
 /**
  * Takes the requests that are waiting, signs them as one batch, stores them in one transaction, and
- * repeats. One batch at a time keeps the store in the order of the calls, and lets the next batch
- * grow for as long as the key and the disk take.
+ * repeats. One batch at a time keeps the store in the order of each client's calls, and lets the
+ * next batch grow for as long as the key and the disk take.
  *
  * <p>A crash before the store has synced loses only what was neither answered nor transmitted.
  * After it, the messages go out even if the answer does not, and a repeat with the same id gets
  * that answer.
  */
 public final class SendQueue {
-  private static final int BATCH_LEAVES = 16_384;
-  private static final int BATCH_BYTES = 8 << 20;
+  private static final long BATCH_COST = 16 << 20;
 
-  /** One call's drafts, which are taken whole or not at all. */
-  private record Request(
-      List<Draft> drafts, long bytes, CompletableFuture<List<SignedMessage>> reply) {}
+  /** While clients share the queue, batches are short, since each waits for the one under way. */
+  private static final long SHARED_BATCH_COST = 128L * SendTurns.MESSAGE_COST;
+
+  private static final long SHARED_NANOS = SECONDS.toNanos(10);
+
+  /** About how long a unit of cost takes to store. */
+  private static final long NANOS_PER_COST = 40;
 
   private final Store store;
   private final NodeSigner signer;
   private final Executor executor;
-  private final int maxMessages;
-  private final long maxBytes;
+  private final LiveTrust trust;
+  private final LongSupplier nanos;
 
   @GuardedBy("this")
-  private final Deque<Request> waiting = new ArrayDeque<>();
+  private final SendTurns waiting;
 
   /** The requests of the batch that is being signed and stored; none if no thread is at work. */
   @GuardedBy("this")
-  private List<Request> inHand = List.of();
+  private List<SendTurns.Request> inHand = List.of();
 
   @GuardedBy("this")
   private boolean running;
 
   @GuardedBy("this")
-  private long waitingMessages;
+  private @Nullable String lastClient;
 
+  /** Until when the queue counts as shared, as two clients have followed each other. */
   @GuardedBy("this")
-  private long waitingBytes;
+  private long sharedUntil;
+
+  /** How long the last batch took to sign. For the thread that is at work. */
+  private volatile long signingNanos;
 
   @GuardedBy("this")
   private boolean closed;
 
   public SendQueue(
-      Store store, NodeSigner signer, Executor executor, int maxMessages, long maxBytes) {
+      Store store,
+      NodeSigner signer,
+      LiveTrust trust,
+      Executor executor,
+      LongSupplier nanos,
+      int maxMessages,
+      long maxBytes) {
     this.store = store;
     this.signer = signer;
     this.executor = executor;
-    this.maxMessages = maxMessages;
-    this.maxBytes = maxBytes;
+    this.trust = trust;
+    this.nanos = nanos;
+    waiting = new SendTurns(maxMessages, maxBytes);
+    sharedUntil = nanos.getAsLong();
   }
 
   /** Throws unless a request that came now would be taken. */
-  public synchronized void requireRoom() {
+  public synchronized void requireRoom(String client) {
     if (closed) {
       throw NodeThreads.closed();
     }
     store.requireRoom();
-    if (waitingMessages >= maxMessages || waitingBytes >= maxBytes) {
+    if (!waiting.hasRoomFor(client)) {
       throw new FederationException(
           FederationException.Reason.BUSY, "the queue of messages to send is full");
     }
   }
 
   /** Gives each draft's signed message, once all are on the disk. It never blocks. */
-  public CompletionStage<List<SignedMessage>> send(List<Draft> drafts) {
+  public CompletionStage<List<SignedMessage>> send(String client, List<Draft> drafts) {
     long bytes = 0;
     for (Draft draft : drafts) {
       bytes += Bundles.weight(draft.message());
     }
-    var request = new Request(drafts, bytes, new CompletableFuture<>());
+    var request = new SendTurns.Request(client, drafts, bytes, new CompletableFuture<>());
     synchronized (this) {
-      requireRoom();
+      requireRoom(client);
       if (!running) {
         executor.execute(this::run);
         running = true;
       }
       waiting.add(request);
-      waitingMessages += drafts.size();
-      waitingBytes += bytes;
+      if (lastClient != null && !lastClient.equals(client)) {
+        sharedUntil = nanos.getAsLong() + SHARED_NANOS;
+      }
+      lastClient = client;
     }
     return request.reply();
   }
 
   private void run() {
-    for (List<Request> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
+    for (List<SendTurns.Request> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
       try {
         signAndStore(batch);
       } catch (RuntimeException e) {
@@ -117,35 +144,25 @@ public final class SendQueue {
     }
   }
 
-  private synchronized List<Request> takeBatch() {
-    inHand = new ArrayList<>();
-    long bytes = 0;
-    // Each destination of a draft is one more leaf of a bundle.
-    for (int leaves = 0; !waiting.isEmpty() && leaves < BATCH_LEAVES && bytes < BATCH_BYTES; ) {
-      Request request = waiting.remove();
-      inHand.add(request);
-      waitingMessages -= request.drafts().size();
-      waitingBytes -= request.bytes();
-      bytes += request.bytes();
-      for (Draft draft : request.drafts()) {
-        leaves += Math.max(1, draft.to().size());
-      }
-    }
+  private synchronized List<SendTurns.Request> takeBatch() {
+    // With a slow key a short batch would be no quicker, so it may take as long to store as to
+    // sign.
+    long shared = Math.max(SHARED_BATCH_COST, signingNanos / NANOS_PER_COST);
+    inHand =
+        waiting.take(
+            Math.min(BATCH_COST, nanos.getAsLong() - sharedUntil < 0 ? shared : BATCH_COST));
     running = !inHand.isEmpty();
     notifyAll(); // Closing waits for the last batch.
     return inHand;
   }
 
-  private void signAndStore(List<Request> requests) {
-    List<Outgoing> messages = new ArrayList<>();
-    for (Request request : requests) {
-      for (Draft draft : request.drafts()) {
-        // A peer's next batch is then spliced to the last one that it was sent.
-        messages.add(new Outgoing(draft.message(), Lists.transform(draft.to(), SpliceHint::of)));
-      }
-    }
-    List<Store.Sent> outcomes =
-        store.send(Lists.transform(requests, Request::drafts), signer.signAndWait(messages));
+  private void signAndStore(List<SendTurns.Request> requests) {
+    List<List<Draft>> drafts = Lists.transform(requests, SendTurns.Request::drafts);
+    List<Outgoing> messages = withHints(ImmutableList.copyOf(Iterables.concat(drafts)));
+    long start = nanos.getAsLong();
+    SignedBatch signed = signer.signAndWait(messages);
+    signingNanos = nanos.getAsLong() - start;
+    List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
         requests.get(i).reply().complete(accepted.messages());
@@ -155,19 +172,47 @@ public final class SendQueue {
     }
   }
 
+  /**
+   * Gives each peer as a splice hint, so that its batch is spliced to the last one that it was
+   * sent. Once is enough. The members may change before the batch is stored, which costs a root
+   * check.
+   */
+  private List<Outgoing> withHints(List<Draft> drafts) {
+    Set<String> listed = new HashSet<>();
+    drafts.stream()
+        .filter(draft -> draft.to() == null)
+        .forEach(draft -> listed.add(draft.message().context()));
+    Map<String, Members> members =
+        listed.isEmpty() ? new HashMap<>() : new HashMap<>(store.conversations().members(listed));
+    Set<String> hinted = new HashSet<>();
+    List<Outgoing> messages = new ArrayList<>(drafts.size());
+    for (Draft draft : drafts) {
+      List<String> to = draft.to();
+      if (to == null) {
+        Members rule = requireNonNullElse(members.remove(draft.message().context()), Members.NONE);
+        to = rule.via().map(List::of).orElse(rule.origins());
+      }
+      List<SpliceHint> hints = new ArrayList<>(0);
+      for (String peer : to) {
+        if (hinted.add(peer)) {
+          hints.add(SpliceHint.of(peer));
+        }
+      }
+      messages.add(new Outgoing(draft.message(), hints));
+    }
+    return messages;
+  }
+
   private void failAll(RuntimeException cause) {
-    List<Request> failed;
+    List<SendTurns.Request> failed;
     synchronized (this) {
-      failed = Stream.concat(inHand.stream(), waiting.stream()).toList();
-      waiting.clear();
-      waitingMessages = 0;
-      waitingBytes = 0;
+      failed = Stream.concat(inHand.stream(), waiting.take(Long.MAX_VALUE).stream()).toList();
     }
     failed.forEach(request -> request.reply().completeExceptionally(cause));
   }
 
   /** Takes no more, stores what it has for so long, and then fails the rest. */
-  public void close(Duration limit, LongSupplier nanos) {
+  public void close(Duration limit) {
     long start = nanos.getAsLong();
     synchronized (this) {
       closed = true;

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
+import org.splicesig.Message;
 import org.splicesig.SignatureParts;
 import org.splicesig.federation.internal.wire.Bundles;
 
@@ -20,33 +21,35 @@ public record Piece(String conversation, int count, ByteString encoded) {
   private static final int MAX_MESSAGES = 256;
   private static final int MAX_BYTES = 256 << 10;
 
-  /** Cuts the messages at {@code indexes} into pieces, which keep each conversation's order. */
-  public static List<Piece> cut(Cutter bundle, int[] indexes) {
+  /** Sorts {@code indexes} into those of one piece each, and keeps each conversation's order. */
+  public static List<int[]> group(List<Message> messages, int[] indexes) {
     Map<String, ImmutableIntArray.Builder> conversations = new LinkedHashMap<>();
     for (int index : indexes) {
       conversations
-          .computeIfAbsent(
-              bundle.messages().get(index).context(), name -> ImmutableIntArray.builder())
+          .computeIfAbsent(messages.get(index).context(), name -> ImmutableIntArray.builder())
           .add(index);
     }
-    List<Piece> pieces = new ArrayList<>();
-    conversations.forEach(
-        (name, members) -> {
-          for (int[] chunk :
-              Bundles.chunks(
-                  bundle.messages(), members.build().toArray(), MAX_MESSAGES, MAX_BYTES)) {
-            pieces.add(
-                new Piece(
-                    name,
-                    chunk.length,
-                    Bundles.encode(withoutRoot(bundle.withoutSplices().bundle(chunk)))));
-          }
-        });
-    return pieces;
+    List<int[]> groups = new ArrayList<>();
+    for (ImmutableIntArray.Builder members : conversations.values()) {
+      groups.addAll(Bundles.chunks(messages, members.build().toArray(), MAX_MESSAGES, MAX_BYTES));
+    }
+    return groups;
+  }
+
+  /** Cuts out one of the groups that {@link #group} has made. */
+  public static Piece of(Cutter bundle, int[] group) {
+    return new Piece(
+        bundle.messages().get(group[0]).context(),
+        group.length,
+        Bundles.encode(withoutRoot(bundle.bundle(group))));
   }
 
   public Bundle under(ByteString rootSignature) throws MalformedException {
-    Bundle cut = Bundles.decode(encoded);
+    return under(Bundles.decode(encoded), rootSignature);
+  }
+
+  /** Undoes {@link #withoutRoot}. */
+  public static Bundle under(Bundle cut, ByteString rootSignature) {
     byte[] signature = SignatureParts.join(cut.signature(), rootSignature.toByteArray());
     return Bundle.of(cut.origin(), cut.messages(), signature);
   }

@@ -1,11 +1,11 @@
 package org.splicesig.federation.internal.store;
 
 import com.google.protobuf.ByteString;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
@@ -13,13 +13,9 @@ import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
-import org.splicesig.federation.internal.wire.BatchId;
-import org.splicesig.federation.internal.wire.Resumption;
-import org.splicesig.federation.model.ConversationList;
-import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.federation.trust.TrustStore;
@@ -35,8 +31,9 @@ import org.splicesig.federation.trust.TrustStore;
  * a driver's exception. A write that fails may have been saved all the same, whole.
  */
 public interface Store extends TrustStore, AutoCloseable {
-  /** About the most that one page of a conversation holds. */
-  int PAGE_BYTES = 4 << 20;
+  Conversations conversations();
+
+  Outboxes outboxes();
 
   // Sending.
 
@@ -51,55 +48,24 @@ public interface Store extends TrustStore, AutoCloseable {
 
   /**
    * Puts each request's drafts in their conversations and their peers' outboxes, in order, unless
-   * one reuses an id or an outbox is full. A draft that repeats an id is answered as it was the
-   * first time, and is not stored again. <b>Durable.</b>
+   * one reuses an id or breaks its {@link MemberRules}. A draft that repeats an id is answered as
+   * it was the first time, and is not stored again. <b>Durable.</b>
    *
-   * @param signed all the drafts in order, each with its peers as splice hints
+   * @param signed all the drafts in order
    */
-  List<Sent> send(List<List<Draft>> requests, SignedBatch signed);
-
-  /**
-   * Puts valid bundles, which each fit a frame, in every one of the outboxes, or in none if one is
-   * full. <b>Durable.</b>
-   */
-  void forward(List<Bundle> bundles, List<String> to);
-
-  // Outboxes.
-
-  /**
-   * A batch in an outbox.
-   *
-   * @param ownKey the key that signed it, if it was sent from here; null if it is forwarded
-   */
-  record Queued(BatchId id, String origin, ByteString bundle, @Nullable KeyId ownKey) {}
-
-  /**
-   * Decides where a new link goes on, from the last batch that the peer says it has stored. What
-   * follows that place counts as unacknowledged again, and so does all from the first batch that a
-   * {@code stale} key signed. <b>Durable.</b>
-   */
-  Resumption resume(String peer, BatchId stored, Collection<KeyId> stale);
-
-  /** Returns the next batches: at least one if there is any, and about a megabyte at most. */
-  List<Queued> queued(String peer, long after);
-
-  /**
-   * Puts bundles in the place of the next batches, which hold the same messages under another key.
-   * <b>Durable</b>, so that the peer never names a batch that a crash could take back.
-   */
-  void replace(String peer, long after, List<Cutter> signedAgain);
-
-  /** Notes that the peer has stored all up to a position. <b>Not synced.</b> */
-  void acknowledge(String peer, long position);
-
-  /** Returns the origins whose messages have ever been forwarded to a peer. */
-  List<String> forwardedOrigins(String peer);
+  List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing);
 
   // Inboxes.
 
-  /** A bundle that a link has brought, and the indexes of the messages to keep. */
+  /** A batch that a link has brought, and the indexes of the messages to keep. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Received(Cutter bundle, int[] indexes) {}
+  record Received(ByteString id, Cutter bundle, int[] indexes) {}
+
+  /** So many messages of a batch that were not kept. */
+  record Declined(Frame.Refusal refusal, int messages) {}
+
+  /** All that a peer's inbox holds, and how many of those messages are set aside. */
+  record InboxTotals(long messages, long bytes, long setAside) {}
 
   /** A piece in an inbox, whose ids count up in the order of arrival. */
   record Waiting(long id, long arrival, KeyId key, Piece piece, ByteString rootSignature) {}
@@ -122,8 +88,23 @@ public interface Store extends TrustStore, AutoCloseable {
   /** Messages that were set aside, and have been dropped unread. */
   record Dropped(String peer, boolean revoked, long messages) {}
 
-  /** Adds to a peer's inbox, with the id of the last batch that this covers. <b>Durable.</b> */
-  void receive(String peer, List<Received> bundles, ByteString lastId);
+  /**
+   * Adds to a peer's inbox, with the id of the last batch that this covers. It declines what no
+   * member has written, and what the peer forwards for an origin that is over its quota.
+   * <b>Durable.</b>
+   */
+  List<Declined> receive(String peer, List<Received> bundles, ByteString lastId, Routing routing);
+
+  /** Returns why nothing more should be read from a peer for now, if so. */
+  Optional<String> lackOfRoomFor(String peer);
+
+  InboxTotals inboxTotals(String peer);
+
+  /**
+   * Adds a listener for peers that have brought something to be relayed. It is called after the
+   * write, and must not block.
+   */
+  void onRelayable(Consumer<Set<String>> listener);
 
   /**
    * Returns the id that {@link #receive} last stored, or no bytes. To name it to the peer is to
@@ -134,11 +115,11 @@ public interface Store extends TrustStore, AutoCloseable {
   /** Returns the peers whose inboxes hold anything. */
   List<String> peersWithInbox();
 
-  /** Returns the peers from which a conversation has pieces waiting. */
-  List<String> peersWaitingIn(String conversation);
+  /** Returns the peers from which a selection has pieces waiting. */
+  List<String> peersWaitingIn(Selection selection);
 
-  /** Returns a peer's oldest waiting pieces of one conversation, up to about so many messages. */
-  List<Waiting> waitingIn(String conversation, String peer, int messages);
+  /** Returns a peer's oldest waiting pieces of a selection, up to about so many messages. */
+  List<Waiting> waitingIn(Selection selection, String peer, int messages);
 
   /** Returns a peer's oldest waiting pieces, up to an id and about so many messages. */
   List<Waiting> waitingThrough(long id, String peer, int messages);
@@ -153,11 +134,12 @@ public interface Store extends TrustStore, AutoCloseable {
   List<Bundle> splicedAfter(long arrival, int limit);
 
   /**
-   * Moves pieces out of an inbox, and returns how many messages that has published. <b>Durable.</b>
+   * Moves pieces out of an inbox, and returns how many messages that has published. A relay puts
+   * those in the other members' outboxes in the same step. <b>Durable.</b>
    *
    * @param isNews whether their conversations have news again, as they had when the pieces came
    */
-  int settle(List<Judged> pieces, boolean isNews);
+  int settle(String peer, List<Judged> pieces, boolean isNews, Routing routing);
 
   /**
    * Sets aside what a peer has sent, from the first piece that its revoked key signed. The peer
@@ -177,52 +159,13 @@ public interface Store extends TrustStore, AutoCloseable {
    */
   Optional<Dropped> dropExcess(String peer);
 
-  // Conversations.
-
-  /**
-   * Where a read starts; with no cursor, at the oldest that is kept.
-   *
-   * @param mustBeKept whether to throw {@code CURSOR_EXPIRED} if retention has passed the cursor,
-   *     or this store did not issue it. Otherwise the read starts at what is left
-   */
-  record Start(Optional<Cursor> after, boolean mustBeKept) {}
-
-  /** A published piece, whose messages have consecutive positions up to {@code last}. */
-  record Run(Cursor last, Piece piece, ByteString rootSignature) {}
-
-  /** The runs that hold a page. The first may begin before the start. */
-  record Runs(Cursor start, List<Run> runs) {}
-
-  /** Returns the runs that hold the next {@code limit} messages, or fewer if they are large. */
-  Runs read(String conversation, Start start, int limit);
-
-  /** Counts the messages that {@link #read} would find, and stops once there are {@code enough}. */
-  int count(String conversation, Start start, int enough);
-
-  /** Returns the cursor that the newest {@code count} messages follow. */
-  Cursor beforeLast(String conversation, int count);
-
-  /** Returns the first of these names that a conversation has. */
-  Optional<String> firstExisting(Collection<String> names);
-
-  /** Returns the conversations under a prefix to which anything has come, verified or not. */
-  ConversationList news(String prefix, Optional<Cursor> after, int limit);
-
-  /** Returns the cursor that the news of the latest {@code count} under a prefix follows. */
-  Cursor beforeLastNews(String prefix, int count);
-
   // The whole.
 
   /**
-   * Adds a listener for conversations that may have news. It is called after the write, and must
-   * not block.
+   * Has {@link #maintain} drop what an origin has written so far, and what is in its inbox.
+   * <b>Durable.</b>
    */
-  void onNews(Consumer<Set<String>> listener);
-
-  /** Adds one for peers whose outboxes may have grown. */
-  void onQueued(Consumer<Set<String>> listener);
-
-  PeerStatus.Backlog backlog(String peer);
+  void purge(String origin);
 
   /** Returns why nothing new should be stored. Publishing and reading go on. It never blocks. */
   Optional<String> trouble();
@@ -242,10 +185,11 @@ public interface Store extends TrustStore, AutoCloseable {
   long freeBytes();
 
   /**
-   * Looks at the disk, tries a failing store again, and drops a part of what has expired. Returns
-   * whether more should follow at once. For one thread. What it drops is <b>durably</b> gone.
+   * Looks at the disk, tries a failing store again, gives up the outboxes of origins that are no
+   * longer peers, and drops a part of what has expired. Returns whether more should follow at once.
+   * For one thread. What it drops is <b>durably</b> gone.
    */
-  boolean maintain(Consumer<Dropped> onDrop);
+  boolean maintain(Supplier<? extends Routing> routing, Consumer<Dropped> onDrop);
 
   @Override
   PeerList peers();

@@ -2,18 +2,24 @@ package org.splicesig.federation.internal.store;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * How much a store may hold, and for how long.
  *
- * @param outboxBytes for each peer, as is {@code inboxBytes}
+ * @param peerBytes for each origin's messages; if empty, as much as is still free
+ * @param inboxBytes for each peer
  * @param retain how long bodies stay; empty for ever
- * @param resend how long a batch stays in an outbox once it is acknowledged
+ * @param resend how long a message stays in the outboxes once it is acknowledged
  */
 public record StoreLimits(
-    long outboxBytes,
+    OptionalLong peerBytes,
     long inboxBytes,
     long storeBytes,
     long minFreeBytes,
     Optional<Duration> retain,
-    Duration resend) {}
+    Duration resend) {
+  public StoreLimits {
+    inboxBytes = Math.min(inboxBytes, storeBytes / 2);
+  }
+}

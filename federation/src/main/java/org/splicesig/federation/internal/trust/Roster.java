@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.FederationException;
@@ -22,7 +23,7 @@ import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
 
 /** The peers, and every origin's keys, at one instant. Immutable. */
-public final class Roster {
+public final class Roster implements Routing {
   /** A key under which a message gets a verdict other than {@code unknown-key}. */
   private record Known(String origin, KeyId key, boolean revoked) {}
 
@@ -76,6 +77,7 @@ public final class Roster {
             .toList();
   }
 
+  @Override
   public String origin() {
     return origin;
   }
@@ -96,6 +98,27 @@ public final class Roster {
   public Optional<Peer> peer(String name) {
     return Optional.ofNullable(name.equals(origin) ? null : lineages.get(name))
         .map(KeyLineage::peer);
+  }
+
+  @Override
+  public boolean isPeer(String name) {
+    return peer(name).isPresent();
+  }
+
+  @Override
+  public boolean shares(String name, String conversation) {
+    return peer(name).filter(peer -> peer.shares(conversation)).isPresent();
+  }
+
+  @Override
+  public boolean hasUrl(String name) {
+    return peer(name).map(Peer::url).isPresent();
+  }
+
+  /** Returns whether what a key has signed is valid. */
+  public boolean trusts(String name, KeyId key) {
+    KeyLineage.Standing standing = standing(name, key);
+    return standing == KeyLineage.Standing.TRUSTED || standing == KeyLineage.Standing.RETIRED;
   }
 
   /** Returns the endorsements and revocations of an origin; for a stranger, none. */

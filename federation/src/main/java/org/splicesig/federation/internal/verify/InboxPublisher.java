@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
@@ -55,14 +56,12 @@ public final class InboxPublisher {
     return rounds.computeIfAbsent(peer, newRounds);
   }
 
-  /**
-   * Gives a round of about so many messages to each peer that has some of a conversation waiting.
-   */
-  public Progress forReader(String conversation, int messages) {
+  /** Gives a round of about so many messages to each peer that has some of a selection waiting. */
+  public Progress forReader(Selection selection, int messages) {
     Progress all = Progress.NONE;
-    for (String peer : store.peersWaitingIn(conversation)) {
+    for (String peer : store.peersWaitingIn(selection)) {
       if (!activities.of(peer).isCutOff()) {
-        Supplier<List<Store.Waiting>> page = () -> store.waitingIn(conversation, peer, messages);
+        Supplier<List<Store.Waiting>> page = () -> store.waitingIn(selection, peer, messages);
         all = all.plus(of(peer).round(/* readerWaits= */ true, page));
       }
     }

@@ -76,7 +76,9 @@ public final class InboxSweeper {
   }
 
   private boolean isDue(String peer, Mark mark, long now) {
-    if (activities.of(peer).isCutOff() || store.backlog(peer).inboxBytes() > inboxBytes / 2) {
+    if (activities.of(peer).isCutOff()
+        || store.inboxTotals(peer).bytes() > inboxBytes / 2
+        || store.lackOfRoomFor(peer).isPresent()) {
       return true;
     }
     if (now - mark.since < verifyAfter.toNanos()) {

@@ -45,7 +45,7 @@ final class SetAsideKeys {
   /** Brings back one transaction's worth of pieces, and returns whether any key was due. */
   boolean release(Roster roster) {
     if (roster.version() != followed) {
-      if (store.backlog(peer).setAside() > 0) {
+      if (store.inboxTotals(peer).setAside() > 0) {
         due.addAll(roster.keysGained(peer, followed));
       }
       followed = roster.version();

@@ -2,25 +2,27 @@ package org.splicesig.federation.internal.wire;
 
 import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * What this implementation puts in a batch's id.
  *
- * @param position how many messages had been queued for the peer, these included
- * @param tag random, so that a sender that was restored or wiped never issues an id again
+ * @param end the place after the batch
+ * @param tag tells this store from any that it was restored from or has replaced
  */
-public record BatchId(long position, long tag) {
-  /** Stands before the first frame. */
-  public static final BatchId NONE = new BatchId(0, 0);
-
-  /** Reads what the receiver names; what this implementation never issued counts as nothing. */
-  public static BatchId parse(ByteString id) {
+public record BatchId(OutboxPlace end, long tag) {
+  /** Reads what a receiver names, if it has this form. */
+  public static Optional<BatchId> parse(ByteString id) {
     ByteBuffer bytes = id.asReadOnlyByteBuffer();
-    return id.size() == 2 * Long.BYTES ? new BatchId(bytes.getLong(), bytes.getLong()) : NONE;
+    return id.size() == 3 * Long.BYTES
+        ? Optional.of(
+            new BatchId(new OutboxPlace(bytes.getLong(), bytes.getLong()), bytes.getLong()))
+        : Optional.empty();
   }
 
   public ByteString bytes() {
+    var bytes = ByteBuffer.allocate(3 * Long.BYTES);
     return ByteString.copyFrom(
-        ByteBuffer.allocate(2 * Long.BYTES).putLong(position).putLong(tag).array());
+        bytes.putLong(end.through()).putLong(end.within()).putLong(tag).array());
   }
 }

@@ -109,15 +109,24 @@ final class Fields {
     }
   }
 
-  List<Fields> repeated(int number, String name, int max) throws MalformedException {
-    List<Fields> all = new ArrayList<>();
+  List<ByteString> all(int number) {
+    List<ByteString> all = new ArrayList<>();
     for (Field field : fields) {
       if (field.number == number && field.bytes != null) {
-        if (all.size() == max) {
-          throw new MalformedException("there are more than " + max + " " + name);
-        }
-        all.add(of(field.bytes));
+        all.add(field.bytes);
       }
+    }
+    return all;
+  }
+
+  List<Fields> repeated(int number, String name, int max) throws MalformedException {
+    List<ByteString> entries = all(number);
+    if (entries.size() > max) {
+      throw new MalformedException("there are more than " + max + " " + name);
+    }
+    List<Fields> all = new ArrayList<>();
+    for (ByteString entry : entries) {
+      all.add(of(entry));
     }
     return all;
   }

@@ -2,6 +2,7 @@ package org.splicesig.federation.internal.wire;
 
 import com.google.protobuf.ByteString;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.SignedMessage;
 
@@ -13,6 +14,9 @@ public sealed interface Frame {
   int MAX_ID_BYTES = 64;
   int MAX_KEY_IDS = 2048;
 
+  /** In all of one acknowledgement. */
+  int MAX_REFUSED_NAMES = 2 * Bundles.MAX_MESSAGES;
+
   record Hello(long version, String dialler, String dialled, ByteString nonce) implements Frame {}
 
   record Challenge(ByteString nonce) implements Frame {}
@@ -23,7 +27,12 @@ public sealed interface Frame {
   /** Its bundle is decoded apart, so that one which is malformed does not block the link. */
   record Batch(ByteString id, ByteString bundle) implements Frame {}
 
-  record Ack(ByteString id, long refused, String reason) implements Frame {}
+  /** Its {@code refusals} are null if the receiver does not say which messages it refuses. */
+  record Ack(ByteString id, long refused, String reason, @Nullable List<Refusal> refusals)
+      implements Frame {}
+
+  /** A batch's messages in some conversations, or with none named all of them, were not kept. */
+  record Refusal(ByteString id, String reason, List<String> conversations) {}
 
   /** An origin's key document. Its statements prove themselves, whoever passes them on. */
   record Keys(String origin, List<SignedMessage> endorsements, List<SignedMessage> revocations)

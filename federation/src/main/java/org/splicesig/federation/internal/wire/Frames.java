@@ -5,6 +5,7 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.splicesig.KeyId;
@@ -41,6 +42,12 @@ public final class Frames {
             out.writeBytes(1, ack.id());
             out.writeUInt64(2, ack.refused());
             out.writeString(3, ack.reason());
+            if (ack.refusals() != null) {
+              out.writeBool(4, true);
+              for (Frame.Refusal refusal : ack.refusals()) {
+                out.writeBytes(5, Fields.write(fields -> write(refusal, fields)));
+              }
+            }
           });
     } else if (frame instanceof Frame.Hello hello) {
       return wrap(
@@ -92,6 +99,14 @@ public final class Frames {
     }
   }
 
+  private static void write(Frame.Refusal refusal, CodedOutputStream out) throws IOException {
+    out.writeBytes(1, refusal.id());
+    out.writeString(2, refusal.reason());
+    for (String conversation : refusal.conversations()) {
+      out.writeString(3, conversation);
+    }
+  }
+
   private static ByteString statement(SignedMessage signed) {
     return Fields.write(
         out -> {
@@ -111,12 +126,36 @@ public final class Frames {
           new Frame.Proof(
               body.bytes(1), keys(Fields.of(body.bytes(2))), id(body, 3, 0), keyIds(body));
       case BATCH -> new Frame.Batch(id(body, 1, 1), body.bytes(2));
-      case ACK -> new Frame.Ack(id(body, 1, 1), Math.max(0, body.varint(2)), reason(body.bytes(3)));
+      case ACK -> ack(body);
       case KEYS -> keys(body);
       case GAP -> new Frame.Gap();
       case GOODBYE -> new Frame.Goodbye(reason(body.bytes(1)));
       default -> new Frame.Unknown();
     };
+  }
+
+  private static Frame.Ack ack(Fields body) throws MalformedException {
+    List<Frame.Refusal> refusals = new ArrayList<>();
+    int names = 0;
+    for (ByteString bytes : body.all(5)) {
+      Fields refusal = Fields.of(bytes);
+      List<ByteString> conversations = refusal.all(3);
+      names += conversations.size();
+      if (names > Frame.MAX_REFUSED_NAMES) {
+        throw new MalformedException(
+            "more than " + Frame.MAX_REFUSED_NAMES + " conversations are refused");
+      }
+      refusals.add(
+          new Frame.Refusal(
+              id(refusal, 1, 1),
+              reason(refusal.bytes(2)),
+              conversations.stream().map(ByteString::toStringUtf8).toList()));
+    }
+    return new Frame.Ack(
+        id(body, 1, 1),
+        Math.max(0, body.varint(2)),
+        reason(body.bytes(3)),
+        body.varint(4) == 0 ? null : refusals);
   }
 
   private static List<KeyId> keyIds(Fields proof) throws MalformedException {

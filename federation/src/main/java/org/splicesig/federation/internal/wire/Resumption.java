@@ -1,24 +1,27 @@
 package org.splicesig.federation.internal.wire;
 
+import com.google.common.collect.Comparators;
+
 /**
  * Where a sender goes on.
  *
- * @param after the position after which it sends
- * @param gap whether the receiver lacks frames that the sender no longer has
+ * @param gap whether the receiver lacks batches that the sender no longer has
  */
-public record Resumption(long after, boolean gap) {
+public record Resumption(OutboxPlace after, boolean gap) {
   /**
-   * Decides from the last frame that the receiver stored. If that is not one of the sender's, one
-   * side has been restored, and all that is kept goes again: the receiver drops duplicates.
+   * Decides from the last batch that the receiver has stored, when that is not the last that it is
+   * known to have acknowledged. What was not acknowledged goes again, since only the lost answer
+   * could have said what was refused. If the batch is not one of the sender's, one side has been
+   * restored, and all that is kept goes again. Either way the receiver drops the duplicates.
    *
-   * @param kept whether the outbox holds {@code named}, tag and all
-   * @param dropped the newest frame that the outbox no longer holds
+   * @param issued whether this store made an id with the place {@code named}
+   * @param dropped the end of the newest batch that the outbox no longer holds
    */
-  public static Resumption of(BatchId named, boolean kept, BatchId dropped) {
-    if (kept || named.equals(dropped)) {
-      return new Resumption(named.position(), /* gap= */ false);
+  public static Resumption of(
+      OutboxPlace named, boolean issued, OutboxPlace acknowledged, OutboxPlace dropped) {
+    if (issued && named.compareTo(dropped) >= 0) {
+      return new Resumption(Comparators.min(named, acknowledged), /* gap= */ false);
     }
-    return new Resumption(
-        dropped.position(), dropped.position() > 0 && named.position() <= dropped.position());
+    return new Resumption(dropped, dropped.through() > 0 && named.compareTo(dropped) <= 0);
   }
 }

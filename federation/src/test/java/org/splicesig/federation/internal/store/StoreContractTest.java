@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +34,7 @@ import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.Outgoing;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedBatch;
@@ -42,11 +47,13 @@ import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.internal.wire.Resumption;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.model.PeerStatus;
+import org.splicesig.federation.model.History;
+import org.splicesig.federation.model.MemberChange;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
@@ -55,12 +62,39 @@ import org.splicesig.splice.SplicedSigner;
 /** What every {@link Store} promises. A database's own test extends it. */
 public abstract class StoreContractTest {
   protected static final SigningKey KEY = SigningKey.generate(Algorithm.ED25519);
-  protected static final Store.Start OLDEST = new Store.Start(Optional.empty(), false);
+  protected static final Conversations.Start OLDEST =
+      new Conversations.Start(Optional.empty(), false);
   private static final ByteString ID = ByteString.copyFromUtf8("id");
 
   protected Instant now = Instant.parse("2026-01-01T00:00:00Z");
   protected StoreLimits limits = limits(1 << 20, Optional.empty());
   protected Store store;
+
+  /** The origins that are peers of this node, "a". */
+  protected final Set<String> peers = Sets.newHashSet("b", "c", "d");
+
+  protected final Routing routing =
+      new Routing() {
+        @Override
+        public String origin() {
+          return "a";
+        }
+
+        @Override
+        public boolean isPeer(String origin) {
+          return peers.contains(origin);
+        }
+
+        @Override
+        public boolean shares(String origin, String conversation) {
+          return isPeer(origin);
+        }
+
+        @Override
+        public boolean hasUrl(String origin) {
+          return isPeer(origin);
+        }
+      };
 
   /** Opens the one store of this test, with {@link #limits} and the time {@link #now}. */
   protected abstract Store open() throws IOException;
@@ -71,8 +105,9 @@ public abstract class StoreContractTest {
   /** Returns a store that is a copy of this one as it stands. */
   protected abstract Callable<Store> backUp() throws IOException;
 
-  protected static StoreLimits limits(long boxBytes, Optional<Duration> retain) {
-    return new StoreLimits(boxBytes, boxBytes, Long.MAX_VALUE, 0, retain, Duration.ofDays(7));
+  protected static StoreLimits limits(long inboxBytes, Optional<Duration> retain) {
+    return new StoreLimits(
+        OptionalLong.empty(), inboxBytes, Long.MAX_VALUE, 0, retain, Duration.ofDays(7));
   }
 
   @BeforeEach
@@ -91,7 +126,7 @@ public abstract class StoreContractTest {
   }
 
   protected static Draft draft(String conversation, String text, String... to) {
-    return Draft.of(Message.of(text.getBytes(UTF_8), conversation), to);
+    return new Draft(Message.of(text.getBytes(UTF_8), conversation), List.of(to), null);
   }
 
   protected static SignedBatch sign(String origin, List<Draft> drafts) {
@@ -104,7 +139,7 @@ public abstract class StoreContractTest {
   }
 
   protected Store.Sent send(Draft... drafts) {
-    return store.send(List.of(List.of(drafts)), sign("a", List.of(drafts))).get(0);
+    return store.send(List.of(List.of(drafts)), sign("a", List.of(drafts)), routing).get(0);
   }
 
   protected Cutter receive(String peer, Draft... drafts) {
@@ -113,7 +148,7 @@ public abstract class StoreContractTest {
 
   protected Cutter receive(String peer, Cutter bundle) {
     int[] all = IntStream.range(0, bundle.messages().size()).toArray();
-    store.receive(peer, List.of(new Store.Received(bundle, all)), ID);
+    store.receive(peer, List.of(new Store.Received(ID, bundle, all)), ID, routing);
     return bundle;
   }
 
@@ -125,13 +160,14 @@ public abstract class StoreContractTest {
       judged.add(
           new Store.Judged(piece.id(), outcome, outcome == Store.Outcome.VALID ? evidence : null));
     }
-    return store.settle(judged, /* isNews= */ true);
+    return store.settle(peer, judged, /* isNews= */ true, routing);
   }
 
   /** Reads a conversation, each of whose runs must be valid alone. */
   protected List<String> texts(String conversation) throws MalformedException {
     List<String> texts = new ArrayList<>();
-    for (Store.Run run : store.read(conversation, OLDEST, 1000).runs()) {
+    for (Conversations.Run run :
+        store.conversations().read(Selection.of(conversation), OLDEST, 1000).runs()) {
       Bundle bundle = run.piece().under(run.rootSignature());
       Verifier verifier = Verifier.of(TrustedKeys.of(bundle.origin(), KEY.verifyingKey()));
       assertThat(verifier.verify(bundle).name()).isEqualTo("valid");
@@ -141,7 +177,7 @@ public abstract class StoreContractTest {
   }
 
   protected void maintain() {
-    while (store.maintain(dropped -> {})) {
+    while (store.maintain(() -> routing, dropped -> {})) {
       // Each call does a part.
     }
   }
@@ -151,6 +187,33 @@ public abstract class StoreContractTest {
         .isInstanceOfSatisfying(
             FederationException.class, e -> assertThat(e.reason()).isEqualTo(reason))
         .hasNoCause();
+  }
+
+  private Outboxes.Page outbox(String peer) {
+    return store.outboxes().next(peer, OutboxPlace.START, /* singly= */ false);
+  }
+
+  /** Returns all that is kept for a peer, acknowledged or not. */
+  private List<String> owed(String peer) throws MalformedException {
+    List<String> texts = new ArrayList<>();
+    for (Outboxes.Queued each : outbox(peer).queued()) {
+      for (Message message :
+          Bundles.decode(each.bundle()).messages().subList(each.from(), each.to())) {
+        texts.add(new String(message.bytes().orElseThrow(), UTF_8));
+      }
+    }
+    return texts;
+  }
+
+  private void acknowledgeAll(String peer) {
+    store.outboxes().acknowledge(peer, outbox(peer).end(), ID, List.of());
+  }
+
+  private Map<String, String> receipts(Store.Sent sent, int index) {
+    SignedMessage message = ((Store.Accepted) sent).messages().get(index);
+    return Maps.transformValues(
+        store.outboxes().receipts(message.message().context(), message.id()).orElseThrow(),
+        receipt -> (receipt.state() + " " + receipt.reason()).strip());
   }
 
   private static FederationException.Reason refusal(Store.Sent sent) {
@@ -164,10 +227,10 @@ public abstract class StoreContractTest {
 
     assertThat(texts("r")).containsExactly("1", "3");
     assertThat(texts("s\0")).containsExactly("2");
-    assertThat(store.backlog("b").outboxMessages()).isEqualTo(2);
-    assertThat(Bundles.decode(store.queued("c", 0).get(0).bundle()).messages())
-        .containsExactly(draft("r", "1").message());
-    assertThat(store.news("s", Optional.empty(), 10).names()).containsExactly("s\0");
+    assertThat(store.outboxes().totals("b").messages()).isEqualTo(2);
+    assertThat(owed("c")).containsExactly("1");
+    assertThat(store.conversations().news("s", Optional.empty(), 10).names())
+        .containsExactly("s\0");
   }
 
   @Test
@@ -180,67 +243,158 @@ public abstract class StoreContractTest {
     assertThat(refusal(send(draft("r", "new", "b"), draft("r", "once", "c").withId("7"))))
         .isEqualTo(FederationException.Reason.ID_REUSED);
     assertThat(texts("r")).containsExactly("once");
-    assertThat(store.backlog("b").outboxMessages()).isEqualTo(1);
+    assertThat(store.outboxes().totals("b").messages()).isEqualTo(1);
   }
 
   @Test
-  void aFullOutboxRefusesUntilItIsAcknowledged() throws Exception {
-    limits = limits(1024, Optional.empty());
-    reopen();
-    send(draft("r", "x".repeat(2000), "b"));
+  void eachPeerGetsAConversationInOrderWhoeverElseEachMessageIsFor() throws Exception {
+    send(
+        draft("r", "1", "b"),
+        draft("s", "x", "b", "c"),
+        draft("r", "2", "b", "c"),
+        draft("r", "3", "b"),
+        draft("r", "4", "c"));
     Bundle other = sign("c", List.of(draft("r", "forwarded"))).bundles().get(0);
+    store.outboxes().forward(List.of(other), List.of("b"), routing);
 
-    assertThat(refusal(send(draft("r", "y", "b", "c"))))
-        .isEqualTo(FederationException.Reason.OUTBOX_FULL);
-    assertFails(
-        () -> store.forward(List.of(other), List.of("c", "b")),
-        FederationException.Reason.OUTBOX_FULL);
-    assertThat(store.backlog("c").outboxMessages()).isZero();
-
-    store.acknowledge("b", 1);
-    store.forward(List.of(other), List.of("b"));
-    assertThat(store.queued("b", 1)).singleElement().matches(it -> it.ownKey() == null);
-    assertThat(store.forwardedOrigins("b")).containsExactly("c");
+    assertThat(texts("r")).containsExactly("1", "2", "3", "4");
+    assertThat(owed("b")).containsExactly("1", "x", "2", "3", "forwarded");
+    assertThat(owed("c")).containsExactly("x", "2", "4");
   }
 
   @Test
-  void aLinkResumesAfterTheBatchThatThePeerNames() {
+  void aLinkResumesAtWhatWasAcknowledgedOrAtAnEarlierBatchThatThePeerNames() {
     Stream.of("1", "2", "3").forEach(text -> send(draft("r", text, "b")));
-    BatchId second = store.queued("b", 0).get(1).id();
+    Outboxes outboxes = store.outboxes();
+    List<BatchId> ids = Lists.transform(outbox("b").queued(), Outboxes.Queued::end);
+    BatchId second = ids.get(1);
+    outboxes.acknowledge("b", second.end(), second.bytes(), List.of());
 
-    assertThat(store.resume("b", second, List.of())).isEqualTo(new Resumption(2, false));
-    assertThat(store.backlog("b").outboxMessages()).isEqualTo(1);
-    assertThat(store.resume("b", new BatchId(2, ~second.tag()), List.of()).after()).isZero();
-    assertThat(store.resume("b", second, List.of(KEY.verifyingKey().id())).after()).isZero();
-    assertThat(store.backlog("b").outboxMessages()).isEqualTo(3);
+    assertThat(outboxes.resume("b", ids.get(2).bytes(), Set.of()))
+        .isEqualTo(new Resumption(second.end(), false));
+    assertThat(outboxes.totals("b").messages()).isEqualTo(1);
+    assertThat(outboxes.resume("b", ids.get(0).bytes(), Set.of()).after())
+        .isEqualTo(ids.get(0).end());
+    assertThat(outboxes.totals("b").messages()).isEqualTo(2);
+    ByteString foreign = new BatchId(ids.get(0).end(), ~second.tag()).bytes();
+    assertThat(outboxes.resume("b", foreign, Set.of()))
+        .isEqualTo(new Resumption(OutboxPlace.START, false));
+    assertThat(outboxes.totals("b").messages()).isEqualTo(3);
   }
 
   @Test
-  void aBatchThatIsSignedAgainKeepsItsPlaceAndGetsANewId() {
+  void whatAStaleKeySignedGoesAgainOnceAndUnderNewIds() {
     Stream.of("1", "2").forEach(text -> send(draft("r", text, "b")));
-    List<Store.Queued> before = store.queued("b", 0);
-    Bundle again = sign("a", List.of(draft("r", "1"))).bundles().get(0);
+    Outboxes outboxes = store.outboxes();
+    Set<KeyId> stale = Set.of(KEY.verifyingKey().id());
+    BatchId old = outbox("b").queued().get(1).end();
+    outboxes.acknowledge("b", old.end(), old.bytes(), List.of());
 
-    store.replace("b", 0, List.of(Cutter.ofWellFormed(again)));
+    assertThat(outboxes.resume("b", old.bytes(), stale).after()).isEqualTo(OutboxPlace.START);
+    assertThat(outboxes.resume("b", old.bytes(), stale).after())
+        .as("after a break")
+        .isEqualTo(OutboxPlace.START);
+    BatchId again = outbox("b").queued().get(1).end();
+    outboxes.acknowledge("b", again.end(), again.bytes(), List.of());
 
-    List<Store.Queued> after = store.queued("b", 0);
-    assertThat(after.get(0).bundle()).isEqualTo(Bundles.encode(again));
-    assertThat(after.get(0).id()).isNotEqualTo(before.get(0).id());
-    assertThat(after.get(1)).isEqualTo(before.get(1));
+    assertThat(outboxes.resume("b", again.bytes(), stale).after()).isEqualTo(again.end());
+    assertThat(outboxes.resume("b", old.bytes(), stale).after())
+        .as("after a restore")
+        .isEqualTo(OutboxPlace.START);
   }
 
   @Test
-  void aBatchStaysForItsDaysOnceItIsAcknowledgedAndForEverUntilThen() {
+  void aMessageStaysInTheOutboxForItsDaysOnceItIsAcknowledgedAndForEverUntilThen()
+      throws Exception {
     send(draft("r", "1", "b"));
+    OutboxPlace end = outbox("b").end();
     List<Integer> kept = new ArrayList<>();
+
     for (int days : new int[] {100, 6, 2}) {
       now = now.plus(Duration.ofDays(days));
       maintain();
-      store.acknowledge("b", 1);
-      kept.add(store.queued("b", 0).size());
+      acknowledgeAll("b");
+      kept.add(owed("b").size());
     }
+
     assertThat(kept).containsExactly(1, 1, 0);
-    assertThat(store.resume("b", BatchId.NONE, List.of())).isEqualTo(new Resumption(1, true));
+    assertThat(store.outboxes().resume("b", ByteString.EMPTY, Set.of()))
+        .isEqualTo(new Resumption(end, true));
+  }
+
+  @Test
+  void retentionSparesWhatAPeerIsOwedUntilThatPeerIsRemoved() throws Exception {
+    limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
+    reopen();
+    send(draft("r", "for both", "b", "c"), draft("r", "for b", "b"), draft("s", "history"));
+    store
+        .conversations()
+        .changeMembers("s", MemberChange.NONE.adding(List.of("c"), History.ALL), routing);
+    acknowledgeAll("b");
+    now = now.plus(Duration.ofDays(30));
+    maintain();
+
+    assertThat(texts("r")).isEmpty();
+    assertThat(owed("b")).containsExactly("for both");
+    assertThat(owed("c")).containsExactly("for both", "history");
+    assertThat(store.outboxes().totals("c").messages()).isEqualTo(2);
+
+    peers.remove("c");
+    maintain();
+
+    assertThat(owed("c")).isEmpty();
+    assertThat(store.outboxes().totals("c")).isEqualTo(new Outboxes.Totals(0, 0));
+    assertThat(store.conversations().firstExisting(List.of("r"))).isEmpty();
+  }
+
+  @Test
+  void aReceiptFollowsEachPeersAnswer() throws Exception {
+    Store.Sent sent = send(draft("r", "1", "b", "c", "d"), draft("s", "2", "b", "c", "d"));
+    assertThat(receipts(sent, 0)).isEqualTo(Map.of("b", "queued", "c", "queued", "d", "queued"));
+
+    acknowledgeAll("b");
+    var refusal = new Outboxes.Refusal(0, Long.MAX_VALUE, List.of("s"), "not here");
+    store.outboxes().acknowledge("c", outbox("c").end(), ID, List.of(refusal));
+    peers.remove("d");
+    maintain();
+    reopen();
+
+    String removed = "refused the peer was removed before it acknowledged the message";
+    assertThat(receipts(sent, 0)).isEqualTo(Map.of("b", "stored", "c", "stored", "d", removed));
+    assertThat(receipts(sent, 1))
+        .isEqualTo(Map.of("b", "stored", "c", "refused not here", "d", removed));
+    MessageId first = ((Store.Accepted) sent).messages().get(0).id();
+    assertThat(store.outboxes().receipts("s", first)).isEmpty();
+  }
+
+  @Test
+  void aPeerAtItsQuotaIsNotReadUntilItIsPurgedAndOthersGoOn() throws Exception {
+    limits =
+        new StoreLimits(
+            OptionalLong.of(4096),
+            1 << 20,
+            Long.MAX_VALUE,
+            0,
+            Optional.empty(),
+            Duration.ofDays(7));
+    reopen();
+    send(draft("r", "own"));
+    receive("b", draft("r", "x".repeat(5000)));
+    settle("b", Store.Outcome.VALID);
+    receive("b", draft("r", "not yet verified"));
+    receive("c", draft("r", "forwarded for b"));
+
+    assertThat(store.lackOfRoomFor("b")).contains("its messages have reached their quota");
+    assertThat(store.lackOfRoomFor("c")).isEmpty();
+    assertThat(store.peersWithInbox()).containsExactly("b");
+
+    store.purge("b");
+    reopen();
+    maintain();
+
+    assertThat(texts("r")).containsExactly("own");
+    assertThat(store.peersWithInbox()).isEmpty();
+    assertThat(store.lackOfRoomFor("b")).isEmpty();
   }
 
   @Test
@@ -249,8 +403,8 @@ public abstract class StoreContractTest {
     reopen();
 
     assertThat(store.lastReceived("b")).isEqualTo(ID);
-    assertThat(store.peersWaitingIn("r")).containsExactly("b");
-    assertThat(store.waitingIn("r", "b", 10))
+    assertThat(store.peersWaitingIn(Selection.of("r"))).containsExactly("b");
+    assertThat(store.waitingIn(Selection.of("r"), "b", 10))
         .singleElement()
         .matches(it -> it.piece().count() == 2);
     assertThat(texts("r")).isEmpty();
@@ -267,46 +421,59 @@ public abstract class StoreContractTest {
   void whatIsSetAsideWaitsAgainOnlyForItsOwnKey() throws Exception {
     receive("b", draft("r", "1"));
     settle("b", Store.Outcome.UNKNOWN_KEY);
-    assertThat(store.backlog("b").setAside()).isEqualTo(1);
+    assertThat(store.inboxTotals("b").setAside()).isEqualTo(1);
     assertThat(store.newestWaiting("b")).isZero();
 
     assertThat(store.release("b", List.of(new KeyId(7), KEY.verifyingKey().id()))).isEqualTo(1);
 
     assertThat(settle("b", Store.Outcome.VALID)).isEqualTo(1);
-    assertThat(store.backlog("b")).isEqualTo(new PeerStatus.Backlog(0, 0, 0, 0, 0));
+    assertThat(store.inboxTotals("b")).isEqualTo(new Store.InboxTotals(0, 0, 0));
   }
 
   @Test
   void aCursorIsRefusedOnceRetentionHasPassedItUnlessTheReaderNeverSawIt() throws Exception {
     limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
     reopen();
-    Optional<Cursor> start = Optional.of(store.read("r", OLDEST, 1).start());
+    Optional<Cursor> start =
+        Optional.of(store.conversations().read(Selection.of("r"), OLDEST, 1).start());
     send(draft("r", "old"));
     now = now.plus(Duration.ofDays(2));
     maintain();
     send(draft("r", "new"));
 
     assertFails(
-        () -> store.read("r", new Store.Start(start, true), 1),
+        () ->
+            store.conversations().read(Selection.of("r"), new Conversations.Start(start, true), 1),
         FederationException.Reason.CURSOR_EXPIRED);
-    assertThat(store.count("r", new Store.Start(start, false), 10)).isEqualTo(1);
+    assertThat(
+            store
+                .conversations()
+                .count(Selection.of("r"), new Conversations.Start(start, false), 10))
+        .isEqualTo(1);
     assertThat(texts("r")).containsExactly("new");
   }
 
   @Test
   void aRestoredStoreRefusesTheCursorsThatItNeverIssued() throws Exception {
     send(draft("r", "1"));
-    Cursor kept = store.beforeLast("r", 0);
+    Cursor kept = store.conversations().beforeLast(Selection.of("r"), 0);
     Callable<Store> backup = backUp();
     send(draft("r", "lost"));
-    Cursor lost = store.beforeLast("r", 0);
+    Cursor lost = store.conversations().beforeLast(Selection.of("r"), 0);
     store.close();
     store = backup.call();
     send(draft("r", "2"), draft("r", "3"));
 
-    assertThat(store.count("r", new Store.Start(Optional.of(kept), true), 10)).isEqualTo(2);
+    assertThat(
+            store
+                .conversations()
+                .count(Selection.of("r"), new Conversations.Start(Optional.of(kept), true), 10))
+        .isEqualTo(2);
     assertFails(
-        () -> store.count("r", new Store.Start(Optional.of(lost), true), 10),
+        () ->
+            store
+                .conversations()
+                .count(Selection.of("r"), new Conversations.Start(Optional.of(lost), true), 10),
         FederationException.Reason.CURSOR_EXPIRED);
   }
 
@@ -314,13 +481,13 @@ public abstract class StoreContractTest {
   @ValueSource(booleans = {true, false})
   void aWriteThatFailsIsWholeOrAbsentAndItsRepeatCountsOnce(boolean saved) throws Exception {
     List<Set<String>> told = new ArrayList<>();
-    store.onNews(told::add);
+    store.conversations().onNews(told::add);
     Draft draft = draft("r", "1", "b").withId("1");
     failNextCommit(saved);
 
     assertFails(() -> send(draft), FederationException.Reason.STORE_FAILING);
     assertThat(texts("r")).hasSize(saved ? 1 : 0);
-    assertThat(store.backlog("b").outboxMessages()).isEqualTo(saved ? 1 : 0);
+    assertThat(store.outboxes().totals("b").messages()).isEqualTo(saved ? 1 : 0);
     assertThat(told).containsExactly(Set.of("r"));
     assertThat(store.trouble()).isPresent();
 
@@ -370,7 +537,10 @@ public abstract class StoreContractTest {
     List<Integer> seen = new ArrayList<>();
     store.changeKeys(
         ring -> {
-          seen.add(CompletableFuture.supplyAsync(() -> store.count("r", OLDEST, 10)).join());
+          seen.add(
+              CompletableFuture.supplyAsync(
+                      () -> store.conversations().count(Selection.of("r"), OLDEST, 10))
+                  .join());
           return ring;
         });
     assertThat(seen).containsExactly(1);
@@ -379,7 +549,7 @@ public abstract class StoreContractTest {
   @Test
   void aClosedStoreRefuses() {
     store.close();
-    assertFails(() -> store.backlog("b"), FederationException.Reason.CLOSED);
-    assertFails(() -> store.acknowledge("b", 1), FederationException.Reason.CLOSED);
+    assertFails(() -> store.inboxTotals("b"), FederationException.Reason.CLOSED);
+    assertFails(() -> acknowledgeAll("b"), FederationException.Reason.CLOSED);
   }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.splicesig.SignQueue;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
 import org.splicesig.federation.internal.store.jdbc.JdbcStore;
@@ -69,7 +71,8 @@ class PeerRoundsTest {
     KeyRing ring = new KeyRing(List.of()).withCurrent(key.verifyingKey());
     var trust =
         new LiveTrust("a.example", proxy(TrustStore.class, (self, method, none) -> peers), ring);
-    var limits = new StoreLimits(1 << 20, 1 << 20, 1 << 30, 0, Optional.empty(), Duration.ZERO);
+    var limits =
+        new StoreLimits(OptionalLong.empty(), 1 << 20, 1 << 30, 0, Optional.empty(), Duration.ZERO);
     store =
         new JdbcStore(
             SqliteFiles.open(dir.resolve("store.db")),
@@ -82,8 +85,9 @@ class PeerRoundsTest {
     try (SignQueue queue = MerkleSigner.builder(PEER, key).start()) {
       var signed = queue.submitAll(List.of(Outgoing.of(Message.of("hi".getBytes(UTF_8), "room"))));
       Cutter bundle = Cutter.ofWellFormed(signed.toCompletableFuture().join().bundles().get(0));
+      ByteString id = ByteString.copyFromUtf8("id");
       store.receive(
-          PEER, List.of(new Store.Received(bundle, new int[] {0})), ByteString.copyFromUtf8("id"));
+          PEER, List.of(new Store.Received(id, bundle, new int[] {0})), id, trust.roster());
     }
   }
 
@@ -94,7 +98,7 @@ class PeerRoundsTest {
   }
 
   private long publishAll() {
-    while (publisher.of(PEER).tidy() || publisher.forReader("room", 9).worked()) {
+    while (publisher.of(PEER).tidy() || publisher.forReader(Selection.of("room"), 9).worked()) {
       // Each round settles pieces, or brings some back.
     }
     return publisher.published();
@@ -110,7 +114,7 @@ class PeerRoundsTest {
   void whatAKeyKeepsFailingOnIsSetAsideAndTriedAgain() {
     failures = Integer.MAX_VALUE;
     assertThat(publishAll()).isZero();
-    assertThat(store.backlog(PEER).setAside()).isOne();
+    assertThat(store.inboxTotals(PEER).setAside()).isOne();
 
     failures = 0;
     assertThat(publishAll()).isZero();

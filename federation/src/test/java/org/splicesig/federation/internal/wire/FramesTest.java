@@ -56,7 +56,10 @@ class FramesTest {
               batch{id:'i' bundle{origin:'a.example' messages{data:'in '} messages{conversation:'r' data:'in r'}
                 messages{data:'in r'} messages{conversation:'' data:'in '} signature:'\\11'}}
               """,
-          new Frame.Ack(bytes("i"), 3, "why"),
+          new Frame.Ack(
+              bytes("i"), 3, "why", List.of(new Frame.Refusal(bytes("h"), "no", List.of("r", "")))),
+          "ack{id:'i' refused:3 reason:'why' itemized:true refusals{id:'h' reason:'no' conversations:['r','']}}",
+          new Frame.Ack(bytes("i"), 3, "why", null),
           "ack{id:'i' refused:3 reason:'why'}",
           KEYS,
           "keys{%s}".formatted(KEYS_TEXT),

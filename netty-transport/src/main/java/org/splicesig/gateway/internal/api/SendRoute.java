@@ -1,5 +1,6 @@
 package org.splicesig.gateway.internal.api;
 
+import org.splicesig.Outgoing;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -101,7 +102,7 @@ final class SendRoute {
     long bytes = 16;
     for (Draft draft : drafts) {
       bytes +=
-          SignatureSizes.maxInJson(rootBytes, draft.to().size())
+          SignatureSizes.maxInJson(rootBytes, draft.to() == null ? Outgoing.MAX_HINTS : draft.to().size())
               + SignatureSizes.maxInJson(draft.message())
               + node.origin().length();
     }

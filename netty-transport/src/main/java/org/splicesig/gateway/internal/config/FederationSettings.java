@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.splicesig.federation.NodeBuilder;
 
 /**
@@ -13,7 +14,8 @@ import org.splicesig.federation.NodeBuilder;
  * @param listen a listener for peers alone, if they do not use the main one
  * @param tls for that listener
  * @param trust the authorities for peers' certificates, if not the system's
- * @param outboxBytes for each peer, as is {@code inboxBytes}
+ * @param peerBytes for each peer's messages, if not a share of the disk
+ * @param inboxBytes for each peer
  * @param retain how long bodies stay; empty for ever
  * @param resend how long an acknowledged frame can be sent again
  * @param verifyAfter how long a message waits for a reader before it is verified anyway
@@ -23,7 +25,7 @@ public record FederationSettings(
     Optional<Config.Tls> tls,
     Optional<Path> trust,
     boolean allowPlainHttp,
-    long outboxBytes,
+    OptionalLong peerBytes,
     long inboxBytes,
     long storeBytes,
     long minFreeBytes,
@@ -41,7 +43,8 @@ public record FederationSettings(
         "key",
         "trust",
         "allow_plain_http",
-        "outbox_bytes",
+        "outbox_bytes", // An outbox takes no room, so this bounds nothing. Stored settings have it.
+        "peer_bytes",
         "inbox_bytes",
         "store_bytes",
         "min_free_bytes",
@@ -60,7 +63,9 @@ public record FederationSettings(
             : mainTls,
         table.path("trust"),
         table.flag("allow_plain_http"),
-        table.integer("outbox_bytes", 1024 * MIB, 1024, MAX_BYTES),
+        table.has("peer_bytes")
+            ? OptionalLong.of(table.integer("peer_bytes", 0, 1024, MAX_BYTES))
+            : OptionalLong.empty(),
         table.integer("inbox_bytes", 1024 * MIB, 1024, MAX_BYTES),
         table.integer("store_bytes", MAX_BYTES, MIB, MAX_BYTES),
         table.integer("min_free_bytes", 64 * MIB, 0, Long.MAX_VALUE),
@@ -77,8 +82,8 @@ public record FederationSettings(
 
   /** Gives a node these bounds and times. */
   public void applyTo(NodeBuilder node) {
-    node.outboxBytes(outboxBytes)
-        .inboxBytes(inboxBytes)
+    peerBytes.ifPresent(node::peerBytes);
+    node.inboxBytes(inboxBytes)
         .storeBytes(storeBytes)
         .minFreeBytes(minFreeBytes)
         .resend(resend)

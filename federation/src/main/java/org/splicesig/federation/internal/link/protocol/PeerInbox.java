@@ -1,9 +1,8 @@
 package org.splicesig.federation.internal.link.protocol;
 
 import com.google.protobuf.ByteString;
-import java.util.List;
+import java.util.Queue;
 import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.model.PeerStatus;
 
 /** One peer's inbox, as its link sees it. */
 public interface PeerInbox {
@@ -23,10 +22,12 @@ public interface PeerInbox {
   boolean hasRoom();
 
   /**
-   * Stores the batches, syncs, and returns what it did not keep. After a failure some first ones
-   * may be stored, with their id.
+   * Stores the first of the batches, as many as make one transaction, syncs, and returns the answer
+   * to them. After a failure they may be stored, with their id.
+   *
+   * @param batches those that are stored are removed from it
    */
-  PeerStatus.Rejections store(List<Frame.Batch> batches);
+  Frame.Ack store(Queue<Frame.Batch> batches);
 
   /** Notes that the peer has passed on a key document that cannot be taken. */
   void refuseKeys(String reason);

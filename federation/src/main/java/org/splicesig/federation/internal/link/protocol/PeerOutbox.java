@@ -2,31 +2,50 @@ package org.splicesig.federation.internal.link.protocol;
 
 import com.google.protobuf.ByteString;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
-import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.internal.wire.Resumption;
 
 /** One peer's outbox, as its link sees it. */
 public interface PeerOutbox {
-  /** A bundle that is on disk. */
-  record StoredBatch(BatchId id, String origin, ByteString bundle) {}
+  /**
+   * A bundle that fits a frame, of messages that are on disk.
+   *
+   * @param end the place after it
+   * @param runs which of the store's runs it has, if this node gives receipts for them
+   */
+  record Batch(
+      ByteString id,
+      OutboxPlace end,
+      String origin,
+      ByteString bundle,
+      int messages,
+      @Nullable Runs runs) {}
+
+  /** The positions of a batch's first and last runs. */
+  record Runs(long first, long last) {}
+
+  /** The next batches, and the place after them. That can move with no batch at all. */
+  record Page(List<Batch> batches, OutboxPlace end) {}
 
   /**
-   * Starts a link. What lies after the answer's position counts as unacknowledged again.
+   * Starts a link. What lies after the answer's place counts as unacknowledged again.
    *
    * @param trusted this node's keys that the peer trusts; empty if it has not said
    */
-  Resumption resume(BatchId named, List<KeyId> trusted);
+  Resumption resume(ByteString lastId, List<KeyId> trusted);
 
   /** Returns the origins whose messages have ever been forwarded to the peer. */
   List<String> forwarded();
 
-  /** Returns the next few batches, in order, or none if there are no more. */
-  List<StoredBatch> after(long position) throws LinkException;
+  /** Returns the next few batches in order; with {@code singly}, those of one conversation. */
+  Page after(OutboxPlace place, boolean singly) throws LinkException;
 
-  /** Notes that the peer has stored all up to {@code position}. */
-  void acknowledge(long position);
+  /** Notes what the peer has answered, as {@link Outboxes#acknowledge} does. */
+  void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals);
 
-  /** Notes that the peer acknowledged messages that it did not keep. */
+  /** Counts messages that the peer acknowledged and did not keep. */
   void refused(long messages, String reason);
 }

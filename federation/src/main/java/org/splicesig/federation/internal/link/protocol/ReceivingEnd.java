@@ -2,15 +2,15 @@ package org.splicesig.federation.internal.link.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.model.PeerStatus;
 
 /**
  * The end that is dialled. It signs nothing until the dialler is proven, and acknowledges nothing
@@ -24,7 +24,7 @@ public final class ReceivingEnd implements LinkEnd {
   private final Credentials credentials;
   private final PeerInbox.Admission admission;
   private final FrameSink sink;
-  private final List<Frame.Batch> unstored = new ArrayList<>();
+  private final Queue<Frame.Batch> unstored = new ArrayDeque<>();
 
   /**
    * The trusted keys of each origin whose document has come on this link, as they stood then. When
@@ -130,12 +130,8 @@ public final class ReceivingEnd implements LinkEnd {
     if (unstored.isEmpty() || !sink.hasRoom() || !inbox.hasRoom()) {
       return false;
     }
-    PeerStatus.Rejections refusals = inbox.store(List.copyOf(unstored));
-    sink.send(
-        new Frame.Ack(
-            unstored.get(unstored.size() - 1).id(), refusals.messages(), refusals.reason()));
-    unstored.clear();
-    unstoredBytes = 0;
+    sink.send(inbox.store(unstored));
+    unstoredBytes = unstored.stream().mapToLong(batch -> batch.bundle().size()).sum();
     return true;
   }
 }

@@ -1,27 +1,22 @@
 package org.splicesig.federation.internal.link.protocol;
 
 import com.google.protobuf.ByteString;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
-import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.internal.wire.Resumption;
 
 /** The end that dials: it proves its origin, and then sends one peer's outbox. */
 public final class SendingEnd implements LinkEnd {
-  /** Only ids are held for these; the sink's room bounds the bytes. */
-  private static final int MAX_IN_FLIGHT = 65_536;
 
   private final Credentials credentials;
   private final String peer;
   private final PeerOutbox outbox;
   private final FrameSink sink;
-  private final Deque<BatchId> inFlight = new ArrayDeque<>();
 
   /** The key documents that the peer has had on this link, by origin. */
   private final Map<String, Frame.Keys> told = new HashMap<>();
@@ -29,9 +24,7 @@ public final class SendingEnd implements LinkEnd {
   private @Nullable ByteString nonce;
   private @Nullable Handshake handshake;
   private volatile @Nullable KeyId peerKey;
-  private long sent;
-  private long acknowledged;
-  private long recorded;
+  private @Nullable SendWindow window;
 
   public SendingEnd(Credentials credentials, String peer, PeerOutbox outbox, FrameSink sink) {
     this.credentials = credentials;
@@ -63,18 +56,16 @@ public final class SendingEnd implements LinkEnd {
       credentials.requireCurrent(peer, key);
       peerKey = key;
       resume(proof);
-    } else if (frame instanceof Frame.Ack ack && isOpen()) {
-      take(ack);
+    } else if (frame instanceof Frame.Ack ack && window != null) {
+      window.answer(ack);
     } else if (!(frame instanceof Frame.Unknown && isOpen())) {
       throw LinkException.outOfTurn(frame);
     }
   }
 
   private void resume(Frame.Proof proof) {
-    Resumption resumption = outbox.resume(BatchId.parse(proof.lastId()), proof.trusted());
-    sent = resumption.after();
-    acknowledged = sent;
-    recorded = sent;
+    Resumption resumption = outbox.resume(proof.lastId(), proof.trusted());
+    window = new SendWindow(outbox, resumption.after());
     if (resumption.gap()) {
       sink.send(new Frame.Gap());
     }
@@ -84,31 +75,18 @@ public final class SendingEnd implements LinkEnd {
         .forEach(origin -> told.putIfAbsent(origin, new Frame.Keys(origin, List.of(), List.of())));
   }
 
-  private void take(Frame.Ack ack) throws LinkException {
-    BatchId id = BatchId.parse(ack.id());
-    while (!id.equals(inFlight.poll())) {
-      if (inFlight.isEmpty()) {
-        throw new LinkException("an acknowledgement names no batch that is in flight");
-      }
-    }
-    acknowledged = id.position();
-    if (ack.refused() > 0) {
-      outbox.refused(ack.refused(), ack.reason());
-    }
-  }
-
   @Override
   public boolean step() throws LinkException {
     if (nonce == null) {
       nonce = credentials.nonce();
       sink.send(new Frame.Hello(Frame.VERSION, credentials.origin(), peer, nonce));
     }
-    if (peerKey == null) {
+    if (peerKey == null || window == null) {
       return false;
     }
     credentials.requireCurrent(peer, peerKey);
-    List<PeerOutbox.StoredBatch> batches =
-        sink.hasRoom() && inFlight.size() < MAX_IN_FLIGHT ? outbox.after(sent) : List.of();
+    OutboxPlace before = window.sent();
+    List<PeerOutbox.Batch> batches = sink.hasRoom() ? window.take() : List.of();
     // Checked after the batches are read, so that none goes ahead of the key that signed it.
     if (!credentials.document(credentials.origin()).equals(told.get(credentials.origin()))) {
       throw new LinkException("the keys of " + credentials.origin() + " have changed");
@@ -117,11 +95,8 @@ public final class SendingEnd implements LinkEnd {
       List.copyOf(told.keySet()).forEach(this::tell);
     }
     batches.forEach(this::send);
-    if (acknowledged > recorded) {
-      outbox.acknowledge(acknowledged);
-      recorded = acknowledged;
-    }
-    return !batches.isEmpty();
+    window.record();
+    return !window.sent().equals(before);
   }
 
   /** Sends another origin's document, unless the peer has had it as it is now. */
@@ -134,10 +109,8 @@ public final class SendingEnd implements LinkEnd {
     }
   }
 
-  private void send(PeerOutbox.StoredBatch batch) {
+  private void send(PeerOutbox.Batch batch) {
     tell(batch.origin());
-    sink.send(new Frame.Batch(batch.id().bytes(), batch.bundle()));
-    inFlight.add(batch.id());
-    sent = batch.id().position();
+    sink.send(new Frame.Batch(batch.id(), batch.bundle()));
   }
 }

@@ -6,8 +6,13 @@ import java.util.function.Consumer;
 
 /** What one write has touched, for those who wait for it. */
 final class Changes {
+  /** Conversations. */
   final Set<String> news = new HashSet<>();
+
+  // Peers.
   final Set<String> queued = new HashSet<>();
+  final Set<String> answered = new HashSet<>();
+  final Set<String> toRelay = new HashSet<>();
 
   void tell(Set<String> some, Consumer<Set<String>> listener) {
     if (!some.isEmpty()) {

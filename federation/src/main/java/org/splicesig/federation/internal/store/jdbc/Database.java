@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ final class Database {
   /** A transaction that gives a result. */
   interface Work<T> {
     T run(Tables tables) throws SQLException;
+  }
+
+  /** The second half of a transaction, which is given what the first has found. */
+  interface Sequel<T> {
+    void run(Tables tables, T found) throws SQLException;
   }
 
   /** A transaction that gives none. */
@@ -121,6 +127,27 @@ final class Database {
         });
   }
 
+  /**
+   * Writes unless {@code check}, which only reads, refuses, and returns what that has found. Unlike
+   * a failure, a refusal does not cost the connection.
+   */
+  <T> T writeIf(Work<T> check, Sequel<T> change) {
+    return this.<Supplier<T>>write(
+            tables -> {
+              T found;
+              try {
+                found = check.run(tables);
+              } catch (FederationException refusal) {
+                return () -> {
+                  throw refusal;
+                };
+              }
+              change.run(tables, found);
+              return () -> found;
+            })
+        .get();
+  }
+
   /** Writes what a loss of power may undo at no cost, and so waits for no sync. */
   <T> T writeUnsynced(Work<T> work) {
     return write(/* sync= */ false, work);
@@ -133,7 +160,9 @@ final class Database {
           sync,
           tables -> {
             tables.recordIn(changes);
-            return work.run(tables);
+            T result = work.run(tables);
+            tables.outlets.flush();
+            return result;
           });
     } catch (SQLException e) {
       throw failed(e);

@@ -7,15 +7,15 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
 
 /**
- * The identity of every message that was ever published. They never expire, since a peer may
- * forward a message of any age.
+ * The identity and position of every message that was ever published. They never expire, since a
+ * peer may forward a message of any age.
  *
  * <p>Identities are random, so an index would have a page rewritten for each. New ones are instead
  * appended to a log and held in memory, and go into the index many at a time.
@@ -43,39 +43,65 @@ final class IdentityTable {
   }
 
   private final Sql sql;
-  private @Nullable Set<Identity> logged;
+
+  /** Each logged identity's position, which is 0 if version 1 of the store logged it. */
+  private @Nullable Map<Identity, Long> logged;
 
   IdentityTable(Sql sql) {
     this.sql = sql;
   }
 
-  private Set<Identity> logged() throws SQLException {
+  private Map<Identity, Long> logged() throws SQLException {
     if (logged == null) {
-      Set<Identity> all = new HashSet<>();
-      for (byte[] row : sql.list(row -> row.getBytes(1), "SELECT identities FROM identity_log")) {
-        for (ByteBuffer bytes = ByteBuffer.wrap(row); bytes.hasRemaining(); ) {
-          all.add(Identity.read(bytes));
-        }
-      }
+      Map<Identity, Long> all = new HashMap<>();
+      sql.scan(
+          row -> {
+            long last = row.getLong(2);
+            for (ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(1)); bytes.hasRemaining(); ) {
+              all.put(Identity.read(bytes), Math.max(0, last - bytes.remaining() / Identity.BYTES));
+            }
+            return true;
+          },
+          "SELECT identities, last FROM identity_log");
       logged = all;
     }
     return logged;
   }
 
+  /** Returns a message's position, or 0 if it is not known. For any connection. */
+  long position(Identity identity) throws SQLException {
+    byte[] bytes =
+        ByteBuffer.allocate(Identity.BYTES).putLong(identity.high).putLong(identity.low).array();
+    return sql.number(
+        """
+        SELECT coalesce((SELECT position FROM identity WHERE high = ?1 AND low = ?2),
+          (SELECT last - (length(identities) - instr(identities, ?3)) / 16 FROM identity_log
+           WHERE instr(identities, ?3) ORDER BY rowid DESC LIMIT 1))
+        """,
+        identity.high,
+        identity.low,
+        bytes);
+  }
+
+  /** For the writing connection. */
   boolean contains(Identity identity) throws SQLException {
-    return logged().contains(identity)
+    return logged().containsKey(identity)
         || sql.number(
                 "SELECT 1 FROM identity WHERE high = ? AND low = ?", identity.high, identity.low)
             == 1;
   }
 
-  void add(Collection<Identity> identities) throws SQLException {
-    Set<Identity> all = logged();
-    all.addAll(identities);
+  /** Adds those of the messages that have consecutive positions up to {@code last}. */
+  void add(List<Identity> identities, long last) throws SQLException {
+    Map<Identity, Long> all = logged();
+    long position = last - identities.size();
+    for (Identity identity : identities) {
+      all.put(identity, ++position);
+    }
     if (all.size() < MAX_LOGGED) {
       ByteBuffer bytes = ByteBuffer.allocate(identities.size() * Identity.BYTES);
       identities.forEach(identity -> bytes.putLong(identity.high).putLong(identity.low));
-      sql.update("INSERT INTO identity_log VALUES (?)", (Object) bytes.array());
+      sql.update("INSERT INTO identity_log VALUES (?, ?)", bytes.array(), last);
     } else {
       index();
     }
@@ -83,9 +109,13 @@ final class IdentityTable {
 
   /** Moves the log into the index. */
   void index() throws SQLException {
-    Set<Identity> all = logged();
-    for (Identity identity : Ordering.<Identity>natural().sortedCopy(all)) {
-      sql.update("INSERT OR IGNORE INTO identity VALUES (?, ?)", identity.high, identity.low);
+    Map<Identity, Long> all = logged();
+    for (Identity identity : Ordering.<Identity>natural().sortedCopy(all.keySet())) {
+      sql.update(
+          "INSERT OR IGNORE INTO identity VALUES (?, ?, ?)",
+          identity.high,
+          identity.low,
+          all.get(identity));
     }
     sql.update("DELETE FROM identity_log");
     all.clear();

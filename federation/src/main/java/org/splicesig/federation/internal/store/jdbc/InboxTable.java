@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.splicesig.Bundle;
@@ -17,6 +18,7 @@ import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.SignatureParts;
 import org.splicesig.federation.internal.store.Piece;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 
 /**
@@ -51,7 +53,9 @@ final class InboxTable {
     UNKNOWN_KEY(1),
     REVOKED(2),
     /** Its sender is to send it again, behind what a revoked key signed. */
-    SUPERSEDED(3);
+    SUPERSEDED(3),
+    /** The operator has asked to be rid of it. */
+    PURGED(4);
 
     final int number;
 
@@ -59,9 +63,6 @@ final class InboxTable {
       this.number = number;
     }
   }
-
-  /** All that a peer's inbox holds, and how many of those messages are set aside. */
-  record Totals(long messages, long bytes, long setAside) {}
 
   private final Sql sql;
   private final InstantSource clock;
@@ -108,8 +109,8 @@ final class InboxTable {
             link.messages().get(0).digest(),
             link.signature(),
             rootSignature);
-    List<Piece> pieces = Piece.cut(bundle, indexes);
-    for (Piece piece : pieces) {
+    for (int[] group : Piece.group(bundle.messages(), indexes)) {
+      Piece piece = Piece.of(bundle.withoutSplices(), group);
       int size = piece.encoded().size() + ROW_BYTES;
       bytes += size;
       sql.update(
@@ -139,12 +140,12 @@ final class InboxTable {
     return sql.number("SELECT bytes FROM inlet WHERE peer = ?", peer);
   }
 
-  Totals totals(String peer) throws SQLException {
+  Store.InboxTotals totals(String peer) throws SQLException {
     return sql.find(
-            row -> new Totals(row.getLong(1), row.getLong(2), row.getLong(3)),
+            row -> new Store.InboxTotals(row.getLong(1), row.getLong(2), row.getLong(3)),
             "SELECT messages, bytes, set_aside FROM inlet WHERE peer = ?",
             peer)
-        .orElse(new Totals(0, 0, 0));
+        .orElse(new Store.InboxTotals(0, 0, 0));
   }
 
   /** Returns the peers whose inboxes hold anything. */
@@ -152,8 +153,20 @@ final class InboxTable {
     return sql.list(row -> row.getString(1), "SELECT peer FROM inlet WHERE bytes > 0");
   }
 
-  /** Returns the peers from which a conversation has pieces waiting, at one seek for each. */
-  List<String> peers(String conversation) throws SQLException {
+  /** Returns the peers from which a selection has pieces waiting. */
+  List<String> peers(Selection selection) throws SQLException {
+    String conversation = selection.name();
+    if (selection.isPrefix()) {
+      return sql.list(
+          row -> row.getString(1),
+          """
+          SELECT peer FROM inlet WHERE messages > set_aside AND EXISTS (SELECT 1 FROM piece
+          INDEXED BY piece_waiting WHERE piece.peer = inlet.peer AND state = 0
+          AND conversation >= ? AND conversation < ?)
+          """,
+          Sql.name(conversation),
+          Sql.pastAll(conversation));
+    }
     List<String> peers = new ArrayList<>();
     for (Optional<String> next = peerAfter(conversation, "");
         next.isPresent();
@@ -177,8 +190,18 @@ final class InboxTable {
     return sql.number("SELECT max(id) FROM piece WHERE peer = ? AND state = 0", peer);
   }
 
-  /** Returns a peer's oldest waiting pieces of one conversation. */
-  List<Store.Waiting> waiting(String peer, String conversation, int messages) throws SQLException {
+  /** Returns a peer's oldest waiting pieces of a selection. */
+  List<Store.Waiting> waiting(String peer, Selection selection, int messages) throws SQLException {
+    String conversation = selection.name();
+    if (selection.isPrefix()) {
+      return page(
+          messages,
+          PIECES
+              + "WHERE piece.peer = ? AND state = 0 AND +conversation >= ? AND +conversation < ? ORDER BY piece.id",
+          peer,
+          Sql.name(conversation),
+          Sql.pastAll(conversation));
+    }
     return page(
         messages,
         PIECES + "WHERE conversation = ? AND state = 0 AND piece.peer = ? ORDER BY piece.id",
@@ -245,6 +268,24 @@ final class InboxTable {
         """,
         arrival);
     return chain;
+  }
+
+  /** Returns when a piece came, unless it has been purged. */
+  OptionalLong receivedAt(long id) throws SQLException {
+    return sql.find(
+            row -> OptionalLong.of(row.getLong(1)),
+            "SELECT at FROM piece WHERE id = ? AND state <> ?",
+            id,
+            State.PURGED.number)
+        .orElse(OptionalLong.empty());
+  }
+
+  /** Has retention drop all that an origin has brought or written. */
+  void condemn(String origin) throws SQLException {
+    sql.update(
+        "UPDATE piece SET state = ?2 WHERE arrival IN (SELECT id FROM arrival WHERE ?1 IN (peer, origin))",
+        origin,
+        State.PURGED.number);
   }
 
   /** Takes a piece out, and its arrival with the last of its pieces. */
@@ -346,7 +387,7 @@ final class InboxTable {
     if (ids.isEmpty()) {
       return false;
     }
-    Totals was = totals(peer);
+    Store.InboxTotals was = totals(peer);
     long floor = Math.max(keptBytes, was.bytes() - Retention.STEP_BYTES);
     for (int i = 0; i < ids.size() && bytes(peer) > floor; i++) {
       remove(ids.get(i));

@@ -1,36 +1,28 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import com.google.common.base.Functions;
-import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import javax.sql.DataSource;
 import org.splicesig.Bundle;
-import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.SignedBatch;
+import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.store.Routing;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
-import org.splicesig.federation.internal.wire.BatchId;
-import org.splicesig.federation.internal.wire.Bundles;
-import org.splicesig.federation.internal.wire.Resumption;
-import org.splicesig.federation.model.ConversationList;
-import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Draft;
-import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
 
@@ -39,6 +31,8 @@ public final class JdbcStore implements Store {
   private final Database database;
   private final StoreLimits limits;
   private final Scrubber scrubber;
+  private final Conversations conversations;
+  private final Outboxes outboxes;
   private volatile long freeBytes;
 
   /**
@@ -52,80 +46,70 @@ public final class JdbcStore implements Store {
     this.limits = limits;
     database = new Database(source, clock, random);
     scrubber = new Scrubber(database, clock);
+    conversations = new JdbcConversations(database);
+    outboxes = new JdbcOutboxes(database);
     freeBytes = database.freeBytes();
   }
 
   @Override
-  public List<Sent> send(List<List<Draft>> requests, SignedBatch signed) {
+  public Conversations conversations() {
+    return conversations;
+  }
+
+  @Override
+  public Outboxes outboxes() {
+    return outboxes;
+  }
+
+  @Override
+  public List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing) {
+    return database.write(tables -> new SendTransaction(tables, routing, requests, signed).run());
+  }
+
+  @Override
+  public List<Declined> receive(
+      String peer, List<Received> bundles, ByteString lastId, Routing routing) {
     return database.write(
-        tables -> new SendTransaction(tables, limits.outboxBytes(), requests, signed).run());
-  }
-
-  @Override
-  public void forward(List<Bundle> bundles, List<String> to) {
-    long bytes = 0;
-    for (Bundle bundle : bundles) {
-      bytes +=
-          bundle.signatureLength() + bundle.messages().stream().mapToLong(Bundles::weight).sum();
-    }
-    Map<String, Long> charges = Maps.toMap(to, Functions.constant(bytes));
-    Optional<FederationException> full =
-        database.write(
-            tables -> {
-              var quotas = new OutboxQuotas(tables.outbox, limits.outboxBytes());
-              Optional<FederationException> refusal = quotas.charge(charges);
-              for (String peer : refusal.isEmpty() ? to : List.<String>of()) {
-                for (Bundle bundle : bundles) {
-                  tables.outbox.append(peer, bundle, null);
-                }
-              }
-              quotas.makeRoom();
-              return refusal;
-            });
-    if (full.isPresent()) {
-      throw full.get();
-    }
-  }
-
-  @Override
-  public Resumption resume(String peer, BatchId stored, Collection<KeyId> stale) {
-    return database.write(tables -> tables.outbox.resume(peer, stored, stale));
-  }
-
-  @Override
-  public List<Queued> queued(String peer, long after) {
-    return database.read(tables -> tables.outbox.after(peer, after));
-  }
-
-  @Override
-  public void replace(String peer, long after, List<Cutter> signedAgain) {
-    database.change(tables -> tables.outbox.replace(peer, after, signedAgain));
-  }
-
-  @Override
-  public void acknowledge(String peer, long position) {
-    database.writeUnsynced(
         tables -> {
-          tables.outbox.acknowledge(peer, position);
-          return tables.outbox.trim(peer, limits.outboxBytes(), Long.MIN_VALUE);
+          tables.inbox.setLastId(peer, lastId);
+          return new InboxTransactions(tables, routing).receive(peer, bundles, quota());
+        });
+  }
+
+  /** By default an origin may have as much as is still free, so none can take over half. */
+  private long quota() {
+    Database.Size size = database.size();
+    long onDisk = LongMath.saturatedAdd(freeBytes, size.spare() - limits.minFreeBytes());
+    return limits.peerBytes().orElse(Math.min(limits.storeBytes() - size.used(), onDisk));
+  }
+
+  @Override
+  public Optional<String> lackOfRoomFor(String peer) {
+    return database.read(
+        tables -> {
+          InboxTotals inbox = tables.inbox.totals(peer);
+          if (inbox.bytes() >= limits.inboxBytes()) {
+            return Optional.of("its inbox is full");
+          }
+          // What is only set aside must not stop the link.
+          long coming = inbox.messages() > inbox.setAside() ? inbox.bytes() : 0;
+          return tables.authors.bytes(peer) + coming >= quota()
+              ? Optional.of("its messages have reached their quota")
+              : Optional.empty();
         });
   }
 
   @Override
-  public List<String> forwardedOrigins(String peer) {
-    return database.read(tables -> tables.outbox.forwarded(peer));
+  public void onRelayable(Consumer<Set<String>> listener) {
+    database.afterWrites(changes -> changes.tell(changes.toRelay, listener));
   }
 
   @Override
-  public void receive(String peer, List<Received> bundles, ByteString lastId) {
+  public void purge(String origin) {
     database.change(
         tables -> {
-          tables.inbox.setLastId(peer, lastId);
-          for (Received received : bundles) {
-            if (received.indexes().length > 0) {
-              tables.inbox.add(peer, received.bundle(), received.indexes());
-            }
-          }
+          tables.inbox.condemn(origin);
+          tables.authors.startPurge(origin, tables.positions.last());
         });
   }
 
@@ -141,13 +125,13 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public List<String> peersWaitingIn(String conversation) {
-    return database.read(tables -> tables.inbox.peers(conversation));
+  public List<String> peersWaitingIn(Selection selection) {
+    return database.read(tables -> tables.inbox.peers(selection));
   }
 
   @Override
-  public List<Waiting> waitingIn(String conversation, String peer, int messages) {
-    return database.read(tables -> tables.inbox.waiting(peer, conversation, messages));
+  public List<Waiting> waitingIn(Selection selection, String peer, int messages) {
+    return database.read(tables -> tables.inbox.waiting(peer, selection, messages));
   }
 
   @Override
@@ -166,29 +150,9 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public int settle(List<Judged> pieces, boolean isNews) {
+  public int settle(String peer, List<Judged> pieces, boolean isNews, Routing routing) {
     return database.write(
-        tables -> {
-          int published = 0;
-          Set<String> news = new LinkedHashSet<>();
-          for (Judged piece : pieces) {
-            Cutter evidence = piece.evidence();
-            int fresh = evidence == null ? 0 : tables.conversations.publish(evidence);
-            if (evidence != null && fresh > 0 && isNews) {
-              news.add(evidence.messages().get(0).context());
-            }
-            published += fresh;
-            switch (piece.outcome()) {
-              case VALID, REJECTED -> tables.inbox.remove(piece.id());
-              case UNKNOWN_KEY -> tables.inbox.setAside(piece.id(), InboxTable.State.UNKNOWN_KEY);
-              case REVOKED -> tables.inbox.setAside(piece.id(), InboxTable.State.REVOKED);
-            }
-          }
-          for (String conversation : news) {
-            tables.conversations.announce(conversation);
-          }
-          return published;
-        });
+        tables -> new InboxTransactions(tables, routing).settle(peer, pieces, isNews));
   }
 
   @Override
@@ -220,107 +184,8 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public Runs read(String conversation, Start start, int limit) {
-    return database.read(
-        tables -> {
-          long after = position(tables, conversation, start);
-          return new Runs(
-              tables.positions.cursor(after),
-              tables.conversations.after(conversation, after, limit));
-        });
-  }
-
-  @Override
-  public int count(String conversation, Start start, int enough) {
-    return database.read(
-        tables ->
-            tables.conversations.count(
-                conversation, position(tables, conversation, start), enough));
-  }
-
-  private static long position(Tables tables, String conversation, Start start)
-      throws SQLException {
-    long expired = tables.conversations.expired(conversation);
-    long after = start.after().map(Cursor::position).orElse(expired);
-    if (start.mustBeKept()) {
-      requireIssued(tables, start.after());
-      if (after < expired) {
-        throw expired("retention has taken messages that follow this cursor");
-      }
-    }
-    return Math.max(after, expired);
-  }
-
-  private static void requireIssued(Tables tables, Optional<Cursor> cursor) throws SQLException {
-    if (cursor.isPresent() && !tables.positions.issued(cursor.get())) {
-      throw expired("this cursor is from before the store was restored, or from another store");
-    }
-  }
-
-  private static FederationException expired(String cause) {
-    return new FederationException(
-        FederationException.Reason.CURSOR_EXPIRED, cause + "; read again with no cursor");
-  }
-
-  @Override
-  public Cursor beforeLast(String conversation, int count) {
-    return database.read(
-        tables -> tables.positions.cursor(tables.conversations.beforeLast(conversation, count)));
-  }
-
-  @Override
-  public Optional<String> firstExisting(Collection<String> names) {
-    return database.read(
-        tables -> {
-          for (String name : names) {
-            if (tables.conversations.exists(name)) {
-              return Optional.of(name);
-            }
-          }
-          return Optional.empty();
-        });
-  }
-
-  @Override
-  public ConversationList news(String prefix, Optional<Cursor> after, int limit) {
-    return database.read(
-        tables -> {
-          requireIssued(tables, after);
-          List<ConversationTable.News> news =
-              tables.conversations.news(prefix, after.map(Cursor::position).orElse(0L), limit);
-          long through =
-              news.size() < limit ? tables.positions.last() : news.get(limit - 1).position();
-          return new ConversationList(
-              news.stream().map(ConversationTable.News::conversation).toList(),
-              tables.positions.cursor(through));
-        });
-  }
-
-  @Override
-  public Cursor beforeLastNews(String prefix, int count) {
-    return database.read(
-        tables -> tables.positions.cursor(tables.conversations.beforeLastNews(prefix, count)));
-  }
-
-  @Override
-  public void onNews(Consumer<Set<String>> listener) {
-    database.afterWrites(changes -> changes.tell(changes.news, listener));
-  }
-
-  @Override
-  public void onQueued(Consumer<Set<String>> listener) {
-    database.afterWrites(changes -> changes.tell(changes.queued, listener));
-  }
-
-  @Override
-  public PeerStatus.Backlog backlog(String peer) {
-    return database.read(
-        tables -> {
-          OutboxTable.Totals out = tables.outbox.totals(peer);
-          InboxTable.Totals in = tables.inbox.totals(peer);
-          return new PeerStatus.Backlog(
-              out.messages(), out.bytes(), in.messages(), in.bytes(), in.setAside());
-        });
+  public InboxTotals inboxTotals(String peer) {
+    return database.read(tables -> tables.inbox.totals(peer));
   }
 
   @Override
@@ -350,16 +215,24 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public boolean maintain(Consumer<Dropped> onDrop) {
+  public boolean maintain(Supplier<? extends Routing> routing, Consumer<Dropped> onDrop) {
     freeBytes = database.freeBytes();
     database.probe();
     List<Dropped> unread = new ArrayList<>();
-    if (database.write(tables -> tables.retention.step(limits, unread::add))) {
+    boolean dropped =
+        database.write(
+            tables -> {
+              // Asked for in the transaction, so that it has every peer that anything is queued
+              // for.
+              tables.changes().answered.addAll(tables.retention.abandonRemoved(routing.get()));
+              return tables.retention.step(limits, unread::add);
+            });
+    if (dropped) {
       unread.forEach(onDrop);
       scrubber.noteDrop();
       return true;
     }
-    return limits.retain().isPresent() && scrubber.step();
+    return limits.retain().isPresent() ? scrubber.step() : scrubber.shrinkOnly();
   }
 
   @Override

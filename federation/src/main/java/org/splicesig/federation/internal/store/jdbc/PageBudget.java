@@ -16,4 +16,9 @@ final class PageBudget {
     bytes -= rowBytes;
     return messages > 0 && bytes > 0;
   }
+
+  /** Returns how many messages there is still room for. */
+  long messages() {
+    return messages;
+  }
 }

@@ -30,14 +30,26 @@ final class PositionCounter {
     return sql.number("SELECT position FROM counter");
   }
 
-  Cursor cursor(long position) throws SQLException {
-    return new Cursor(
-        position,
-        sql.number("SELECT id FROM epoch WHERE first <= ? ORDER BY first DESC LIMIT 1", position));
+  long epoch(long position) throws SQLException {
+    return sql.number(
+        "SELECT id FROM epoch WHERE first <= ? ORDER BY first DESC LIMIT 1", position);
+  }
+
+  Cursor cursor(long position, int stream) throws SQLException {
+    return new Cursor(position, epoch(position), stream);
   }
 
   /** Returns whether this store, and not one that it has replaced, issued the cursor. */
   boolean issued(Cursor cursor) throws SQLException {
-    return cursor.position() <= last() && cursor.equals(cursor(cursor.position()));
+    return cursor.position() <= last() && cursor.epoch() == epoch(cursor.position());
+  }
+
+  /** Returns the position up to which every run has expired. */
+  long expired() throws SQLException {
+    return sql.number("SELECT expired FROM counter");
+  }
+
+  void expire(long through) throws SQLException {
+    sql.update("UPDATE counter SET expired = ?", through);
   }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Consumer;
+import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
 
@@ -25,21 +26,40 @@ final class Retention {
 
   private final Sql sql;
   private final InstantSource clock;
-  private final OutboxTable outbox;
+  private final PositionCounter positions;
+  private final RunTable runs;
+  private final OutletTable outlets;
+  private final DispatchSweeper dispatches;
   private final InboxTable inbox;
-  private final ConversationTable conversations;
+  private final AuthorTable authors;
 
   Retention(
       Sql sql,
       InstantSource clock,
-      OutboxTable outbox,
+      PositionCounter positions,
+      RunTable runs,
+      DispatchTable dispatches,
+      OutletTable outlets,
       InboxTable inbox,
-      ConversationTable conversations) {
-    this.conversations = conversations;
+      AuthorTable authors) {
     this.sql = sql;
     this.clock = clock;
-    this.outbox = outbox;
+    this.positions = positions;
+    this.runs = runs;
+    this.outlets = outlets;
+    this.dispatches = new DispatchSweeper(sql, dispatches, outlets, runs);
     this.inbox = inbox;
+    this.authors = authors;
+  }
+
+  /** Gives up the outboxes of origins that are no longer peers, and returns those. */
+  List<String> abandonRemoved(Routing routing) throws SQLException {
+    List<String> removed =
+        outlets.withDispatches().stream().filter(peer -> !routing.isPeer(peer)).toList();
+    for (String peer : removed) {
+      dispatches.abandon(peer);
+    }
+    return removed;
   }
 
   /**
@@ -50,13 +70,10 @@ final class Retention {
   boolean step(StoreLimits limits, Consumer<Store.Dropped> onDrop) throws SQLException {
     long now = clock.millis();
     long bodies = limits.retain().map(retain -> now - retain.toMillis()).orElse(Long.MIN_VALUE);
-    boolean did = false;
-    for (String peer : outbox.peers()) {
-      did |=
-          outbox.trim(
-              peer, limits.outboxBytes(), Math.max(bodies, now - limits.resend().toMillis()));
-    }
+    boolean did = dispatches.step(Math.max(bodies, now - limits.resend().toMillis()));
+    did |= purge();
     for (String peer : inbox.peers()) {
+      did |= inbox.drop(peer, InboxTable.State.PURGED, Long.MAX_VALUE, unused -> {});
       // What is set aside must not be what stops a link.
       boolean tight = inbox.bytes(peer) > limits.inboxBytes() / 2;
       did |=
@@ -74,29 +91,37 @@ final class Retention {
     if (limits.retain().isPresent()) {
       did |= dropRuns(bodies);
       did |= dropReceipts(bodies - GRACE.toMillis());
-      did |= dropRoots();
     }
     return did;
   }
 
+  private boolean purge() throws SQLException {
+    AuthorTable.Purge purge = authors.nextPurge().orElse(null);
+    if (purge == null) {
+      return false;
+    }
+    long through =
+        dueThrough(
+            "SELECT position, 0, iif(author = ?, length(piece), 0) FROM run WHERE position > ? ORDER BY position",
+            1,
+            purge.author(),
+            purge.after());
+    through = through == 0 ? purge.through() : Math.min(through, purge.through());
+    runs.dropBy(purge.author(), purge.after(), through);
+    authors.purged(purge.author(), through);
+    return true;
+  }
+
   private boolean dropRuns(long before) throws SQLException {
     long through =
-        dueThrough("SELECT position, at, length(piece) FROM run ORDER BY position", before);
-    List<String> shortened =
-        sql.list(
-            row -> Sql.blob(row, 1).toStringUtf8(),
-            """
-        UPDATE conversation SET expired = gone.last
-        FROM (SELECT conversation, max(position) AS last FROM run NOT INDEXED
-              WHERE position <= ? GROUP BY conversation) AS gone
-        WHERE name = gone.conversation RETURNING name
-        """,
-            through);
-    int runs = sql.update("DELETE FROM run WHERE position <= ?", through);
-    for (String conversation : shortened) {
-      conversations.forgetIfEmpty(conversation);
+        dueThrough(
+            "SELECT position, at, length(piece) FROM run WHERE position > ? ORDER BY position",
+            before,
+            positions.expired());
+    if (through > 0) {
+      runs.expire(through);
     }
-    return runs > 0;
+    return through > 0;
   }
 
   private boolean dropReceipts(long before) throws SQLException {
@@ -105,7 +130,7 @@ final class Retention {
   }
 
   /** Reads rows of a position, a time and a size, and returns the last position to drop now. */
-  private long dueThrough(String query, long before) throws SQLException {
+  private long dueThrough(String query, long before, Object... arguments) throws SQLException {
     long[] through = {0};
     var left = new PageBudget(STEP_ROWS, STEP_BYTES);
     sql.scan(
@@ -116,19 +141,8 @@ final class Retention {
           through[0] = row.getLong(1);
           return left.take(1, row.getLong(3));
         },
-        query);
+        query,
+        arguments);
     return through[0];
-  }
-
-  private boolean dropRoots() throws SQLException {
-    return sql.update(
-            """
-            DELETE FROM root WHERE id IN (SELECT id FROM root WHERE used < min(
-              coalesce((SELECT min(position) FROM run), ?1),
-              coalesce((SELECT min(position) FROM receipt), ?1)) LIMIT ?2)
-            """,
-            Long.MAX_VALUE,
-            STEP_ROWS)
-        > 0;
   }
 }

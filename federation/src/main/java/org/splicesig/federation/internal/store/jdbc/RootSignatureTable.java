@@ -5,37 +5,65 @@ import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 
-/** Root signatures, each stored once, however many runs and receipts are under it. */
+/** Root signatures, each stored once. The schema drops one with the last row that is under it. */
 final class RootSignatureTable {
+  /** A root signature's row, and the bytes that it has just added to the store. */
+  record Use(long id, int newBytes) {}
+
   private final Sql sql;
   private ByteBuffer lastSignature = ByteBuffer.allocate(0);
   private long lastId;
-  private long lastPosition;
 
   RootSignatureTable(Sql sql) {
     this.sql = sql;
   }
 
-  /** Returns the id of a root signature, which stays while anything up to {@code position} does. */
-  long use(ByteString signature, long position) throws SQLException {
+  /** Counts so many more runs or receipts under a root signature. */
+  Use use(ByteString signature, int rows) throws SQLException {
     // Buffers are compared many bytes at a time, and ByteStrings are not.
     ByteBuffer bytes = signature.asReadOnlyByteBuffer();
-    // A position is issued once, so no retention has run since the last use of the same one.
-    boolean stored =
-        bytes.equals(lastSignature)
-            && (position == lastPosition
-                || sql.update("UPDATE root SET used = ? WHERE id = ?", position, lastId) > 0);
-    if (!stored) {
-      lastId =
-          sql.number(
-              "INSERT INTO root (used, hash, signature) VALUES (?, ?, ?)"
-                  + " ON CONFLICT (hash) DO UPDATE SET used = excluded.used RETURNING id",
-              position,
-              Hashing.sha256().hashBytes(bytes.duplicate()).asBytes(),
-              signature);
-      lastSignature = bytes;
+    if (bytes.equals(lastSignature)
+        && sql.update("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId) > 0) {
+      return new Use(lastId, 0);
     }
-    lastPosition = position;
-    return lastId;
+    Use use =
+        sql.find(
+                row -> new Use(row.getLong(1), row.getLong(2) == rows ? signature.size() : 0),
+                "INSERT INTO root (uses, hash, signature) VALUES (?, ?, ?)"
+                    + " ON CONFLICT (hash) DO UPDATE SET uses = uses + excluded.uses RETURNING id, uses",
+                rows,
+                Hashing.sha256().hashBytes(bytes.duplicate()).asBytes(),
+                signature)
+            .orElseThrow();
+    lastId = use.id();
+    lastSignature = bytes;
+    return use;
+  }
+
+  /**
+   * Returns a reader of signatures by id, which reads one once however often in a row it is asked.
+   */
+  Reader reader() {
+    return new Reader();
+  }
+
+  final class Reader {
+    private long id;
+    private ByteString signature = ByteString.EMPTY;
+
+    /** Returns whether {@link #get} would have to read this one. */
+    boolean isNew(long next) {
+      return next != id;
+    }
+
+    ByteString get(long next) throws SQLException {
+      if (isNew(next)) {
+        signature =
+            sql.find(row -> Sql.blob(row, 1), "SELECT signature FROM root WHERE id = ?", next)
+                .orElseThrow(() -> new SQLException("a run has lost its root signature"));
+        id = next;
+      }
+      return signature;
+    }
   }
 }

@@ -47,6 +47,15 @@ final class Scrubber {
     dropped.set(true);
   }
 
+  /** Gives back some of the room that has been freed, and returns whether there is more. */
+  boolean shrinkOnly() {
+    boolean more = dropped.getAndSet(false) && database.write(tables -> shrink(tables.sql));
+    if (more) {
+      noteDrop();
+    }
+    return more;
+  }
+
   /** Does a part of what is due, and returns whether more should follow at once. */
   boolean step() {
     if (dropped.getAndSet(false)) {

@@ -2,27 +2,28 @@ package org.splicesig.federation.internal.store.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.ImmutableIntArray;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PrimitiveIterator;
+import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
-import org.splicesig.SpliceHint;
+import org.splicesig.federation.internal.store.MemberRules;
+import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
-import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
 
@@ -31,23 +32,27 @@ import org.splicesig.federation.model.FederationException;
  * not taken, as a repeat's is not, stays a hash in the signer's tree whose salt nobody has.
  */
 final class SendTransaction {
+  /** Drafts that are stored together: the {@code round}th group of each of their conversations. */
+  private record Stretch(int round, List<String> to) {}
+
   private final Tables tables;
+  private final Routing routing;
   private final List<List<Draft>> requests;
   private final List<Draft> drafts;
   private final SignedBatch batch;
-  private final OutboxQuotas quotas;
 
-  /** The indexes in {@link #drafts} of those that will be written. */
-  private final BitSet taken = new BitSet();
+  /** Where each draft goes that will be written, by its index in {@link #drafts}. */
+  private final Map<Integer, List<String>> taken = new HashMap<>();
 
+  private final Map<String, List<String>> membersOf = new HashMap<>();
   private final Map<String, SentIdTable.FirstAnswer> newIds = new LinkedHashMap<>();
 
-  SendTransaction(Tables tables, long quota, List<List<Draft>> requests, SignedBatch batch) {
+  SendTransaction(Tables tables, Routing routing, List<List<Draft>> requests, SignedBatch batch) {
     this.tables = tables;
+    this.routing = routing;
     this.requests = requests;
     this.batch = batch;
     drafts = requests.stream().flatMap(List::stream).toList();
-    quotas = new OutboxQuotas(tables.outbox, quota);
   }
 
   List<Store.Sent> run() throws SQLException {
@@ -57,7 +62,12 @@ final class SendTransaction {
       outcomes.add(judge(from, from + request.size()));
       from += request.size();
     }
-    write();
+    int first = 0;
+    for (Bundle bundle : batch.bundles()) {
+      write(bundle, first);
+      first += bundle.messages().size();
+    }
+    tables.sentIds.add(newIds);
     return outcomes;
   }
 
@@ -65,85 +75,97 @@ final class SendTransaction {
   private Store.Sent judge(int from, int to) throws SQLException {
     List<Supplier<SignedMessage>> replies = new ArrayList<>(to - from);
     Map<String, SentIdTable.FirstAnswer> ids = new LinkedHashMap<>();
-    Map<String, Long> bytes = new HashMap<>();
-    ImmutableIntArray.Builder fresh = ImmutableIntArray.builder(to - from);
+    Map<Integer, List<String>> fresh = new HashMap<>();
     SignedBatch signed = batch; // So that the replies do not keep this transaction in memory.
     for (int i = from; i < to; i++) {
       int index = i;
       Draft draft = drafts.get(i);
-      String id = draft.id();
-      if (id != null) {
-        SentIdTable.FirstAnswer unwritten = ids.getOrDefault(id, newIds.get(id));
-        Optional<SentIdTable.FirstAnswer> first =
-            unwritten != null ? Optional.of(unwritten) : tables.sentIds.find(id);
-        if (first.isEmpty()) {
-          ids.put(id, SentIdTable.FirstAnswer.of(draft, signed.cut(i)));
-        } else if (first.get().isFor(draft)) {
+      try {
+        Optional<SentIdTable.FirstAnswer> first = firstAnswer(draft, ids);
+        if (first.isPresent()) {
           replies.add(() -> first.get().around(draft.message()));
           continue;
-        } else {
-          return new Store.Refused(
-              new FederationException(
-                  FederationException.Reason.ID_REUSED,
-                  "messages[%s]: this id was used for another message, conversation or \"to\""
-                      .formatted(i - from)));
         }
+        fresh.put(i, destinations(draft));
+      } catch (FederationException e) {
+        return new Store.Refused(
+            new FederationException(e.reason(), "messages[" + (i - from) + "]: " + e.getMessage()));
+      }
+      if (draft.id() != null) {
+        ids.put(draft.id(), SentIdTable.FirstAnswer.of(draft, signed.cut(i)));
       }
       replies.add(() -> signed.cut(index));
-      fresh.add(i);
-      long weight = Bundles.weight(draft.message());
-      draft.to().forEach(peer -> bytes.merge(peer, weight, Long::sum));
     }
-    Optional<FederationException> full = quotas.charge(bytes);
-    if (full.isPresent()) {
-      return new Store.Refused(full.get());
-    }
-    fresh.build().forEach(taken::set);
+    taken.putAll(fresh);
     newIds.putAll(ids);
     return new Store.Accepted(
         Collections.unmodifiableList(Lists.transform(replies, Supplier::get)));
   }
 
-  /** Writes what was taken, in leaf order: this node's own copy, the ids, and the outboxes. */
-  private void write() throws SQLException {
-    PrimitiveIterator.OfInt all = IntStream.range(0, drafts.size()).iterator();
-    for (Bundle bundle : batch.bundles()) {
-      tables.conversations.publishOwn(Cutter.ofWellFormed(bundle), takenOf(bundle, all));
+  /** Returns the answer that a draft has had, if it is a repeat. */
+  private Optional<SentIdTable.FirstAnswer> firstAnswer(
+      Draft draft, Map<String, SentIdTable.FirstAnswer> ofRequest) throws SQLException {
+    String id = draft.id();
+    if (id == null) {
+      return Optional.empty();
     }
-    tables.sentIds.add(newIds);
-    Map<SpliceHint, IntStream.Builder> addressed = new HashMap<>();
-    Map<SpliceHint, String> peers = new HashMap<>();
-    for (int i = 0; i < drafts.size(); i++) {
-      for (String peer : drafts.get(i).to()) {
-        SpliceHint hint = SpliceHint.of(peer);
-        addressed.computeIfAbsent(hint, unused -> IntStream.builder()).add(i);
-        peers.putIfAbsent(hint, peer);
-      }
+    SentIdTable.FirstAnswer unwritten = ofRequest.getOrDefault(id, newIds.get(id));
+    Optional<SentIdTable.FirstAnswer> first =
+        unwritten != null ? Optional.of(unwritten) : tables.sentIds.find(id);
+    if (first.isPresent() && !first.get().isFor(draft)) {
+      throw new FederationException(
+          FederationException.Reason.ID_REUSED,
+          "this id was used for another message, conversation or \"to\"");
     }
-    for (Map.Entry<SpliceHint, List<Bundle>> hint : batch.bundlesByHint().entrySet()) {
-      String peer = requireNonNull(peers.get(hint.getKey()));
-      PrimitiveIterator.OfInt theirs =
-          requireNonNull(addressed.get(hint.getKey())).build().iterator();
-      for (Bundle bundle : hint.getValue()) {
-        Cutter whole = Cutter.ofWellFormed(bundle);
-        for (Bundle frame : Bundles.forFrames(whole, takenOf(bundle, theirs))) {
-          tables.outbox.append(peer, frame, whole.inspection().keyId());
-        }
-      }
-    }
-    quotas.makeRoom();
+    return first;
+  }
+
+  private List<String> destinations(Draft draft) throws SQLException {
+    String conversation = draft.message().context();
+    MemberRules rules = tables.rules(conversation, routing);
+    return draft.to() == null
+        ? membersOf.computeIfAbsent(conversation, unused -> rules.destinations(null))
+        : rules.destinations(draft.to());
   }
 
   /**
-   * Returns the places in {@code bundle} of the taken drafts; it holds the next of {@code order}.
+   * Writes what was taken of a bundle, which starts at the draft {@code first}. Drafts for the same
+   * peers become one dispatch, as far as each conversation's order allows.
    */
-  private int[] takenOf(Bundle bundle, PrimitiveIterator.OfInt order) {
-    ImmutableIntArray.Builder places = ImmutableIntArray.builder();
-    for (int place = 0; place < bundle.messages().size(); place++) {
-      if (taken.get(order.nextInt())) {
-        places.add(place);
+  private void write(Bundle bundle, int first) throws SQLException {
+    Map<String, Stretch> latest = new LinkedHashMap<>();
+    Map<Stretch, ImmutableIntArray.Builder> stretches = new LinkedHashMap<>();
+    for (int i = 0; i < bundle.messages().size(); i++) {
+      List<String> to = taken.get(first + i);
+      if (to != null) {
+        Stretch stretch =
+            latest.compute(
+                bundle.messages().get(i).context(),
+                (name, last) ->
+                    last != null && last.to.equals(to)
+                        ? last
+                        : new Stretch(last == null ? 0 : last.round + 1, to));
+        stretches.computeIfAbsent(stretch, unused -> ImmutableIntArray.builder()).add(i);
       }
     }
-    return places.build().toArray();
+    if (stretches.isEmpty()) {
+      return;
+    }
+    Cutter signed = Cutter.ofWellFormed(bundle);
+    Set<String> spliced = new HashSet<>();
+    for (Stretch stretch :
+        ImmutableList.sortedCopyOf(Comparator.comparingInt(Stretch::round), stretches.keySet())) {
+      // A peer needs the splices once for each batch, with the first run that it is sent.
+      RunTable.Added runs =
+          tables.runs.addOwn(
+              signed,
+              requireNonNull(stretches.get(stretch)).build().toArray(),
+              tables.audiences.id(stretch.to),
+              spliced.addAll(stretch.to));
+      tables.dispatches.addSent(stretch.to, runs, signed.inspection().keyId());
+    }
+    for (String conversation : latest.keySet()) {
+      tables.conversations.announce(conversation);
+    }
   }
 }

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.splicesig.Message;
@@ -51,7 +53,11 @@ final class SentIdTable {
           Hashing.sha256()
               .newHasher()
               .putBytes(draft.message().digest())
-              .putString(String.join(",", draft.to()) + " " + draft.message().context(), UTF_8)
+              .putString(
+                  (draft.to() == null ? "*" : String.join(",", draft.to()))
+                      + " "
+                      + draft.message().context(),
+                  UTF_8)
               .hash()
               .asBytes());
     }
@@ -89,19 +95,29 @@ final class SentIdTable {
     if (answers.isEmpty()) {
       return;
     }
-    long last = positions.advance(answers.size());
-    long position = last - answers.size();
-    for (Map.Entry<String, FirstAnswer> entry : answers.entrySet()) {
-      FirstAnswer answer = entry.getValue();
-      sql.update(
-          "INSERT INTO receipt VALUES (?, ?, ?, ?, ?, ?, ?)",
-          ++position,
-          hash(entry.getKey()),
-          clock.millis(),
-          answer.fingerprint(),
-          answer.origin(),
-          roots.use(answer.rootSignature(), last),
-          answer.proof());
+    long position = positions.advance(answers.size()) - answers.size();
+    List<Map.Entry<String, FirstAnswer>> all = List.copyOf(answers.entrySet());
+    for (int from = 0, to = 0; from < all.size(); from = to) {
+      // Neighbours mostly have one root. Buffers are compared many bytes at a time.
+      ByteString signature = all.get(from).getValue().rootSignature();
+      ByteBuffer shared = signature.asReadOnlyByteBuffer();
+      while (to < all.size()
+          && shared.equals(all.get(to).getValue().rootSignature().asReadOnlyByteBuffer())) {
+        to++;
+      }
+      long root = roots.use(signature, to - from).id();
+      for (Map.Entry<String, FirstAnswer> entry : all.subList(from, to)) {
+        FirstAnswer answer = entry.getValue();
+        sql.update(
+            "INSERT INTO receipt VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ++position,
+            hash(entry.getKey()),
+            clock.millis(),
+            answer.fingerprint(),
+            answer.origin(),
+            root,
+            answer.proof());
+      }
     }
   }
 }

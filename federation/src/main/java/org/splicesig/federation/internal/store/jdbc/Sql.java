@@ -96,4 +96,9 @@ final class Sql implements AutoCloseable {
   public void close() throws SQLException {
     connection.close();
   }
+
+  /** Returns what sorts after every name with this prefix: no byte of UTF-8 is as high. */
+  static ByteString pastAll(String prefix) {
+    return name(prefix).concat(ByteString.copyFrom(new byte[] {(byte) 0xFF}));
+  }
 }

@@ -1,36 +1,64 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.random.RandomGenerator;
+import org.splicesig.federation.internal.store.MemberRules;
+import org.splicesig.federation.internal.store.Routing;
 
 /** The tables as one connection sees them, with what it has cached of them. */
 final class Tables {
   final Sql sql;
+  final InstantSource clock;
   final PositionCounter positions;
+  final RootSignatureTable roots;
+  final IdentityTable identities;
+  final AuthorTable authors;
+  final AudienceTable audiences;
+  final MemberTable members;
   final ConversationTable conversations;
+  final RunTable runs;
+  final RunPages pages;
   final SentIdTable sentIds;
-  final OutboxTable outbox;
+  final OutletTable outlets;
+  final DispatchTable dispatches;
   final InboxTable inbox;
   final Retention retention;
   final TrustTables trust;
+
   private Changes changes = new Changes();
 
   Tables(Sql sql, InstantSource clock, RandomGenerator random) {
     this.sql = sql;
+    this.clock = clock;
     positions = new PositionCounter(sql, random);
-    var roots = new RootSignatureTable(sql);
-    conversations =
-        new ConversationTable(
-            sql, clock, positions, roots, new IdentityTable(sql), name -> changes.news.add(name));
+    roots = new RootSignatureTable(sql);
+    identities = new IdentityTable(sql);
+    authors = new AuthorTable(sql);
+    audiences = new AudienceTable(sql);
+    members = new MemberTable(sql);
+    conversations = new ConversationTable(sql, positions, name -> changes.news.add(name));
+    runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations);
+    pages = new RunPages(sql, positions, conversations);
     sentIds = new SentIdTable(sql, clock, positions, roots);
-    outbox = new OutboxTable(sql, clock, random, peer -> changes.queued.add(peer));
+    outlets = new OutletTable(sql, peer -> changes.queued.add(peer));
+    dispatches = new DispatchTable(sql, clock, positions, audiences, outlets);
     inbox = new InboxTable(sql, clock, conversations);
-    retention = new Retention(sql, clock, outbox, inbox, conversations);
+    retention = new Retention(sql, clock, positions, runs, dispatches, outlets, inbox, authors);
     trust = new TrustTables(sql);
   }
 
   /** Has the next transaction note what it touches in {@code next}. */
   void recordIn(Changes next) {
     changes = next;
+  }
+
+  Changes changes() {
+    return changes;
+  }
+
+  /** For the writing connection. */
+  MemberRules rules(String conversation, Routing routing) throws SQLException {
+    return new MemberRules(conversation, members.cached(conversation), routing);
   }
 }

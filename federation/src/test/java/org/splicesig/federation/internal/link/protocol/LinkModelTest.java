@@ -8,9 +8,12 @@ import com.google.protobuf.ByteString;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.splicesig.Algorithm;
 import org.splicesig.KeyId;
@@ -22,11 +25,12 @@ import org.splicesig.SimpleSigner;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
+import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
+import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.internal.wire.Resumption;
-import org.splicesig.federation.model.PeerStatus;
 
 /**
  * Drives both ends from a seed, with no thread, socket or database: frames are delayed, lines
@@ -103,11 +107,11 @@ class LinkModelTest {
   }
 
   private record SenderDisk(
-      ImmutableList<PeerOutbox.StoredBatch> frames, BatchId dropped, long acknowledged) {
-    static final SenderDisk WIPED = new SenderDisk(ImmutableList.of(), BatchId.NONE, 0);
+      ImmutableList<PeerOutbox.Batch> frames, long dropped, long acknowledged, ByteString lastId) {
+    static final SenderDisk WIPED = new SenderDisk(ImmutableList.of(), 0, 0, ByteString.EMPTY);
 
     long head() {
-      return dropped.position() + frames.size();
+      return dropped + frames.size();
     }
   }
 
@@ -123,6 +127,8 @@ class LinkModelTest {
     SenderDisk senderBackup = sender;
     ReceiverDisk receiver = new ReceiverDisk(ImmutableList.of(), ByteString.EMPTY);
     ReceiverDisk receiverBackup = receiver;
+    final boolean itemizes;
+    final Set<Integer> refused = new HashSet<>();
     boolean faulty = true;
     boolean gapSeen;
     int issued;
@@ -136,6 +142,7 @@ class LinkModelTest {
       restoresSender = seed % 3 == 1;
       restoresReceiver = seed % 3 == 2;
       trims = seed % 2 == 0;
+      itemizes = seed % 5 < 2;
       connect();
     }
 
@@ -162,36 +169,58 @@ class LinkModelTest {
     }
 
     @Override
-    public Resumption resume(BatchId named, List<KeyId> trusted) {
+    public Resumption resume(ByteString named, List<KeyId> trusted) {
       assertThat(trusted).containsExactly(KEYS.get("a").verifyingKey().id());
       boolean kept = sender.frames.stream().anyMatch(frame -> frame.id().equals(named));
-      Resumption resumption = Resumption.of(named, kept, sender.dropped);
+      OutboxPlace acknowledged = OutboxPlace.after(sender.acknowledged);
+      Resumption resumption =
+          named.equals(sender.lastId)
+              ? new Resumption(acknowledged, false)
+              : Resumption.of(
+                  BatchId.parse(named).map(BatchId::end).orElse(OutboxPlace.START),
+                  kept,
+                  acknowledged,
+                  OutboxPlace.after(sender.dropped));
       gapSeen |= resumption.gap();
-      write(() -> sender = new SenderDisk(sender.frames, sender.dropped, resumption.after()));
+      write(
+          () ->
+              sender =
+                  new SenderDisk(
+                      sender.frames, sender.dropped, resumption.after().through(), named));
       return resumption;
     }
 
     @Override
-    public List<StoredBatch> after(long position) {
-      return sender.frames.stream()
-          .filter(frame -> frame.id().position() > position)
-          .limit(3)
-          .toList();
+    public Page after(OutboxPlace place, boolean singly) {
+      List<Batch> next =
+          sender.frames.stream()
+              .filter(frame -> frame.end().compareTo(place) > 0)
+              .limit(singly ? 1 : 3)
+              .toList();
+      return new Page(next, next.isEmpty() ? place : Iterables.getLast(next).end());
     }
 
     @Override
-    public void acknowledge(long position) {
+    public void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals) {
       sender.frames.stream()
-          .filter(frame -> frame.id().position() <= position && !gapSeen)
+          .filter(frame -> frame.end().compareTo(place) <= 0 && !gapSeen)
           .forEach(
               frame ->
                   assertThat(receiver.stored).as("acknowledged").contains(number(frame.bundle())));
-      write(() -> sender = new SenderDisk(sender.frames, sender.dropped, position));
+      write(
+          () -> {
+            sender = new SenderDisk(sender.frames, sender.dropped, place.through(), lastId);
+            refusals.forEach(refusal -> refused.add((int) refusal.first()));
+          });
     }
 
     @Override
     public void refused(long messages, String reason) {
-      throw new AssertionError(reason);
+      assertThat(reason).isEqualTo("unwanted");
+    }
+
+    static boolean isUnwanted(int number) {
+      return number % 7 < 2;
     }
 
     @Override
@@ -215,11 +244,19 @@ class LinkModelTest {
     }
 
     @Override
-    public PeerStatus.Rejections store(List<Frame.Batch> batches) {
+    public Frame.Ack store(Queue<Frame.Batch> waiting) {
+      List<Frame.Batch> batches = List.copyOf(waiting);
+      waiting.clear();
       var all = ImmutableList.<Integer>builder().addAll(receiver.stored);
       batches.forEach(batch -> all.add(number(batch.bundle())));
       write(() -> receiver = new ReceiverDisk(all.build(), Iterables.getLast(batches).id()));
-      return new PeerStatus.Rejections(0, "");
+      List<Frame.Refusal> refusals =
+          batches.stream()
+              .filter(batch -> isUnwanted(number(batch.bundle())))
+              .map(batch -> new Frame.Refusal(batch.id(), "unwanted", List.of()))
+              .toList();
+      return new Frame.Ack(
+          receiver.lastId, refusals.size(), "unwanted", itemizes ? refusals : null);
     }
 
     @Override
@@ -252,23 +289,30 @@ class LinkModelTest {
     void happen() {
       int event = random.nextInt(200);
       if (event < 30) {
-        var parcel =
-            new StoredBatch(
-                new BatchId(sender.head() + 1, random.nextLong()),
+        var id = new BatchId(OutboxPlace.after(sender.head() + 1), random.nextLong());
+        issued++;
+        var batch =
+            new Batch(
+                id.bytes(),
+                id.end(),
                 "a",
-                ByteString.copyFromUtf8("" + ++issued));
+                ByteString.copyFromUtf8("" + issued),
+                1,
+                new Runs(issued, issued));
         sender =
             new SenderDisk(
-                ImmutableList.<StoredBatch>builder().addAll(sender.frames).add(parcel).build(),
+                ImmutableList.<Batch>builder().addAll(sender.frames).add(batch).build(),
                 sender.dropped,
-                sender.acknowledged);
+                sender.acknowledged,
+                sender.lastId);
         sent.add(issued);
-      } else if (event < 45 && trims && sender.acknowledged > sender.dropped.position()) {
+      } else if (event < 45 && trims && sender.acknowledged > sender.dropped) {
         sender =
             new SenderDisk(
                 sender.frames.subList(1, sender.frames.size()),
-                sender.frames.get(0).id(),
-                sender.acknowledged);
+                sender.dropped + 1,
+                sender.acknowledged,
+                sender.lastId);
       } else if (event == 50) {
         connect();
       } else if (event == 51) {
@@ -290,7 +334,7 @@ class LinkModelTest {
   }
 
   @Test
-  void everyMessageArrivesInOrderOrAGapIsReported() throws Exception {
+  void everyMessageArrivesInOrderOrAGapIsReportedAndEveryReceiptIsRight() throws Exception {
     int gaps = 0;
     int resends = 0;
     for (int seed = 0; seed < Integer.getInteger("splicesig.seeds", 150); seed++) {
@@ -300,7 +344,7 @@ class LinkModelTest {
         world.work();
       }
       world.faulty = false;
-      for (int step = 0; step < 3000; step++) {
+      for (int step = 0; step < 6000; step++) {
         world.work();
       }
       List<Integer> stored = world.receiver.stored;
@@ -317,9 +361,14 @@ class LinkModelTest {
       if (!world.gapSeen || !world.restoresReceiver) {
         assertThat(distinct).as(label).containsAll(world.sent);
       }
-      if (!world.restoresSender) {
-        assertThat(stored).as("%s: nothing is stored twice", label).isEqualTo(distinct);
-      }
+      assertThat(world.refused).as(label).allMatch(World::isUnwanted);
+      assertThat(world.refused)
+          .as(label)
+          .containsAll(
+              world.sent.stream()
+                  .filter(World::isUnwanted)
+                  .filter(n -> !world.restoresSender)
+                  .toList());
       resends += stored.size() - distinct.size();
     }
     assertThat(gaps).isPositive();

@@ -17,7 +17,6 @@ import org.splicesig.SignedMessage;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
-import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
@@ -107,7 +106,7 @@ class RecordedLinkTest {
 
     assertThat(all(Frame.Gap.class)).hasSize(1);
     assertThat(last.id()).isEqualTo(Iterables.getLast(all(Frame.Batch.class)).id());
-    assertThat(BatchId.parse(last.id()).position()).isEqualTo(7);
+    assertThat(last.refusals()).as("it does not say which").isNull();
     assertThat(last.refused()).isEqualTo(1);
     assertThat(last.reason()).contains("prefixes");
     assertThat(all(Frame.Goodbye.class).get(0).reason()).contains("shutting down");

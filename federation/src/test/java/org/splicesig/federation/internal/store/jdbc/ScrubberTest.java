@@ -45,12 +45,12 @@ class ScrubberTest {
   }
 
   /** Adds runs whose names sort at random, and deletes the older half, which has "gone" in it. */
-  private static void fillAndExpire(Sql sql) throws SQLException {
+  private static void fillAndExpire(Sql sql, String row) throws SQLException {
     var random = new Random(1);
     for (int i = 0; i < ROWS; i++) {
       String mark = i < ROWS / 2 ? "<gone>" : "<kept>";
       sql.update(
-          "INSERT INTO run VALUES (?, ?, 1, 0, 0, ?)",
+          "INSERT INTO run VALUES " + row,
           ROWS + i,
           Sql.name(random.nextInt() + mark),
           Sql.name(mark.repeat(1 + random.nextInt(50))));
@@ -71,7 +71,7 @@ class ScrubberTest {
   @Test
   void roomComesBackAtOnceAndTheLastCopiesGoWithTheRewrite() throws Exception {
     Scrubber scrubber = open();
-    database.change(tables -> fillAndExpire(tables.sql));
+    database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, ?)"));
     assertThat(database.size().spare()).isGreaterThan(1 << 20);
     finish(scrubber);
     assertThat(StoreFile.text(file).length()).isEqualTo(database.size().used());
@@ -116,7 +116,7 @@ class ScrubberTest {
     long runs;
     try (Sql sql = connect()) {
       sql.connection.setAutoCommit(false);
-      fillAndExpire(sql);
+      fillAndExpire(sql, "(?, ?, 1, 0, 0, CAST(x'0a0161' || ? AS BLOB))");
       sql.update("INSERT INTO conversation VALUES (?, 7, 9)", Sql.name("<gone> name"));
       sql.connection.setAutoCommit(true);
       runs = sql.number("SELECT count(*) FROM run");

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +15,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -27,11 +28,13 @@ import java.util.stream.Stream;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.SignatureParts;
+import org.splicesig.SignedMessage;
 import org.splicesig.federation.HookedSource;
+import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreContractTest;
 import org.splicesig.federation.internal.store.StoreLimits;
@@ -107,8 +110,8 @@ class SqliteStoreTest extends StoreContractTest {
     for (int count = 1; count <= bundles.size(); count++) {
       reopen();
       for (int i = 0; i < count; i++) {
-        int published =
-            store.settle(List.of(new Store.Judged(0, Store.Outcome.VALID, bundles.get(i))), false);
+        receive("b", bundles.get(i));
+        int published = settle("b", Store.Outcome.VALID);
         assertThat(published).isEqualTo(i == count - 1 ? bundles.get(i).messages().size() : 0);
       }
       assertThat(rows("identity")).isEqualTo(count == 1 ? 0 : IdentityTable.MAX_LOGGED + 1);
@@ -124,11 +127,13 @@ class SqliteStoreTest extends StoreContractTest {
                   () ->
                       database.change(
                           tables -> {
-                            tables.conversations.publish(bundle);
+                            tables.runs.addReceived(bundle, 0).orElseThrow().count();
                             throw new IllegalStateException("half done");
                           }))
               .hasMessage("half done");
-          assertThat(database.<Integer>write(tables -> tables.conversations.publish(bundle)))
+          assertThat(
+                  database.<Integer>write(
+                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()))
               .isEqualTo(3);
         });
   }
@@ -138,16 +143,20 @@ class SqliteStoreTest extends StoreContractTest {
     Cutter bundle = bundle(5000, 1);
     withTables(
         database -> {
-          database.change(tables -> tables.sql.script("PRAGMA max_page_count = 70"));
+          database.change(tables -> tables.sql.script("PRAGMA max_page_count = 80"));
           assertFails(
-              () -> database.change(tables -> tables.conversations.publish(bundle)),
+              () ->
+                  database.change(
+                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()),
               FederationException.Reason.STORE_FAILING);
           assertThat(database.failure().orElseThrow()).contains("SQLITE_FULL");
           assertThat(rows("run")).isZero();
 
           database.probe();
           assertThat(database.failure()).isEmpty();
-          assertThat(database.<Integer>write(tables -> tables.conversations.publish(bundle)))
+          assertThat(
+                  database.<Integer>write(
+                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()))
               .isEqualTo(5000);
         });
   }
@@ -161,7 +170,7 @@ class SqliteStoreTest extends StoreContractTest {
           Uninterruptibles.awaitUninterruptibly(together);
           commit.run();
         };
-    Supplier<Integer> read = () -> store.count("r", OLDEST, 1);
+    Supplier<Integer> read = () -> store.conversations().count(Selection.of("r"), OLDEST, 1);
 
     List<CompletableFuture<Integer>> reads =
         Stream.generate(() -> CompletableFuture.supplyAsync(read, task -> new Thread(task).start()))
@@ -173,17 +182,19 @@ class SqliteStoreTest extends StoreContractTest {
 
   @Test
   void aPageCountsItsRootSignatures() throws Exception {
-    Bundle small = bundle(200, 1).bundle(IntStream.range(0, 200).toArray());
-    byte[] largest =
-        SignatureParts.join(
-            ByteString.copyFrom(SignatureParts.of(small).proof()).toByteArray(), new byte[65_536]);
-    Cutter padded = Cutter.of(Bundle.of("a", small.messages(), largest));
+    Cutter small = bundle(200, 1);
+    var random = new Random(1);
     for (int i = 0; i < 200; i++) {
-      store.settle(
-          List.of(new Store.Judged(0, Store.Outcome.VALID, Cutter.of(padded.cut(i)))), false);
+      byte[] largest = new byte[65_536];
+      random.nextBytes(largest);
+      SignedMessage one = small.cut(i);
+      byte[] padded = SignatureParts.join(SignatureParts.of(one).proof(), largest);
+      receive("b", Cutter.of(SignedMessage.of("a", one.message(), padded)));
+      settle("b", Store.Outcome.VALID);
     }
 
-    assertThat(store.read("c0", OLDEST, 10_000).runs()).hasSize(Store.PAGE_BYTES / 65_536);
+    assertThat(store.conversations().read(Selection.of("c0"), OLDEST, 10_000).runs())
+        .hasSize(Conversations.PAGE_BYTES / 65_536);
   }
 
   /**
@@ -216,8 +227,8 @@ class SqliteStoreTest extends StoreContractTest {
           assertThat(tables.inbox.hasExcess("a", 1)).isFalse();
           assertThat(tables.inbox.release("a", new KeyId(7))).isFalse();
           assertThat(tables.inbox.newest("a")).isEqualTo(4000);
-          assertThat(tables.inbox.peers("c3999")).containsExactly("a");
-          assertThat(tables.inbox.waiting("a", "c3999", 10)).hasSize(1);
+          assertThat(tables.inbox.peers(Selection.of("c3999"))).containsExactly("a");
+          assertThat(tables.inbox.waiting("a", Selection.of("c3999"), 10)).hasSize(1);
           assertThat(tables.inbox.waiting("a", 4000, 1)).hasSize(1);
           tables.inbox.remove(1);
           assertThat(tables.inbox.totals("a").setAside()).isEqualTo(2999);
@@ -275,7 +286,9 @@ class SqliteStoreTest extends StoreContractTest {
 
   @Test
   void theRoomInsideTheFileCountsAsFree() {
-    var full = new StoreLimits(1024, 1024, 1 << 30, 1_000_000, Optional.empty(), Duration.ZERO);
+    var full =
+        new StoreLimits(
+            OptionalLong.empty(), 1024, 1 << 30, 1_000_000, Optional.empty(), Duration.ZERO);
 
     assertThat(JdbcStore.lackOfRoom(full, new Database.Size(200_000, 0), 900_000)).isPresent();
     assertThat(JdbcStore.lackOfRoom(full, new Database.Size(0, 200_000), 900_000)).isEmpty();

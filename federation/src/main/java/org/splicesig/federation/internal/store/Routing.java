@@ -1,0 +1,15 @@
+package org.splicesig.federation.internal.store;
+
+/** What is known of the peers, as far as it decides where a message goes. */
+public interface Routing {
+  /** Returns this node's origin. */
+  String origin();
+
+  boolean isPeer(String origin);
+
+  /** Returns whether it is a peer that may have the conversation. */
+  boolean shares(String origin, String conversation);
+
+  /** Returns whether it is a peer that this node dials. */
+  boolean hasUrl(String origin);
+}

@@ -1,0 +1,202 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Sets;
+import com.google.protobuf.ByteString;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Bundle;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.federation.internal.wire.OutboxPlace;
+
+/**
+ * What is to go to peers, in order. A dispatch is one row however large its audience. Once all of
+ * that has acknowledged it, it is kept for a while, for a peer that is restored from a backup or a
+ * key that is revoked.
+ */
+final class DispatchTable {
+  private static final Duration PROMPT = Duration.ofMinutes(10);
+
+  /** A conversation's messages after one position and up to another. */
+  record Stretch(ByteString conversation, long after, long through) {}
+
+  /**
+   * A row, without its bundle. With neither that nor a history, it stands for the runs at its own
+   * {@code count} positions.
+   *
+   * @param keptFrom the time from which its days count
+   */
+  record Dispatch(
+      long position,
+      int count,
+      long bytes,
+      Set<String> peers,
+      long at,
+      long keptFrom,
+      @Nullable KeyId ownKey,
+      @Nullable Stretch history,
+      boolean hasBundle) {
+    /** Returns the position just before it. */
+    long start() {
+      return position - Math.max(1, count);
+    }
+  }
+
+  interface Visitor {
+    boolean wantsMore(Dispatch dispatch) throws SQLException;
+  }
+
+  private final Sql sql;
+  private final InstantSource clock;
+  private final PositionCounter positions;
+  private final AudienceTable audiences;
+  private final OutletTable outlets;
+
+  DispatchTable(
+      Sql sql,
+      InstantSource clock,
+      PositionCounter positions,
+      AudienceTable audiences,
+      OutletTable outlets) {
+    this.sql = sql;
+    this.clock = clock;
+    this.positions = positions;
+    this.audiences = audiences;
+    this.outlets = outlets;
+  }
+
+  void addSent(List<String> to, RunTable.Added runs, KeyId key) throws SQLException {
+    insert(to, runs, "own_key", key.value());
+  }
+
+  /** Queues runs for all of {@code onward} but their author and the peer that brought them. */
+  void addRelayed(List<String> onward, RunTable.Added runs, String author, String carrier)
+      throws SQLException {
+    List<String> to =
+        onward.stream().filter(peer -> !peer.equals(author) && !peer.equals(carrier)).toList();
+    insert(onward, to, runs, "author, carrier", author, carrier);
+  }
+
+  void addHistory(List<String> to, String conversation, long after, long through)
+      throws SQLException {
+    var place = new RunTable.Added(positions.advance(1), 0, 0);
+    insert(to, place, "conversation, after, through", Sql.name(conversation), after, through);
+  }
+
+  void addCopy(List<String> to, Bundle bundle) throws SQLException {
+    int count = bundle.messages().size();
+    ByteString encoded = Bundles.encode(bundle);
+    insert(
+        to, new RunTable.Added(positions.advance(count), count, encoded.size()), "bundle", encoded);
+  }
+
+  private void insert(List<String> to, RunTable.Added place, String columns, Object... values)
+      throws SQLException {
+    insert(to, to, place, columns, values);
+  }
+
+  private void insert(
+      List<String> audience,
+      List<String> to,
+      RunTable.Added place,
+      String columns,
+      Object... values)
+      throws SQLException {
+    if (to.isEmpty()) {
+      return;
+    }
+    Object[] common = {
+      place.last(), place.count(), place.bytes(), audiences.id(audience), clock.millis()
+    };
+    sql.update(
+        "INSERT INTO dispatch (position, count, bytes, audience, at, "
+            + columns
+            + ") VALUES (?, ?, ?, ?, ?"
+            + ", ?".repeat(values.length)
+            + ")",
+        ObjectArrays.concat(common, values, Object.class));
+    to.forEach(peer -> outlets.grow(peer, place.last(), place.count(), place.bytes()));
+  }
+
+  /** Visits, in order, the dispatches that end after one position and not after another. */
+  void scan(long after, long through, Visitor visitor) throws SQLException {
+    scan("", after, through, visitor);
+  }
+
+  /** Visits those of them that are for one peer. */
+  void scan(String peer, OutboxPlace after, long through, Visitor visitor) throws SQLException {
+    scan(after.through(), through, each -> !each.peers.contains(peer) || visitor.wantsMore(each));
+  }
+
+  /** Returns a peer's histories that end after a position. */
+  List<Dispatch> histories(String peer, long after) throws SQLException {
+    List<Dispatch> all = new ArrayList<>();
+    scan(
+        "INDEXED BY dispatch_of_history WHERE conversation NOT NULL AND",
+        after,
+        Long.MAX_VALUE,
+        each -> !each.peers.contains(peer) || all.add(each));
+    return all;
+  }
+
+  private void scan(String narrowed, long after, long through, Visitor visitor)
+      throws SQLException {
+    sql.scan(
+        row -> visitor.wantsMore(read(row)),
+        """
+        SELECT position, count, bytes, audience, at, coalesce(kept_from, at), own_key, author, carrier,
+        conversation, after, through, typeof(bundle) = 'blob' FROM dispatch
+        """
+            + (narrowed.isEmpty() ? "WHERE" : narrowed)
+            + " position > ? AND position <= ? ORDER BY position",
+        after,
+        through);
+  }
+
+  private Dispatch read(ResultSet row) throws SQLException {
+    Set<String> peers = audiences.peers(row.getLong(4));
+    String author = row.getString(8);
+    if (author != null) {
+      peers = Sets.difference(peers, ImmutableSet.of(author, row.getString(9)));
+    }
+    int count = row.getInt(2);
+    return new Dispatch(
+        row.getLong(1),
+        count,
+        row.getLong(3),
+        peers,
+        row.getLong(5),
+        row.getLong(6),
+        row.getObject(7) == null ? null : new KeyId(row.getLong(7)),
+        count > 0 ? null : new Stretch(Sql.blob(row, 10), row.getLong(11), row.getLong(12)),
+        row.getBoolean(13));
+  }
+
+  ByteString bundle(Dispatch dispatch) throws SQLException {
+    return sql.find(
+            row -> Sql.blob(row, 1),
+            "SELECT bundle FROM dispatch WHERE position = ?",
+            dispatch.position)
+        .orElseThrow();
+  }
+
+  /** What waited out an outage is kept from now on. The rest is not worth a rewrite. */
+  void noteAcknowledged(Dispatch dispatch) throws SQLException {
+    long now = clock.millis();
+    if (dispatch.keptFrom < now - PROMPT.toMillis()) {
+      sql.update("UPDATE dispatch SET kept_from = ? WHERE position = ?", now, dispatch.position);
+    }
+  }
+
+  void delete(Dispatch dispatch) throws SQLException {
+    sql.update("DELETE FROM dispatch WHERE position = ?", dispatch.position);
+  }
+}

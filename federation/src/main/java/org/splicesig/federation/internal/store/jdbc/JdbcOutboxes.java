@@ -1,0 +1,290 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.splicesig.Bundle;
+import org.splicesig.KeyId;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.store.Routing;
+import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.Resumption;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.Receipt;
+
+/** The outboxes, as transactions on the tables. */
+final class JdbcOutboxes implements Outboxes {
+  private static final Receipt QUEUED = new Receipt(Receipt.State.QUEUED, "");
+  private static final Receipt STORED = new Receipt(Receipt.State.STORED, "");
+  private static final String REMOVED = "the peer was removed before it acknowledged the message";
+
+  private final Database database;
+
+  JdbcOutboxes(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public void forward(List<Bundle> bundles, List<String> to, Routing routing) {
+    Set<String> conversations = new HashSet<>();
+    bundles.forEach(bundle -> bundle.messages().forEach(each -> conversations.add(each.context())));
+    database.writeIf(
+        tables -> requireMembers(tables, conversations, to, routing),
+        (tables, checked) -> {
+          for (Bundle bundle : bundles) {
+            tables.dispatches.addCopy(to, bundle);
+          }
+        });
+  }
+
+  @Override
+  public void forward(
+      String conversation, Cursor after, Cursor through, List<String> to, Routing routing) {
+    database.writeIf(
+        tables -> requireMembers(tables, Set.of(conversation), to, routing),
+        (tables, checked) -> {
+          if (after.position() < through.position()) {
+            tables.dispatches.addHistory(to, conversation, after.position(), through.position());
+          }
+        });
+  }
+
+  private static boolean requireMembers(
+      Tables tables, Set<String> conversations, List<String> to, Routing routing)
+      throws SQLException {
+    for (String conversation : conversations) {
+      tables.rules(conversation, routing).requireMembers(to);
+    }
+    return true;
+  }
+
+  @Override
+  public Resumption resume(String peer, ByteString lastId, Set<KeyId> stale) {
+    return database.write(
+        tables -> {
+          OutletTable.Outlet outlet = tables.outlets.get(peer);
+          Resumption named = locate(tables, outlet, lastId);
+          OutboxPlace[] place = {named.after()};
+          Set<KeyId> news = Sets.difference(stale, outlet.stale());
+          if (!news.isEmpty()) {
+            tables.dispatches.scan(
+                peer,
+                OutboxPlace.after(outlet.dropped()),
+                outlet.head(),
+                dispatch -> {
+                  boolean found = dispatch.ownKey() != null && news.contains(dispatch.ownKey());
+                  if (found) {
+                    place[0] = Comparators.min(place[0], OutboxPlace.after(dispatch.start()));
+                    // Or a peer that is restored could name a batch that has been signed again
+                    // since.
+                    tables.outlets.forgetIds(peer);
+                  }
+                  return !found;
+                });
+          }
+          tables.outlets.setStale(peer, stale);
+          if (place[0].compareTo(outlet.acknowledged()) < 0) {
+            tables.sql.update(
+                "DELETE FROM refusal WHERE run > ? AND peer = ?", place[0].through(), peer);
+          }
+          // Until the peer acknowledges something, it names the same batch, which means this place.
+          move(tables, peer, outlet, place[0], lastId);
+          return new Resumption(place[0], named.gap());
+        });
+  }
+
+  private static Resumption locate(Tables tables, OutletTable.Outlet outlet, ByteString lastId)
+      throws SQLException {
+    if (lastId.equals(outlet.lastId())) {
+      return new Resumption(outlet.acknowledged(), /* gap= */ false);
+    }
+    var dropped = OutboxPlace.after(outlet.dropped());
+    Optional<BatchId> id = BatchId.parse(lastId);
+    if (id.isEmpty()) {
+      // Version 1 of the store made shorter ids, which open with a count of the peer's messages.
+      long count = lastId.size() == 2 * Long.BYTES ? lastId.asReadOnlyByteBuffer().getLong() : 0;
+      return new Resumption(dropped, outlet.dropped() > 0 || count < outlet.droppedByVersion1());
+    }
+    OutboxPlace named = id.get().end();
+    boolean issued =
+        named.position() <= outlet.head()
+            && id.get().tag() == (tables.positions.epoch(named.position()) ^ outlet.salt());
+    return Resumption.of(named, issued, outlet.acknowledged(), dropped);
+  }
+
+  private static void move(
+      Tables tables, String peer, OutletTable.Outlet outlet, OutboxPlace place, ByteString lastId)
+      throws SQLException {
+    long from = outlet.acknowledged().through();
+    boolean forwards = place.through() >= from;
+    long[] change = {0, 0};
+    tables.dispatches.scan(
+        peer,
+        forwards ? OutboxPlace.after(Math.max(from, outlet.quiet())) : place,
+        forwards ? place.through() : from,
+        dispatch -> {
+          change[0] += forwards ? -dispatch.count() : dispatch.count();
+          change[1] += forwards ? -dispatch.bytes() : dispatch.bytes();
+          if (forwards) {
+            tables.dispatches.noteAcknowledged(dispatch);
+          }
+          return true;
+        });
+    tables.outlets.move(peer, place, lastId, new Totals(change[0], change[1]));
+    tables.changes().answered.add(peer);
+  }
+
+  @Override
+  public Page next(String peer, OutboxPlace after, boolean singly) {
+    return database.read(tables -> new OutboxReader(tables, peer, after, singly).read());
+  }
+
+  @Override
+  public void acknowledge(
+      String peer, OutboxPlace place, ByteString lastId, List<Refusal> refusals) {
+    String refuse =
+        "REPLACE INTO refusal SELECT position, ?, ? FROM run WHERE position BETWEEN ? AND ?"
+            + " AND audience NOT NULL";
+    database.writeUnsynced(
+        tables -> {
+          for (Refusal each : refusals) {
+            if (each.conversations().isEmpty()) {
+              tables.sql.update(refuse, peer, each.reason(), each.first(), each.last());
+            }
+            for (String conversation : each.conversations()) {
+              tables.sql.update(
+                  refuse + " AND conversation = ?",
+                  peer,
+                  each.reason(),
+                  each.first(),
+                  each.last(),
+                  Sql.name(conversation));
+            }
+          }
+          OutletTable.Outlet outlet = tables.outlets.get(peer);
+          // An outbox that was abandoned while its link lasted is further on already.
+          if (place.compareTo(outlet.acknowledged()) >= 0) {
+            move(tables, peer, outlet, place, lastId.isEmpty() ? outlet.lastId() : lastId);
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public Optional<SortedMap<String, Receipt>> receipts(String conversation, MessageId id) {
+    record Sent(long run, long audience) {}
+    return database.read(
+        tables -> {
+          Optional<Sent> sent =
+              tables.sql.find(
+                  row -> new Sent(row.getLong(1), row.getLong(2)),
+                  """
+                  SELECT position, audience FROM (SELECT position, count, conversation, audience FROM run
+                  WHERE position >= ?1 ORDER BY position LIMIT 1)
+                  WHERE position - count < ?1 AND conversation = ?2 AND audience NOT NULL
+                  """,
+                  tables.identities.position(IdentityTable.Identity.of(id)),
+                  Sql.name(conversation));
+          if (sent.isEmpty()) {
+            return Optional.empty();
+          }
+          SortedMap<String, Receipt> receipts = new TreeMap<>();
+          for (String peer : tables.audiences.peers(sent.get().audience())) {
+            receipts.put(peer, receipt(tables.sql, peer, sent.get().run()));
+          }
+          return Optional.of(Collections.unmodifiableSortedMap(receipts));
+        });
+  }
+
+  private static Receipt receipt(Sql sql, String peer, long run) throws SQLException {
+    if (sql.number("SELECT acknowledged FROM outlet WHERE peer = ?", peer) < run) {
+      return QUEUED;
+    }
+    return sql.find(
+            row -> new Receipt(Receipt.State.REFUSED, row.getString(1)),
+            """
+            SELECT reason FROM refusal WHERE peer = ?1 AND run = ?2 UNION ALL
+            SELECT ?3 FROM abandoned WHERE peer = ?1 AND through >= ?2 AND after < ?2 LIMIT 1
+            """,
+            peer,
+            run,
+            REMOVED)
+        .orElse(STORED);
+  }
+
+  @Override
+  public List<String> forwardedOrigins(String peer) {
+    return database.read(
+        tables ->
+            tables.sql.list(
+                row -> row.getString(1), "SELECT origin FROM forwarded WHERE peer = ?", peer));
+  }
+
+  @Override
+  public void noteForwarded(String peer, Set<String> origins) {
+    database.change(
+        tables -> {
+          for (String origin : origins) {
+            tables.sql.update("INSERT OR IGNORE INTO forwarded VALUES (?, ?)", peer, origin);
+          }
+        });
+  }
+
+  @Override
+  public Totals totals(String peer) {
+    return database.read(
+        tables -> {
+          OutletTable.Outlet outlet = tables.outlets.get(peer);
+          Totals all = outlet.waiting();
+          if (!outlet.isDone()) {
+            for (DispatchTable.Dispatch history :
+                tables.dispatches.histories(peer, outlet.acknowledged().through())) {
+              all = plusRestOf(history, outlet.acknowledged(), all, tables.sql);
+            }
+          }
+          return all;
+        });
+  }
+
+  /**
+   * A history is counted only when asked for, so that to queue one costs the same at any length.
+   */
+  private static Totals plusRestOf(
+      DispatchTable.Dispatch dispatch, OutboxPlace place, Totals others, Sql sql)
+      throws SQLException {
+    DispatchTable.Stretch history = requireNonNull(dispatch.history());
+    return sql.find(
+            row -> new Totals(others.messages() + row.getLong(1), others.bytes() + row.getLong(2)),
+            """
+            SELECT sum(min(count, position - ?2)), sum(length(piece)) FROM run
+            WHERE conversation = ?1 AND position > ?2 AND position <= ?3
+            """,
+            history.conversation(),
+            Math.max(history.after(), place.position() == dispatch.position() ? place.within() : 0),
+            history.through())
+        .orElseThrow();
+  }
+
+  @Override
+  public void onQueued(Consumer<Set<String>> listener) {
+    database.afterWrites(changes -> changes.tell(changes.queued, listener));
+  }
+
+  @Override
+  public void onAnswered(Consumer<Set<String>> listener) {
+    database.afterWrites(changes -> changes.tell(changes.answered, listener));
+  }
+}
