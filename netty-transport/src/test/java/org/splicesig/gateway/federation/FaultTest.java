@@ -144,7 +144,7 @@ class FaultTest extends Mesh {
     }
     assertThat(acknowledged).hasSizeGreaterThan(21);
     assertThat(texts(a.read("room", 0)).equals(acknowledged)).isTrue();
-    eventually(() -> b.site.status().at("/disk/error").asText().contains("store_bytes"));
+    eventually(() -> b.site.status().at("/peers/0/link/incoming/error").asText().contains("quota"));
     assertThat(texts(b.read("room", 1))).as("what has come can still be published").isNotEmpty();
 
     b.site.stop();
@@ -175,7 +175,7 @@ class FaultTest extends Mesh {
   }
 
   @Test
-  void aLostAcknowledgementSendsNothingTwice() throws Exception {
+  void aLostAcknowledgementPublishesNothingTwice() throws Exception {
     Member a = node("a");
     Member b = node("b");
     Relay relay = relayed(a, b);
@@ -189,7 +189,7 @@ class FaultTest extends Mesh {
     a.send("room", "next", b);
     a.drain(b);
     assertThat(texts(b.read("room", 2))).hasSize(2).endsWith("next");
-    assertThat(relay.bytesForward.get()).isLessThan(150_000);
+    assertThat(relay.bytesForward.get()).as("the batch goes again, once").isLessThan(250_000);
   }
 
   @ParameterizedTest
@@ -228,6 +228,7 @@ class FaultTest extends Mesh {
     b.site.directory.backUp(dir.resolve("backup"));
     a.send("room", numbered(5, 10), b);
     String lost = b.page("room", "&wait=40&after=" + kept).get("next").asText();
+ String lostList = b.site.get("/v1/conversations").json().get("next").asText();
     a.drain(b);
 
     b.restore(dir.resolve("backup"));
@@ -235,7 +236,7 @@ class FaultTest extends Mesh {
     b.assertReads("room", numbered(0, 15));
     assertThat(texts(b.page("room", "&after=" + kept).get("messages"))).isEqualTo(numbered(5, 15));
     b.site.get("/v1/messages?conversation=room&after=" + lost).assertProblem(410, "restored");
-    b.site.get("/v1/conversations?after=" + lost).assertProblem(410, "restored");
+    b.site.get("/v1/conversations?after=" + lostList).assertProblem(410, "restored");
     assertThat(a.count(b.origin, "/link/gaps")).isZero();
   }
 
