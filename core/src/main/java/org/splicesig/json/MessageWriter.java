@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Base64;
 import java.util.function.UnaryOperator;
+import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.internal.value.MessageValue;
 import org.splicesig.internal.value.SignedValue;
@@ -41,12 +42,18 @@ public final class MessageWriter {
    */
   public static void writeMembers(
       SignedMessage signed, JsonGenerator json, UnaryOperator<byte[]> encoder) throws IOException {
-    MessageValue message = MessageValue.of(signed.message());
+    Message message = signed.message();
     json.writeStringField("origin", signed.origin());
     if (!message.context().isEmpty()) {
       json.writeStringField("context", message.context());
     }
-    byte[] bytes = message.rawBytes();
+    writeContent(message, json);
+    writeEncoded("signature", encoder.apply(SignedValue.of(signed).rawSignature()), json);
+  }
+
+  /** Writes a message's {@code text}, {@code data} or {@code digest} into an open object. */
+  public static void writeContent(Message message, JsonGenerator json) throws IOException {
+    byte[] bytes = MessageValue.of(message).rawBytes();
     if (bytes == null) {
       writeBase64("digest", message.digest(), json);
     } else if (Utf8.isWellFormed(bytes)) {
@@ -55,7 +62,6 @@ public final class MessageWriter {
     } else {
       writeBase64("data", bytes, json);
     }
-    writeEncoded("signature", encoder.apply(SignedValue.of(signed).rawSignature()), json);
   }
 
   /** Writes a member in standard base64, which needs no escapes. */

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.splicesig.Message;
+import org.splicesig.federation.Conversation;
+import org.splicesig.federation.Node;
 import org.splicesig.gateway.internal.directory.Scope;
 import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.gateway.internal.directory.Tokens;
@@ -23,6 +25,16 @@ final class Access {
 
   /** Returns the request's token, or throws a 401 or 403. */
   Token require(HttpRequest head, Scope scope) {
+    Token token = require(head);
+    if (!token.scopes().contains(scope)) {
+      throw challenge(
+          403, "the token lacks the scope " + scope, "Bearer error=\"insufficient_scope\"");
+    }
+    return token;
+  }
+
+  /** Returns the request's token, whatever its scopes, or throws a 401. */
+  Token require(HttpRequest head) {
     String secret =
         secret(head)
             .orElseThrow(
@@ -31,17 +43,11 @@ final class Access {
                         401,
                         "this route needs the header Authorization: Bearer <token>",
                         "Bearer"));
-    Token token =
-        tokens
-            .get()
-            .find(secret)
-            .orElseThrow(
-                () -> challenge(401, "the token is not known", "Bearer error=\"invalid_token\""));
-    if (!token.scopes().contains(scope)) {
-      throw challenge(
-          403, "the token lacks the scope " + scope, "Bearer error=\"insufficient_scope\"");
-    }
-    return token;
+    return tokens
+        .get()
+        .find(secret)
+        .orElseThrow(
+            () -> challenge(401, "the token is not known", "Bearer error=\"invalid_token\""));
   }
 
   /** Returns the request's token, if it has one that is known. */
@@ -54,6 +60,12 @@ final class Access {
     return header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
         ? Optional.of(header.substring(SCHEME.length()).strip())
         : Optional.empty();
+  }
+
+  /** Returns a conversation as {@code token}'s client uses it, or throws a 403. */
+  static Conversation conversation(Node node, Token token, String name) {
+    requireReach(token, name, "");
+    return node.forClient(token.name()).conversation(name);
   }
 
   /** Throws a 403 unless {@code token} reaches the context of the message at {@code index}. */

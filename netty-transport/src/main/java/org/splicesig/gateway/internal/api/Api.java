@@ -40,7 +40,12 @@ public final class Api {
     var sign = new SignRoute(bodies, node);
     var verify = new VerifyRoute(bodies, node);
     var send = new SendRoute(bodies, node);
-    var read = new ReadRoute(access, node, memory);
+    var reads = new WaitedReads(access);
+    var read = new ReadRoute(reads, node, PageWriter.within(memory));
+    var conversations = new ConversationsRoute(reads, node);
+    var receipts = new ReceiptsRoute(reads, node);
+    var members = new MembersRoute(bodies, node);
+    var self = new SelfRoute(node);
     var forward = new ForwardRoute(bodies, node);
     var keys = new KeyDocumentRoute(node);
     byte[] description = Resources.toByteArray(Resources.getResource(Api.class, "openapi.yaml"));
@@ -54,9 +59,29 @@ public final class Api {
         Lists.newArrayList(
             post("/v1/sign", head -> sign.admit(access.require(head, Scope.SIGN))),
             post("/v1/verify", head -> verify.admit(access.require(head, Scope.VERIFY))),
-            post("/v1/messages", head -> send.admit(access.require(head, Scope.SEND))),
-            get("/v1/messages", read::messages, "conversation", "after", "last", "limit", "wait"),
-            get("/v1/conversations", read::conversations, "after", "last", "limit", "wait"),
+            post(
+                "/v1/messages",
+                head -> send.admit(access.require(head, Scope.SEND), new Query(head).format()),
+                "format"),
+            get(
+                "/v1/messages",
+                read::admit,
+                "conversation",
+                "prefix",
+                "after",
+                "before",
+                "last",
+                "limit",
+                "wait",
+                "format"),
+            get("/v1/conversations", conversations::admit, "after", "last", "limit", "wait"),
+            post("/v1/members", head -> members.change(access.require(head, Scope.MANAGE))),
+            get(
+                "/v1/members",
+                head -> members.get(access.require(head, Scope.READ), head),
+                "conversation"),
+            get("/v1/receipts", receipts::admit, "conversation", "leaf", "wait"),
+            get("/v1/self", head -> self.admit(access.require(head))),
             post("/v1/forward", head -> forward.admit(access.require(head, Scope.SEND))),
             monitor("/v1/status", access, status::status),
             monitor("/metrics", access, metrics::scrape),
@@ -99,12 +124,14 @@ public final class Api {
         });
   }
 
-  private static Route post(String path, Function<HttpRequest, Application.Handler> admission) {
+  private static Route post(
+      String path, Function<HttpRequest, Application.Handler> admission, String... parameters) {
+    List<String> known = List.of(parameters);
     return new Route(
         HttpMethod.POST,
         path,
         head -> {
-          Query.requireOnly(head, List.of());
+          Query.requireOnly(head, known);
           return admission.apply(head);
         });
   }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
+import org.splicesig.federation.Conversation;
 import org.splicesig.federation.Node;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Cursor;
@@ -91,10 +92,9 @@ record ForwardRoute(MessagesBody bodies, Node node) {
         throw new Problem(400, "give either \"messages\" or \"conversation\"");
       }
       if (conversation != null) {
-        Access.requireReach(token, conversation, "");
+        Conversation past = Access.conversation(node, token, conversation);
         call.reserve(HISTORY_BYTES);
-        return node.conversation(conversation)
-            .forward(after == null ? ReadFrom.oldest() : ReadFrom.after(after), to)
+        return past.forward(after == null ? ReadFrom.oldest() : ReadFrom.after(after), to)
             .thenApplyAsync(
                 progress -> call.reply(RESULT_BYTES, out -> write(progress, out)), call.inPlace());
       }
@@ -102,7 +102,8 @@ record ForwardRoute(MessagesBody bodies, Node node) {
         throw new Problem(400, "\"after\" goes with \"conversation\", not with \"messages\"");
       }
       long expected = RESULT_BYTES * (elements.size() + 1L);
-      return node.forward(elements.readable(), to)
+      return node.forClient(token.name())
+          .forward(elements.readable(), to)
           .thenApplyAsync(
               verdicts ->
                   call.reply(expected, out -> elements.write(verdicts, /* evidence= */ false, out)),

@@ -69,6 +69,20 @@ final class MessagesBody {
 
   /** Reads a body whose messages may be left out, and gives its other members to {@code others}. */
   <T> Optional<List<T>> read(Body body, Element<T> element, JsonObjects.Members others) {
+    return parse(body, parser -> readDocument(parser, element, others));
+  }
+
+  /** Reads a body that is an object with no messages. */
+  void readObject(Body body, JsonObjects.Members members) {
+    parse(
+        body,
+        parser -> {
+          JsonObjects.read(parser, members);
+          return members;
+        });
+  }
+
+  private <T> T parse(Body body, JsonDocuments.ValueReader<T> reader) {
     byte[] bytes = body.array();
     // RFC 8259 lets a parser ignore a byte-order mark, and Windows writes one.
     int mark =
@@ -79,8 +93,7 @@ final class MessagesBody {
             ? 3
             : 0;
     try {
-      return documents.read(
-          bytes, mark, body.length() - mark, parser -> readDocument(parser, element, others));
+      return documents.read(bytes, mark, body.length() - mark, reader);
     } catch (MalformedException e) {
       throw problem("", e);
     }
@@ -135,8 +148,9 @@ final class MessagesBody {
         + 24L;
   }
 
-  /** Reads a {@code to}. */
+  /** Reads a member that is an array of origins, such as a {@code to}. */
   static List<String> origins(JsonParser json) throws IOException, MalformedException {
+    String name = '"' + json.currentName() + '"';
     Set<String> origins = new HashSet<>();
     boolean isArray = json.isExpectedStartArrayToken();
     try {
@@ -147,11 +161,11 @@ final class MessagesBody {
       }
       List<String> sorted = Contexts.origins(origins);
       if (!json.hasToken(JsonToken.END_ARRAY)) {
-        throw new MalformedException("\"to\" must be an array of origins");
+        throw new MalformedException(name + " must be an array of origins");
       }
       return sorted;
     } catch (IllegalArgumentException e) {
-      throw new MalformedException("in \"to\", " + e.getMessage());
+      throw new MalformedException("in " + name + ", " + e.getMessage());
     }
   }
 

@@ -7,6 +7,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,14 +68,59 @@ final class Query {
   }
 
   String conversation() {
-    byte[] name =
-        raw("conversation")
-            .orElseThrow(() -> new Problem(400, "the query needs conversation=NAME"))
-            .getBytes(StandardCharsets.ISO_8859_1);
-    if (name.length > Contexts.MAX_BYTES || !Utf8.isWellFormed(name)) {
+    return name("conversation")
+        .orElseThrow(() -> new Problem(400, "the query needs conversation=NAME"));
+  }
+
+  /** Returns the prefix that stands in place of a conversation. It may be empty. */
+  Optional<String> prefix() {
+    if (raw("prefix").isPresent() == raw("conversation").isPresent()) {
+      throw new Problem(400, "the query needs conversation=NAME or prefix=PREFIX, and not both");
+    }
+    return name("prefix");
+  }
+
+  private Optional<String> name(String parameter) {
+    Optional<byte[]> name = raw(parameter).map(text -> text.getBytes(StandardCharsets.ISO_8859_1));
+    if (name.filter(it -> it.length > Contexts.MAX_BYTES || !Utf8.isWellFormed(it)).isPresent()) {
       throw new Problem(400, "a conversation's name is at most 255 bytes of UTF-8");
     }
-    return new String(name, UTF_8);
+    return name.map(bytes -> new String(bytes, UTF_8));
+  }
+
+  /** Reads a leaf's hash in either alphabet of base64. A + that was not escaped came as a space. */
+  byte[] leaf() {
+    String text = given("leaf").orElse("").replaceAll("[ -]", "+").replace('_', '/');
+    if (!text.matches("[A-Za-z0-9+/]{43}=?")) {
+      throw new Problem(400, "leaf must be a message's \"leaf\": 32 bytes in base64");
+    }
+    return Base64.getDecoder().decode(text);
+  }
+
+  Format format() {
+    return switch (given("format").orElse("messages")) {
+      case "messages" -> Format.MESSAGES;
+      case "bundles" -> Format.BUNDLES;
+      default -> throw new Problem(400, "format must be messages or bundles");
+    };
+  }
+
+  /**
+   * Returns the cursor from which to read backwards. Like {@code after}, it overrules {@code last}.
+   */
+  Optional<Cursor> before() {
+    if (given("before").isPresent() && given("after").isPresent()) {
+      throw new Problem(400, "give either before or after, and not both");
+    }
+    return given("before")
+        .map(
+            text ->
+                Cursor.parse(text)
+                    .orElseThrow(
+                        () ->
+                            new Problem(
+                                400,
+                                "before must be a message's \"cursor\", or the \"previous\" of an earlier reply")));
   }
 
   /**

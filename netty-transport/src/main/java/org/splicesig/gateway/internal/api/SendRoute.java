@@ -1,17 +1,13 @@
 package org.splicesig.gateway.internal.api;
 
-import org.splicesig.Outgoing;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
-import org.splicesig.SignedMessage;
 import org.splicesig.federation.Node;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Draft;
@@ -19,7 +15,6 @@ import org.splicesig.gateway.internal.directory.Token;
 import org.splicesig.json.JsonObjects;
 import org.splicesig.json.JsonStrings;
 import org.splicesig.json.MessageMembers;
-import org.splicesig.json.MessageWriter;
 import org.splicesig.netty.internal.http.Application;
 import org.splicesig.netty.internal.http.Call;
 import org.splicesig.netty.internal.http.Problem;
@@ -41,12 +36,13 @@ final class SendRoute {
     this.node = node;
   }
 
-  Application.Handler admit(Token token) {
-    node.requireRoomToSend();
+  Application.Handler admit(Token token, Format format) {
+    Node client = node.forClient(token.name());
+    client.requireRoomToSend();
     return call ->
         call.read(
             body -> bodies.read(body, (json, index) -> read(call, token, json, index)),
-            drafts -> send(call, drafts));
+            drafts -> send(call, client, drafts, format));
   }
 
   private final class Members implements JsonObjects.Members {
@@ -78,9 +74,8 @@ final class SendRoute {
       throws IOException, MalformedException {
     var members = new Members();
     JsonObjects.read(json, members);
-    if (members.conversation == null || members.to == null) {
-      throw new MalformedException(
-          (members.conversation == null ? "\"conversation\"" : "\"to\"") + " is missing");
+    if (members.conversation == null) {
+      throw new MalformedException("\"conversation\" is missing");
     }
     if (members.id != null && members.id.isEmpty()) {
       throw new MalformedException("\"id\" is empty; leave it out, or give each message its own");
@@ -91,55 +86,37 @@ final class SendRoute {
     }
     long bytes = MessagesBody.sendable(message);
     Access.requireReach(token, message, index);
-    call.reserve(DRAFT_BYTES + bytes + (long) DESTINATION_BYTES * members.to.size());
+    long destinations = members.to == null ? 0 : members.to.size();
+    call.reserve(DRAFT_BYTES + bytes + DESTINATION_BYTES * destinations);
     // An id belongs to its token. Stores have ids in this form, so it must not change.
     return new Draft(
         message, members.to, members.id == null ? null : token.sha256() + " " + members.id);
   }
 
-  private CompletionStage<Reply> send(Call call, List<Draft> drafts) {
-    int rootBytes = SignatureSizes.maxRootSignature(node.keys().signing());
-    long bytes = 16;
-    for (Draft draft : drafts) {
-      bytes +=
-          SignatureSizes.maxInJson(rootBytes, draft.to() == null ? Outgoing.MAX_HINTS : draft.to().size())
-              + SignatureSizes.maxInJson(draft.message())
-              + node.origin().length();
-    }
-    long expected = bytes;
+  private static CompletionStage<Reply> send(
+      Call call, Node client, List<Draft> drafts, Format format) {
+    long expected = SendReplies.maxBytes(drafts, format, client.origin(), client.keys().signing());
     call.reserve(expected);
-    return node.send(drafts)
-        .thenApplyAsync(replies -> reply(call, expected, replies), call.writer(expected));
+    return client
+        .send(drafts)
+        .thenApplyAsync(
+            sent -> reply(call, expected, out -> SendReplies.write(sent, format, out)),
+            call.writer(expected));
   }
 
   /**
    * Repeats bring the signatures of earlier keys, which may be larger than was reserved. A 413
    * would then tell the client that nothing was sent.
    */
-  private static Reply reply(Call call, long expected, List<SignedMessage> replies) {
+  private static Reply reply(Call call, long expected, Call.Writer writer) {
     try {
-      return call.reply(expected, out -> write(replies, out));
+      return call.reply(expected, writer);
     } catch (Problem e) {
       throw e.status() == 413
           ? new Problem(
               500,
               "the messages were sent, but their signatures do not fit in memory_bytes; repeat them in smaller requests")
           : e;
-    }
-  }
-
-  private static void write(List<SignedMessage> replies, OutputStream out) throws IOException {
-    try (JsonGenerator json = MessageWriter.generator(out)) {
-      json.writeStartObject();
-      json.writeArrayFieldStart("messages");
-      var encoder = new SignatureEncoder();
-      for (SignedMessage reply : replies) {
-        json.writeStartObject();
-        MessageWriter.writeMembers(reply, json, encoder);
-        json.writeEndObject();
-      }
-      json.writeEndArray();
-      json.writeEndObject();
     }
   }
 }

@@ -84,10 +84,11 @@ final class SignRoute {
   private CompletionStage<Reply> sign(Call call, Token token, Parsed parsed) {
     long bytes = parsed.replyBytes();
     call.reserve(bytes);
+    Node client = node.forClient(token.name());
     CompletionStage<SignedBatch> signed =
         token.scopes().contains(Scope.SEND)
-            ? node.sign(parsed.messages())
-            : node.signOutsideConversations(parsed.messages());
+            ? client.sign(parsed.messages())
+            : client.signOutsideConversations(parsed.messages());
     return signed.thenApplyAsync(
         batch -> call.reply(bytes, out -> write(batch, out)), call.writer(bytes));
   }

@@ -16,7 +16,8 @@ record VerifyRoute(MessagesBody bodies, Node node) {
     return call -> {
       var elements = new SignedElements(call, token, bodies.maxMessageBytes(), VerifyRoute::digest);
       return call.read(
-          body -> bodies.readIgnoringOthers(body, elements::read), read -> verify(call, elements));
+          body -> bodies.readIgnoringOthers(body, elements::read),
+          read -> verify(call, token, elements));
     };
   }
 
@@ -24,11 +25,12 @@ record VerifyRoute(MessagesBody bodies, Node node) {
     return SignedMessage.of(signed.origin(), signed.message().withoutBytes(), signed.signature());
   }
 
-  private CompletionStage<Reply> verify(Call call, SignedElements elements) {
+  private CompletionStage<Reply> verify(Call call, Token token, SignedElements elements) {
     long expected =
         RESULT_BYTES * (elements.size() + 1L)
             + elements.readable().stream().mapToLong(it -> it.signatureLength() * 4L / 3).sum();
-    return node.verify(elements.readable())
+    return node.forClient(token.name())
+        .verify(elements.readable())
         .thenApplyAsync(
             verdicts ->
                 call.reply(expected, out -> elements.write(verdicts, /* evidence= */ true, out)),

@@ -71,6 +71,8 @@ paths:
       operationId: send
       summary: Signs all the messages or none, stores them, and queues them for their peers
       security: [token: [send]]
+      parameters:
+        - $ref: "#/components/parameters/Format"
       requestBody:
         required: true
         content:
@@ -84,7 +86,10 @@ paths:
           description: The signed messages, in order, once they are on disk
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/SendReply"}
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/SendReply"
+                  - $ref: "#/components/schemas/BundledSendReply"
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -94,11 +99,15 @@ paths:
         default: {$ref: "#/components/responses/Other"}
     get:
       operationId: read
-      summary: The next valid messages of a conversation
+      summary: A page of valid messages, oldest first, of one conversation or of all under a prefix
+      description: Give either `conversation` or `prefix`. A cursor belongs to the conversation or prefix that gave it.
       security: [token: [read]]
       parameters:
-        - {name: conversation, in: query, required: true, schema: {type: string}, example: room-7}
+        - {name: conversation, in: query, schema: {type: string}, example: room-7}
+        - {name: prefix, in: query, allowEmptyValue: true, schema: {type: string}, description: "It must start with the token's own prefix, for which an empty one stands"}
         - $ref: "#/components/parameters/After"
+        - {name: before, in: query, schema: {$ref: "#/components/schemas/Cursor"}, description: "Gives the page that ends just before the message with this cursor. It does not wait or stream, and does not go with `after`"}
+        - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Last"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, default: 100}, description: "Above 10,000 counts as that"}
         - $ref: "#/components/parameters/Wait"
@@ -108,7 +117,10 @@ paths:
           description: A page, or by `Accept` an event for each message, whose id is its cursor
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/Page"}
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Page"
+                  - $ref: "#/components/schemas/BundledPage"
             text/event-stream:
               schema: {type: string}
         "400": {$ref: "#/components/responses/BadRequest"}
@@ -136,6 +148,77 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "410": {$ref: "#/components/responses/Gone"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/members:
+    post:
+      operationId: changeMembers
+      summary: Changes a conversation's members and how its messages travel, all at once or not at all
+      description: The rule is this gateway's own. To repeat a change is harmless.
+      security: [token: [manage]]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MemberChange"}
+            example: {conversation: room-7, add: [b.example], history: true}
+      responses:
+        "200":
+          description: The members, once the change is on disk
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Members"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Other"}
+    get:
+      operationId: members
+      summary: A conversation's members
+      security: [token: [read]]
+      parameters:
+        - $ref: "#/components/parameters/Conversation"
+      responses:
+        "200":
+          description: The members
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Members"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/receipts:
+    get:
+      operationId: receipts
+      summary: What has become of a message that this gateway sent, at each peer that it was sent to
+      security: [token: [read]]
+      parameters:
+        - $ref: "#/components/parameters/Conversation"
+        - {name: leaf, in: query, required: true, schema: {type: string}, description: "The message's `leaf`, in either alphabet of base64"}
+        - {name: wait, in: query, schema: {type: number, minimum: 0, default: 0}, description: "Seconds to wait until none is `queued`, up to 300"}
+      responses:
+        "200":
+          description: A receipt for each peer
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Receipts"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/self:
+    get:
+      operationId: self
+      summary: The gateway's origin, and what the token may do. Any token may ask.
+      security: [token: []]
+      responses:
+        "200":
+          description: The origin and the token
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Self"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/Other"}
   /v1/forward:
     post:
@@ -257,6 +340,8 @@ components:
       scheme: bearer
       description: From `splicesig token add`. A token with a prefix reaches only contexts that start with it.
   parameters:
+    Conversation: {name: conversation, in: query, required: true, schema: {type: string}, example: room-7}
+    Format: {name: format, in: query, schema: {enum: [messages, bundles], default: messages}, description: "With `bundles`, each root signature is there once. An event stream has no bundles"}
     After: {name: after, in: query, schema: {$ref: "#/components/schemas/Cursor"}}
     Last: {name: last, in: query, schema: {type: integer, minimum: 0, maximum: 10000}, description: "With no cursor, start with this many of the newest. It raises the default `limit` to match"}
     Wait: {name: wait, in: query, schema: {type: number, minimum: 0, default: 0}, description: "Seconds to wait for news, up to 300"}
@@ -266,7 +351,7 @@ components:
       schema: {const: "*"}
   responses:
     BadRequest:
-      description: The body or query is malformed or has an unknown name, asks to sign under `splicesig/`, or names a destination that is not a peer with a URL
+      description: The body or query is malformed or has an unknown name, asks to sign under `splicesig/`, names an origin that is not a peer or has no URL, has a `to` that the conversation's rule forbids or lacks one that it needs, or has a cursor of another stream
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -280,7 +365,12 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Forbidden:
-      description: The token lacks the scope, a context is outside its prefix or a destination's, or a token without `send` asks to sign in a conversation
+      description: The token lacks the scope, a context is outside its prefix or a destination's, a destination is not a member, or a token without `send` asks to sign in a conversation
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    NotFound:
+      description: No message with this leaf is kept that this gateway sent in the conversation
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -388,7 +478,11 @@ components:
               evidence:
                 $ref: "#/components/schemas/Base64"
                 description: With `valid`, a signature for the same message that passes the standalone check. Store this one.
-    Cursor: {type: string, description: The `next` of an earlier reply}
+    Cursor: {type: string, description: "A place in one stream: a `next`, a `previous` or a message's `cursor`"}
+    Previous: {type: [string, "null"], description: "In a page by `before`, or by a `last` above 0: the cursor to pass as `before`, or null at the start"}
+    Leaf: {type: string, contentEncoding: base64, pattern: "^[A-Za-z0-9+/]{43}=$", description: "The hash of the message's leaf, which with its origin tells it from all others"}
+    ReceivedAt: {type: string, format: date-time, description: "When this gateway first stored it, by its own clock, in UTC. It is not signed"}
+    Revoked: {const: true, description: Its key has been revoked or dropped since it was published}
     Destinations:
       type: array
       maxItems: 4096
@@ -404,10 +498,10 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [conversation, to]
+            required: [conversation]
             properties:
               conversation: {type: string, maxLength: 255, description: The message's context}
-              to: {$ref: "#/components/schemas/Destinations"}
+              to: {$ref: "#/components/schemas/Destinations", description: "Leave it out to send to the members, or to the `via`"}
               text: {type: string}
               data: {$ref: "#/components/schemas/Base64"}
               id: {type: string, minLength: 1, maxLength: 255, description: A repeat by the same token gets the first reply}
@@ -420,7 +514,11 @@ components:
       properties:
         messages:
           type: array
-          items: {$ref: "#/components/schemas/SignedMessage"}
+          items:
+            allOf: [$ref: "#/components/schemas/SignedMessage"]
+            required: [leaf]
+            properties:
+              leaf: {$ref: "#/components/schemas/Leaf"}
     Page:
       type: object
       required: [messages, next]
@@ -429,9 +527,119 @@ components:
           type: array
           items:
             allOf: [$ref: "#/components/schemas/SignedMessage"]
+            required: [leaf, cursor, received_at]
             properties:
-              revoked: {const: true, description: Its key has been revoked or dropped since it was published}
+              leaf: {$ref: "#/components/schemas/Leaf"}
+              cursor: {$ref: "#/components/schemas/Cursor"}
+              received_at: {$ref: "#/components/schemas/ReceivedAt"}
+              revoked: {$ref: "#/components/schemas/Revoked"}
         next: {$ref: "#/components/schemas/Cursor"}
+        previous: {$ref: "#/components/schemas/Previous"}
+    Roots:
+      type: array
+      description: Each root signature of the reply, once
+      items: {$ref: "#/components/schemas/Base64"}
+    BundleSignature:
+      type: object
+      required: [origin, root, proof]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        root: {$ref: "#/components/schemas/Count", description: An index in `roots`}
+        proof: {$ref: "#/components/schemas/Base64", description: "The bundle's signature in format 1, without its `root_signature` field"}
+    BundledSendReply:
+      type: object
+      required: [roots, bundles]
+      properties:
+        roots: {$ref: "#/components/schemas/Roots"}
+        bundles:
+          type: array
+          items:
+            allOf: [$ref: "#/components/schemas/BundleSignature"]
+            required: [messages]
+            properties:
+              messages:
+                type: array
+                description: The next messages of the request, without their bodies
+                items:
+                  type: object
+                  required: [leaf]
+                  properties:
+                    leaf: {$ref: "#/components/schemas/Leaf"}
+    BundledPage:
+      type: object
+      required: [roots, bundles, next]
+      properties:
+        roots: {$ref: "#/components/schemas/Roots"}
+        bundles:
+          type: array
+          items:
+            allOf: [$ref: "#/components/schemas/BundleSignature"]
+            required: [context, received_at, messages]
+            properties:
+              context: {type: string}
+              received_at: {$ref: "#/components/schemas/ReceivedAt"}
+              revoked: {$ref: "#/components/schemas/Revoked"}
+              messages:
+                type: array
+                items:
+                  type: object
+                  required: [leaf, cursor]
+                  properties:
+                    text: {type: string}
+                    data: {$ref: "#/components/schemas/Base64"}
+                    leaf: {$ref: "#/components/schemas/Leaf"}
+                    cursor: {$ref: "#/components/schemas/Cursor"}
+                  oneOf:
+                    - required: [text]
+                    - required: [data]
+        next: {$ref: "#/components/schemas/Cursor"}
+        previous: {$ref: "#/components/schemas/Previous"}
+    MemberChange:
+      type: object
+      additionalProperties: false
+      required: [conversation]
+      properties:
+        conversation: {type: string, maxLength: 255}
+        add: {$ref: "#/components/schemas/Destinations", description: "Peers. Even with none, this starts a list. A list has at most 4,096"}
+        remove: {$ref: "#/components/schemas/Destinations"}
+        history: {type: boolean, default: false, description: Whether those in `add` who are new are first sent all that is held of the conversation}
+        relay: {type: boolean, description: "Whether to pass each member's messages to the others. Left out, it stays as it is"}
+        via: {type: [string, "null"], description: "The relay to send through, or null for none. Left out, it stays as it is"}
+    Members:
+      type: object
+      required: [conversation, members, listed, relay, via]
+      properties:
+        conversation: {type: string}
+        members: {$ref: "#/components/schemas/Destinations", description: "Sorted, without this gateway"}
+        listed: {type: boolean, description: "Whether there is a list. Without one, any peer may write and be written to"}
+        relay: {type: boolean}
+        via: {type: [string, "null"]}
+    Receipts:
+      type: object
+      required: [receipts]
+      properties:
+        receipts:
+          type: object
+          description: By the peer's origin
+          additionalProperties:
+            type: object
+            required: [state]
+            properties:
+              state: {enum: [queued, stored, refused], description: "`stored` is on the peer's disk, which does not say that it was verified or read. What is `refused` is not sent again"}
+              reason: {type: string, description: "Why it was refused, mostly in the peer's words"}
+    Self:
+      type: object
+      required: [origin, scopes, prefix]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        scopes:
+          type: array
+          items: {type: string}
+        prefix: {type: string}
+        peers:
+          type: array
+          description: Only for a token with `manage`
+          items: {$ref: "#/components/schemas/Origin"}
     Conversations:
       type: object
       required: [conversations, next]

@@ -49,6 +49,7 @@ class OpenApiTest {
   private final Map<String, String> lacking = new HashMap<>();
   private volatile boolean diskFails;
   private JsonNode document;
+  private String leaf;
 
   @Test
   void everyDocumentedAnswerComesAndIsAsDocumented(@TempDir Path dir) throws IOException {
@@ -71,6 +72,9 @@ class OpenApiTest {
       site.configure("limits.request_messages = 2_000", "limits.memory_bytes = 4_000_000")
           .start(Site.withDisk(key, this::commit));
       document = new YAMLMapper().readTree(site.get("/openapi.yaml").body());
+      String sent = "{\"conversation\":\"room-7\",\"to\":[\"b.example\"],\"data\":\"/w==\"}";
+      leaf =
+          site.post("/v1/messages", Site.messages(2, sent)).json().at("/messages/0/leaf").asText();
 
       for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
         for (Map.Entry<String, JsonNode> operation : path.getValue().properties()) {
@@ -95,6 +99,13 @@ class OpenApiTest {
           "/v1/verify",
           site.post("/v1/verify", Site.messages(1, MessageJson.toJson(site.sign("x")))));
       check("POST", "/v1/messages", site.post("/v1/messages", Site.messages(1, LETTER)));
+      check(
+          "POST", "/v1/messages", site.post("/v1/messages?format=bundles", Site.messages(2, sent)));
+      for (String query : List.of("last=1", "last=99", "format=bundles", "format=bundles&last=1")) {
+        assertThat(check("GET", "/v1/messages", site.get("/v1/messages?prefix=&" + query)))
+            .isEqualTo(200);
+      }
+      check("GET", "/v1/receipts", site.get("/v1/receipts?conversation=other&leaf=" + leaf));
       String history = "{\"to\":[\"b.example\"],\"conversation\":\"room-7\"";
       check(
           "POST",
@@ -139,8 +150,14 @@ class OpenApiTest {
       }
       return;
     }
-    String query = path.equals("/v1/messages") ? "?conversation=room-7" : "?wait=0";
-    String target = path + (operation.has("parameters") ? query : "");
+    String target =
+        path
+            + switch (method + " " + path) {
+              case "GET /v1/messages", "GET /v1/members" -> "?conversation=room-7";
+              case "GET /v1/receipts" -> "?conversation=room-7&leaf=" + leaf;
+              case "GET /v1/conversations" -> "?wait=0";
+              default -> "";
+            };
     JsonNode content = operation.at("/requestBody/content/application~1json");
     String example = content.isMissingNode() ? "" : content.get("example").toString();
     Function<String, String> request =
@@ -149,14 +166,14 @@ class OpenApiTest {
 
     assertThat(check(method, path, site.send(request.apply(site.token)))).isEqualTo(200);
     assertThat(check(method, path, site.send(request.apply(null)))).isEqualTo(open ? 200 : 401);
-    Answer forbidden =
-        site.send(request.apply(lacking.get(operation.at("/security/0/token/0").asText())));
-    assertThat(check(method, path, forbidden)).isEqualTo(open ? 200 : 403);
-    if (!open) {
-      forbidden.assertProblem(403, "scope " + operation.at("/security/0/token/0").asText());
+    String scope = operation.at("/security/0/token/0").asText();
+    if (!scope.isEmpty()) {
+      Answer forbidden = site.send(request.apply(lacking.get(scope)));
+      check(method, path, forbidden);
+      forbidden.assertProblem(403, "scope " + scope);
     }
     check(method, path, site.send(Wire.head(method, target, site.token, "Content-Encoding: gzip")));
-    if (operation.has("parameters")) {
+    if (target.contains("?")) {
       check(method, path, site.get(target + "&limit=0"));
       check(method, path, site.get(target + "&after=" + FOREIGN_CURSOR));
     }
@@ -217,6 +234,14 @@ class OpenApiTest {
   /** The schemas allow for later members, but today's server must send none that they leave out. */
   private void assertDescribed(JsonNode reference, JsonNode value) {
     JsonNode schema = resolve(reference);
+    if (schema.has("oneOf") && !schema.has("properties")) {
+      assertDescribed(schema.get("oneOf").get(value.has("bundles") ? 1 : 0), value);
+      return;
+    }
+    if (schema.path("additionalProperties").isObject()) {
+      value.forEach(member -> assertDescribed(schema.get("additionalProperties"), member));
+      return;
+    }
     if (value.isArray()) {
       value.forEach(element -> assertDescribed(schema.get("items"), element));
     }

@@ -1,0 +1,106 @@
+package org.splicesig.gateway.internal.api;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.Inspection;
+import org.splicesig.SignedMessage;
+import org.splicesig.VerifyingKey;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.Members;
+import org.splicesig.json.MessageWriter;
+
+/** The reply to a send: its size, before anything is signed, and its JSON. */
+final class SendReplies {
+  /** For {@code "leaf":"…",} and the braces around it. */
+  private static final int LEAF_BYTES = 56;
+
+  /** What a message adds to a bundle's proof, in base64: its salt and its index. */
+  private static final int PROOF_BYTES = 28;
+
+  /** The messages of one bundle, so that merging them takes little memory at a time. */
+  private static final int MAX_BUNDLE = 1024;
+
+  private static final int BUNDLE_BYTES = 64;
+
+  private SendReplies() {}
+
+  /** Returns the most bytes for a reply, unless repeats bring it earlier signatures. */
+  static long maxBytes(List<Draft> drafts, Format format, String origin, VerifyingKey key) {
+    int rootBytes = SignatureSizes.maxRootSignature(key);
+    long bytes = 32;
+    if (format == Format.BUNDLES) {
+      // The request is signed as one batch, whose messages follow each other in one tree. The proof
+      // of such a stretch has a path for each of its two ends.
+      long bundles = drafts.size() / MAX_BUNDLE + 1L;
+      return bytes
+          + SignatureSizes.maxInJson(rootBytes, 0)
+          + bundles * (BUNDLE_BYTES + origin.length() + SignatureSizes.maxInJson(0, 0))
+          + (long) drafts.size() * (LEAF_BYTES + PROOF_BYTES);
+    }
+    Set<String> hinted = new HashSet<>();
+    for (Draft draft : drafts) {
+      // A conversation's members are the splice hints of only the first message that goes to them.
+      int hints =
+          draft.to() != null
+              ? draft.to().size()
+              : hinted.add(draft.message().context()) ? Members.MAX : 0;
+      bytes +=
+          SignatureSizes.maxInJson(rootBytes, hints)
+              + SignatureSizes.maxInJson(draft.message())
+              + origin.length()
+              + LEAF_BYTES;
+    }
+    return bytes;
+  }
+
+  static void write(List<SignedMessage> sent, Format format, OutputStream out) throws IOException {
+    try (JsonGenerator json = MessageWriter.generator(out)) {
+      json.writeStartObject();
+      if (format == Format.BUNDLES) {
+        writeBundles(Bundle.merge(sent, MAX_BUNDLE), json);
+      } else {
+        writeMessages(sent, json);
+      }
+      json.writeEndObject();
+    }
+  }
+
+  private static void writeMessages(List<SignedMessage> sent, JsonGenerator json)
+      throws IOException {
+    json.writeArrayFieldStart("messages");
+    var encoder = new SignatureEncoder();
+    for (SignedMessage message : sent) {
+      json.writeStartObject();
+      MessageWriter.writeMembers(message, json, encoder);
+      MessageWriter.writeBase64("leaf", message.id().leafHash(), json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeBundles(List<Bundle> bundles, JsonGenerator json) throws IOException {
+    var roots = new RootTable(bundles);
+    roots.write(json);
+    json.writeArrayFieldStart("bundles");
+    for (Bundle bundle : bundles) {
+      Inspection inspection = Cutter.ofWellFormed(bundle).inspection();
+      json.writeStartObject();
+      roots.writeSignature(bundle, json);
+      json.writeArrayFieldStart("messages");
+      for (int i = 0; i < bundle.messages().size(); i++) {
+        json.writeStartObject();
+        MessageWriter.writeBase64("leaf", inspection.id(i).leafHash(), json);
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}
