@@ -1,19 +1,31 @@
 package org.splicesig;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.splicesig.internal.format.SignatureWriter;
+import org.splicesig.internal.tree.GrowingTree;
+import org.splicesig.internal.tree.Hasher;
+import org.splicesig.internal.tree.Shape;
 import org.splicesig.internal.tree.Siblings;
+import org.splicesig.internal.value.Proof;
+import org.splicesig.internal.value.SignedValue;
 
 class CutterTest {
   private static final SigningKey KEY = SigningKey.generate(Algorithm.ED25519);
@@ -48,6 +60,76 @@ class CutterTest {
         assertThat(Bundle.merge(singles, size)).containsExactly(cut);
       }
     }
+  }
+
+  @Test
+  void partsInAnyOrderJoinIntoTheBundleOfAllTheirMessages() throws Exception {
+    var random = new Random(2);
+    for (int size = 1; size <= 70; size++) {
+      Cutter whole = Cutter.of(sign(size).bundles().get(0));
+      int[] indexes = random.ints(size, 0, size).sorted().distinct().toArray();
+      List<Cutter> parts = new ArrayList<>();
+      for (List<Integer> group :
+          Multimaps.asMap(Multimaps.index(Ints.asList(indexes), unused -> random.nextInt(5)))
+              .values()) {
+        parts.add(Cutter.of(whole.bundle(Ints.toArray(group))));
+      }
+      Collections.shuffle(parts, random);
+
+      assertThat(Cutter.join(parts)).isEqualTo(whole.bundle(indexes));
+      assertThat(VERIFIER.verify(Cutter.join(parts)).isValid()).isTrue();
+    }
+  }
+
+  /** Returns a bundle of a whole tree of 20 that is spliced to some earlier sizes. */
+  private static Cutter spliced(long... sizes) throws MalformedException {
+    Bundle plain = sign(20).bundles().get(0);
+    Proof proof = Proof.of((SignedValue) plain);
+    var tree = new GrowingTree(new Hasher(), 20);
+    ByteBuffer salts = ByteBuffer.allocate(20 * Hasher.SALT);
+    for (int i = 0; i < 20; i++) {
+      byte[] leaf = proof.id(i).leafHash();
+      tree.append(1, (unused, out, at) -> System.arraycopy(leaf, 0, out, at, Hasher.HASH));
+      salts.put(proof.salt(i));
+    }
+    var shape = new Shape(20, Longs.toArray(proof.leaves()), sizes);
+    var writer = new SignatureWriter(proof.tree(), tree.snapshot(), proof.rootSignature());
+    return Cutter.of(Bundle.of("a", plain.messages(), writer.write(shape, salts.array(), 0)));
+  }
+
+  @Test
+  void oneSpliceCanBeKeptAndAJoinHasThoseOfItsFirstPart() throws Exception {
+    Cutter whole = spliced(3, 7, 13);
+    Cutter early = Cutter.of(whole.bundle(15, 17));
+    Cutter late = Cutter.of(whole.withoutSplices().bundle(16, 19));
+
+    for (long size : List.of(3L, 7L, 13L)) {
+      Bundle joined = Cutter.join(List.of(early.withOnlySplice(size), late));
+
+      assertThat(joined).isEqualTo(whole.withOnlySplice(size).bundle(15, 16, 17, 19));
+      assertThat(joined.inspect().splices()).containsExactly(size);
+      assertThat(joined.inspect().root(size)).isEqualTo(whole.inspection().root(size));
+      assertThat(VERIFIER.verify(joined).isValid()).isTrue();
+    }
+    assertThat(Cutter.join(List.of(late, early)).inspect().splices()).isEmpty();
+    assertThatIllegalArgumentException().isThrownBy(() -> whole.withOnlySplice(4));
+    assertThatIllegalArgumentException().isThrownBy(() -> late.withOnlySplice(3));
+  }
+
+  @Test
+  void partsThatAreNotOfOneBundleAreNotJoined() throws Exception {
+    Cutter whole = Cutter.of(sign(3).bundles().get(0));
+    Cutter first = Cutter.of(whole.bundle(0, 1));
+    Cutter overlapping = Cutter.of(whole.bundle(1, 2));
+    Cutter foreign = Cutter.of(sign(3).cut(2));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Cutter.join(List.of(first, overlapping)))
+        .withMessageContaining("twice");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Cutter.join(List.of(first, foreign)))
+        .withMessageContaining("checkpoints differ");
+    assertThatIllegalArgumentException().isThrownBy(() -> Cutter.join(List.of()));
   }
 
   @Test

@@ -74,6 +74,7 @@ public final class ProofCutter implements Cutter {
   /** Does the work of {@link Cutter#join}. */
   public static Bundle join(List<ProofCutter> parts) {
     record Leaf(Proof proof, int index) {}
+    checkArgument(!parts.isEmpty(), "there must be at least one part");
     ProofCutter first = parts.get(0);
     SortedMap<Long, Leaf> leaves = new TreeMap<>();
     for (ProofCutter part : parts) {
