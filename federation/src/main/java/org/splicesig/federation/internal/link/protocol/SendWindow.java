@@ -1,14 +1,18 @@
 package org.splicesig.federation.internal.link.protocol;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.protobuf.ByteString;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.Frame;
@@ -99,12 +103,19 @@ final class SendWindow {
   /** Returns false, having noted nothing, if the answer leaves a receipt in doubt. */
   private boolean noteRefusals(Frame.Ack ack, Map<ByteString, Sent> covered) throws LinkException {
     if (ack.refusals() != null) {
+      // Each costs a write for every run that it names, so a repeat is passed over.
+      Set<ByteString> whole = new HashSet<>();
+      SetMultimap<ByteString, String> named = HashMultimap.create();
       for (Frame.Refusal refusal : ack.refusals()) {
         Sent batch = covered.get(refusal.id());
         if (batch == null) {
           throw new LinkException("a refusal names no batch that its acknowledgement covers");
         }
-        refuse(batch, refusal.conversations(), refusal.reason());
+        List<String> names =
+            refusal.conversations().stream().filter(name -> named.put(batch.id, name)).toList();
+        if (refusal.conversations().isEmpty() ? whole.add(batch.id) : !names.isEmpty()) {
+          refuse(batch, names, refusal.reason());
+        }
       }
       return true;
     }
