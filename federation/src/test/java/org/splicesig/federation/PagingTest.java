@@ -9,6 +9,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -129,6 +132,23 @@ class PagingTest extends WithNodes {
 
     eventually(() -> seen.size() == 2);
     assertThat(seen).containsExactly("doc/1", "doc/2");
+  }
+
+  @Test
+  void aQuietPrefixIsStillFollowedAfterOtherConversationsHaveExpired() throws Exception {
+    var now = new AtomicReference<>(Instant.EPOCH);
+    Node a = start(builder("a").retain(Duration.ofDays(1)).clock(now::get));
+    MessageStream docs = a.messagesUnder("doc/");
+    ReadFrom from = ReadFrom.after(get(docs.read(ReadFrom.oldest(), 1)).next());
+    var waiting = docs.read(from, 1, new CompletableFuture<>());
+    get(docs.read(from, 1)); // It shares the first look of the read that waits, or follows it.
+
+    say(a, "elsewhere");
+    now.set(Instant.EPOCH.plus(Duration.ofDays(2)));
+    eventually(() -> read(a, 0).isEmpty());
+    get(a.send(List.of(draft("doc/1", "news"))));
+
+    assertThat(get(waiting)).map(WithNodes::text).containsExactly("news");
   }
 
   @Test

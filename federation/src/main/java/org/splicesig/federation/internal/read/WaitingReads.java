@@ -81,9 +81,10 @@ public final class WaitingReads {
                     page -> {
                       if (first.selection.isPrefix()) {
                         // The next look need not read through other conversations' messages again.
+                        // Any news wakes it, so what expires while it waits is theirs too.
                         var further =
                             new Conversations.Start(
-                                Optional.of(page.next()), first.start.mustBeKept());
+                                Optional.of(page.next()), /* mustBeKept= */ false);
                         wanted.set(new Page(first.client, first.selection, further, first.limit));
                       }
                       return new Found<>(page, page.isEmpty(), page.isBehind());
