@@ -304,6 +304,33 @@ public abstract class StoreContractTest {
   }
 
   @Test
+  void whatWasSignedAgainGoesAThirdTimeWhenTheSecondKeyIsStaleToo() {
+    send(draft("r", "1", "b"));
+    KeyId first = KEY.verifyingKey().id();
+    store.outboxes().resume("b", ByteString.EMPTY, Set.of(first));
+    acknowledgeAll("b");
+
+    assertThat(store.outboxes().resume("b", ID, Set.of(first, new KeyId(2))).after())
+        .isEqualTo(OutboxPlace.START);
+  }
+
+  @Test
+  void aMessageThatIsHereIsNotRefusedWhenItComesAgainFromAFormerMember() throws Exception {
+    Cutter both = Cutter.of(sign("b", List.of(draft("r", "1"), draft("r", "2"))).bundles().get(0));
+    var first = new Store.Received(ID, both, new int[] {0});
+    var second = new Store.Received(ID, both, new int[] {1});
+    store.receive("b", List.of(first), ID, routing);
+    settle("b", Store.Outcome.VALID);
+    store
+        .conversations()
+        .changeMembers("r", MemberChange.NONE.adding(List.of("c"), History.NONE), routing);
+
+    assertThat(store.receive("b", List.of(first), ID, routing)).isEmpty();
+    assertThat(store.receive("b", List.of(second), ID, routing)).hasSize(1);
+    assertThat(store.peersWithInbox()).isEmpty();
+  }
+
+  @Test
   void aMessageStaysInTheOutboxForItsDaysOnceItIsAcknowledgedAndForEverUntilThen()
       throws Exception {
     send(draft("r", "1", "b"));

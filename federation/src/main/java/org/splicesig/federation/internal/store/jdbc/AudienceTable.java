@@ -35,7 +35,8 @@ final class AudienceTable {
   /** Returns the id for some origins, which must be sorted. */
   long id(List<String> peers) throws SQLException {
     Long id = byPeers.getIfPresent(peers);
-    if (id == null) {
+    // The schema drops one that nothing names any more.
+    if (id == null || sql.number("SELECT 1 FROM audience_use WHERE id = ?", id) == 0) {
       String text = String.join(",", peers);
       byte[] hash = Hashing.sha256().hashString(text, US_ASCII).asBytes();
       sql.update("INSERT OR IGNORE INTO audience (hash, peers) VALUES (?, ?)", hash, text);

@@ -93,7 +93,7 @@ final class DispatchSweeper {
           reached = more ? 0 : dispatch.position();
           return more;
         });
-    if (after == 0 && reached == 0) {
+    if (reached == 0) {
       abandonedThrough = 0;
     }
     drop(due);

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
@@ -24,6 +25,9 @@ import org.splicesig.federation.internal.wire.OutboxPlace;
  */
 final class DispatchTable {
   private static final Duration PROMPT = Duration.ofMinutes(10);
+
+  /** A peer's dispatches lie among all the others'. One transaction crosses so many at most. */
+  private static final int STEP = 4096;
 
   /** A conversation's messages after one position and up to another. */
   record Stretch(ByteString conversation, long after, long through) {}
@@ -78,11 +82,37 @@ final class DispatchTable {
   }
 
   /** Queues runs for all of {@code onward} but their author and the peer that brought them. */
-  void addRelayed(List<String> onward, RunTable.Added runs, String author, String carrier)
+  void addRelayed(
+      List<String> onward, RunTable.Added runs, String author, KeyId key, String carrier)
       throws SQLException {
     List<String> to =
         onward.stream().filter(peer -> !peer.equals(author) && !peer.equals(carrier)).toList();
-    insert(onward, to, runs, "author, carrier", author, carrier);
+    insert(onward, to, runs, "author, carrier, author_key", author, carrier, key.value());
+  }
+
+  /** Returns the dispatch that relayed a message under another key than this, or 0. */
+  long relayedUnderAnother(long message, KeyId key) throws SQLException {
+    return sql.number(
+        """
+        SELECT position FROM (SELECT position, count, author_key FROM dispatch WHERE position >= ?1
+        ORDER BY position LIMIT 1) WHERE position - count < ?1 AND author_key <> ?2
+        """,
+        message,
+        key.value());
+  }
+
+  /**
+   * Queues a copy for those of {@code onward} that an earlier dispatch was for, and returns the
+   * bytes to charge its author. The schema takes them off again.
+   */
+  long addRelayedAgain(List<String> onward, long earlier, Bundle bundle) throws SQLException {
+    List<String> to = new ArrayList<>(onward);
+    scan(earlier - 1, earlier, first -> to.retainAll(first.peers));
+    int count = bundle.messages().size();
+    ByteString encoded = Bundles.encode(bundle);
+    var place = new RunTable.Added(positions.advance(count), count, encoded.size());
+    insert(to, place, "author, carrier, bundle", bundle.origin(), bundle.origin(), encoded);
+    return to.isEmpty() ? 0 : place.bytes();
   }
 
   void addHistory(List<String> to, String conversation, long after, long through)
@@ -124,6 +154,28 @@ final class DispatchTable {
             + ")",
         ObjectArrays.concat(common, values, Object.class));
     to.forEach(peer -> outlets.grow(peer, place.last(), place.count(), place.bytes()));
+  }
+
+  /** Returns how far one transaction goes from a position towards a later one. */
+  long stepOn(long from, long to) throws SQLException {
+    return to - from <= STEP ? to : endOfStep(from, to, "ASC", STEP - 1).orElse(to);
+  }
+
+  /** Returns how far one goes towards an earlier one. */
+  long stepBack(long from, long to) throws SQLException {
+    return from - to <= STEP ? to : endOfStep(to, from, "DESC", STEP).orElse(to);
+  }
+
+  private Optional<Long> endOfStep(long after, long through, String order, int skipped)
+      throws SQLException {
+    return sql.find(
+        row -> row.getLong(1),
+        "SELECT position FROM dispatch WHERE position > ? AND position <= ? ORDER BY position "
+            + order
+            + " LIMIT 1 OFFSET ?",
+        after,
+        through,
+        skipped);
   }
 
   /** Visits, in order, the dispatches that end after one position and not after another. */

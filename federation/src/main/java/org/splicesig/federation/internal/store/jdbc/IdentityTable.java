@@ -83,6 +83,17 @@ final class IdentityTable {
         bytes);
   }
 
+  /** Does the same more quickly, for the writing connection. */
+  long cachedPosition(Identity identity) throws SQLException {
+    Long recent = logged().get(identity);
+    return recent != null
+        ? recent
+        : sql.number(
+            "SELECT position FROM identity WHERE high = ? AND low = ?",
+            identity.high,
+            identity.low);
+  }
+
   /** For the writing connection. */
   boolean contains(Identity identity) throws SQLException {
     return logged().containsKey(identity)

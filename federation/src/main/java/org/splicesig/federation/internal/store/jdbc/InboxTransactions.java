@@ -1,8 +1,11 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.ImmutableIntArray;
+import com.google.common.primitives.Ints;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.federation.internal.store.MemberRules;
 import org.splicesig.federation.internal.store.Routing;
@@ -43,7 +47,10 @@ final class InboxTransactions {
         String conversation = bundle.messages().get(index).context();
         Members members = tables.members.cached(conversation);
         if (overQuota || !(isOwn || members.admits(author))) {
-          refused.add(conversation);
+          // One that is here already has come again for want of its acknowledgement.
+          if (!tables.identities.contains(identity(bundle, index))) {
+            refused.add(conversation);
+          }
           continue;
         }
         kept.add(index);
@@ -51,8 +58,9 @@ final class InboxTransactions {
           tables.changes().toRelay.add(peer);
         }
       }
-      if (refused.size() < received.indexes().length) {
-        tables.inbox.add(peer, bundle, kept.build().toArray());
+      int[] taken = kept.build().toArray();
+      if (taken.length > 0) {
+        tables.inbox.add(peer, bundle, taken);
       }
       if (!refused.isEmpty()) {
         String reason =
@@ -89,8 +97,14 @@ final class InboxTransactions {
         // Only what is new here goes on, so a loop of relays delivers nothing twice.
         MemberRules rules = tables.rules(conversation, routing);
         if (rules.members().relay()) {
-          tables.dispatches.addRelayed(rules.onward(), runs.get(), evidence.origin(), peer);
+          tables.dispatches.addRelayed(
+              rules.onward(), runs.get(), evidence.origin(), evidence.inspection().keyId(), peer);
         }
+      }
+      if (evidence != null
+          && evidence.origin().equals(peer)
+          && runs.map(RunTable.Added::count).orElse(0) < evidence.messages().size()) {
+        relaySignedAgain(evidence);
       }
       switch (piece.outcome()) {
         case VALID, REJECTED -> tables.inbox.remove(piece.id());
@@ -102,5 +116,33 @@ final class InboxTransactions {
       tables.conversations.announce(conversation);
     }
     return published;
+  }
+
+  /**
+   * Passes on the duplicates that their author has signed with another key, since the members take
+   * nothing under one that it has revoked. They come from the author alone, so none goes in a loop.
+   */
+  private void relaySignedAgain(Cutter evidence) throws SQLException {
+    MemberRules rules = tables.rules(evidence.messages().get(0).context(), routing);
+    if (!rules.members().relay()) {
+      return;
+    }
+    ListMultimap<Long, Integer> byDispatch = LinkedListMultimap.create();
+    for (int i = 0; i < evidence.messages().size(); i++) {
+      long position = tables.identities.cachedPosition(identity(evidence, i));
+      long earlier = tables.dispatches.relayedUnderAnother(position, evidence.inspection().keyId());
+      if (earlier > 0) {
+        byDispatch.put(earlier, i);
+      }
+    }
+    for (long earlier : byDispatch.keySet()) {
+      Bundle copy = evidence.withoutSplices().bundle(Ints.toArray(byDispatch.get(earlier)));
+      tables.authors.charge(
+          copy.origin(), tables.dispatches.addRelayedAgain(rules.onward(), earlier, copy));
+    }
+  }
+
+  private static IdentityTable.Identity identity(Cutter bundle, int index) {
+    return IdentityTable.Identity.of(bundle.inspection().id(index));
   }
 }

@@ -3,9 +3,9 @@ package org.splicesig.federation.internal.store.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -73,37 +73,61 @@ final class JdbcOutboxes implements Outboxes {
 
   @Override
   public Resumption resume(String peer, ByteString lastId, Set<KeyId> stale) {
-    return database.write(
-        tables -> {
-          OutletTable.Outlet outlet = tables.outlets.get(peer);
-          Resumption named = locate(tables, outlet, lastId);
-          OutboxPlace[] place = {named.after()};
-          Set<KeyId> news = Sets.difference(stale, outlet.stale());
-          if (!news.isEmpty()) {
-            tables.dispatches.scan(
-                peer,
-                OutboxPlace.after(outlet.dropped()),
-                outlet.head(),
-                dispatch -> {
-                  boolean found = dispatch.ownKey() != null && news.contains(dispatch.ownKey());
-                  if (found) {
-                    place[0] = Comparators.min(place[0], OutboxPlace.after(dispatch.start()));
-                    // Or a peer that is restored could name a batch that has been signed again
-                    // since.
-                    tables.outlets.forgetIds(peer);
-                  }
-                  return !found;
-                });
-          }
-          tables.outlets.setStale(peer, stale);
-          if (place[0].compareTo(outlet.acknowledged()) < 0) {
-            tables.sql.update(
-                "DELETE FROM refusal WHERE run > ? AND peer = ?", place[0].through(), peer);
-          }
-          // Until the peer acknowledges something, it names the same batch, which means this place.
-          move(tables, peer, outlet, place[0], lastId);
-          return new Resumption(place[0], named.gap());
-        });
+    Optional<OutboxPlace> again = database.read(tables -> firstStale(tables, peer, stale));
+    Optional<Resumption> done;
+    do {
+      done = database.write(tables -> stepBack(tables, peer, lastId, stale, again));
+    } while (done.isEmpty());
+    return done.get();
+  }
+
+  /**
+   * Returns the place before the first dispatch under a stale key, if any key has become stale
+   * since the last link. That may be the key with which an older one's messages were signed again.
+   */
+  private static Optional<OutboxPlace> firstStale(Tables tables, String peer, Set<KeyId> stale)
+      throws SQLException {
+    OutletTable.Outlet outlet = tables.outlets.get(peer);
+    List<OutboxPlace> found = new ArrayList<>();
+    if (!outlet.stale().containsAll(stale)) {
+      tables.dispatches.scan(
+          peer,
+          OutboxPlace.after(outlet.dropped()),
+          outlet.head(),
+          dispatch -> {
+            if (dispatch.ownKey() != null && stale.contains(dispatch.ownKey())) {
+              found.add(OutboxPlace.after(dispatch.start()));
+            }
+            return found.isEmpty();
+          });
+    }
+    return found.stream().findFirst();
+  }
+
+  /** Moves a step towards where a link goes on, and returns that place once it is there. */
+  private static Optional<Resumption> stepBack(
+      Tables tables, String peer, ByteString lastId, Set<KeyId> stale, Optional<OutboxPlace> again)
+      throws SQLException {
+    OutletTable.Outlet outlet = tables.outlets.get(peer);
+    Resumption named = locate(tables, outlet, lastId);
+    OutboxPlace place =
+        Comparators.max(
+            OutboxPlace.after(outlet.dropped()),
+            Comparators.min(named.after(), again.orElse(named.after())));
+    long step = tables.dispatches.stepBack(outlet.acknowledged().through(), place.through());
+    if (step > place.through()) {
+      move(tables, peer, outlet, OutboxPlace.after(step), outlet.lastId());
+      return Optional.empty();
+    }
+    if (again.isPresent()) {
+      // Or a peer that is restored could name a batch that has been signed again since.
+      tables.outlets.forgetIds(peer);
+    }
+    tables.outlets.setStale(peer, stale);
+    tables.sql.update("DELETE FROM refusal WHERE run > ? AND peer = ?", place.through(), peer);
+    // Until the peer acknowledges something, it names the same batch, which means this place.
+    move(tables, peer, outlet, place, lastId);
+    return Optional.of(new Resumption(place, named.gap()));
   }
 
   private static Resumption locate(Tables tables, OutletTable.Outlet outlet, ByteString lastId)
@@ -158,29 +182,47 @@ final class JdbcOutboxes implements Outboxes {
     String refuse =
         "REPLACE INTO refusal SELECT position, ?, ? FROM run WHERE position BETWEEN ? AND ?"
             + " AND audience NOT NULL";
-    database.writeUnsynced(
-        tables -> {
-          for (Refusal each : refusals) {
-            if (each.conversations().isEmpty()) {
-              tables.sql.update(refuse, peer, each.reason(), each.first(), each.last());
-            }
-            for (String conversation : each.conversations()) {
-              tables.sql.update(
-                  refuse + " AND conversation = ?",
-                  peer,
-                  each.reason(),
-                  each.first(),
-                  each.last(),
-                  Sql.name(conversation));
-            }
-          }
-          OutletTable.Outlet outlet = tables.outlets.get(peer);
-          // An outbox that was abandoned while its link lasted is further on already.
-          if (place.compareTo(outlet.acknowledged()) >= 0) {
-            move(tables, peer, outlet, place, lastId.isEmpty() ? outlet.lastId() : lastId);
-          }
-          return true;
-        });
+    boolean done =
+        database.writeUnsynced(
+            tables -> {
+              for (Refusal each : refusals) {
+                if (each.conversations().isEmpty()) {
+                  tables.sql.update(refuse, peer, each.reason(), each.first(), each.last());
+                }
+                for (String conversation : each.conversations()) {
+                  tables.sql.update(
+                      refuse + " AND conversation = ?",
+                      peer,
+                      each.reason(),
+                      each.first(),
+                      each.last(),
+                      Sql.name(conversation));
+                }
+              }
+              return stepOn(tables, peer, place, lastId);
+            });
+    while (!done) {
+      done = database.writeUnsynced(tables -> stepOn(tables, peer, place, lastId));
+    }
+  }
+
+  /** Moves a step towards a place that has been acknowledged, and returns whether it is there. */
+  private static boolean stepOn(Tables tables, String peer, OutboxPlace place, ByteString lastId)
+      throws SQLException {
+    OutletTable.Outlet outlet = tables.outlets.get(peer);
+    if (place.compareTo(outlet.acknowledged()) < 0) {
+      return true; // The outbox was abandoned while its link lasted.
+    }
+    long from = Math.max(outlet.acknowledged().through(), outlet.quiet());
+    long step = tables.dispatches.stepOn(from, place.through());
+    boolean done = step == place.through();
+    move(
+        tables,
+        peer,
+        outlet,
+        done ? place : OutboxPlace.after(step),
+        lastId.isEmpty() ? outlet.lastId() : lastId);
+    return done;
   }
 
   @Override

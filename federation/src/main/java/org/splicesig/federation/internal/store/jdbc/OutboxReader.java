@@ -37,15 +37,17 @@ final class OutboxReader {
   Outboxes.Page read() throws SQLException {
     OutletTable.Outlet outlet = tables.outlets.get(peer);
     if (place.through() < outlet.head()) {
+      long from = Math.max(place.through(), outlet.quiet());
+      long through = tables.dispatches.stepOn(from, outlet.head());
       tables.dispatches.scan(
           peer,
-          OutboxPlace.after(Math.max(place.through(), outlet.quiet())),
-          outlet.head(),
+          OutboxPlace.after(from),
+          through,
           dispatch -> {
             read(dispatch, tables.positions.epoch(dispatch.position()) ^ outlet.salt());
             return !full;
           });
-      place = full ? place : OutboxPlace.after(outlet.head());
+      place = full ? place : OutboxPlace.after(through);
     }
     return new Outboxes.Page(queued, place);
   }

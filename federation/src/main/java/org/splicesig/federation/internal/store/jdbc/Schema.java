@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Makes a store, and brings an older one up to date, a version to a transaction. */
+/** Makes a store, and brings an older one up to date, all the way or not at all. */
 final class Schema {
   /** "spsg", which tells a store from any other SQLite file. */
   private static final int APPLICATION_ID = 0x73707367;
@@ -42,12 +42,15 @@ final class Schema {
     if (blank) {
       sql.script("PRAGMA auto_vacuum = INCREMENTAL"); // It must come before the first table.
     }
-    for (int next = (int) version; next < scripts.size(); next++) {
+    if (version < scripts.size()) {
+      // A store that stopped halfway would open in neither release.
       sql.connection.setAutoCommit(false);
-      sql.script(scripts.get(next));
+      for (String script : scripts.subList((int) version, scripts.size())) {
+        sql.script(script);
+      }
       sql.script(
           "PRAGMA application_id = %s; PRAGMA user_version = %s"
-              .formatted(APPLICATION_ID, next + 1));
+              .formatted(APPLICATION_ID, scripts.size()));
       sql.connection.setAutoCommit(true);
     }
   }

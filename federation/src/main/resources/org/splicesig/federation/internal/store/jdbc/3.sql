@@ -9,12 +9,21 @@ REPLACE INTO epoch SELECT position + 1, random() FROM counter;
 ALTER TABLE identity_log ADD COLUMN last INTEGER;
 ALTER TABLE identity ADD COLUMN position INTEGER;
 
--- A set of peers: their origins in order, with commas between.
+-- A set of peers: their origins in order, with commas between. No id is used twice.
 CREATE TABLE audience (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   hash BLOB NOT NULL UNIQUE,
   peers TEXT NOT NULL
 ) STRICT;
+-- It goes with the last run or dispatch that names it. The count is apart, as the row can be long.
+CREATE TABLE audience_use (id INTEGER PRIMARY KEY, uses INTEGER NOT NULL) STRICT;
+CREATE TRIGGER audience_added AFTER INSERT ON audience BEGIN
+  INSERT INTO audience_use VALUES (new.id, 0);
+END;
+CREATE TRIGGER audience_unused AFTER UPDATE ON audience_use WHEN new.uses = 0 BEGIN
+  DELETE FROM audience WHERE id = new.id;
+  DELETE FROM audience_use WHERE id = new.id;
+END;
 
 CREATE TABLE member_list (
   conversation BLOB PRIMARY KEY,
@@ -38,7 +47,9 @@ CREATE TABLE author (
 ) STRICT;
 
 -- A piece opens with its origin: a tag, the length in one byte or from 128 on in two, and the text.
-CREATE TEMP TABLE written AS
+-- With its key, the copy below needs no sorting, which would put every body in a temporary file.
+CREATE TEMP TABLE written (position INTEGER PRIMARY KEY, origin TEXT);
+INSERT INTO written
   SELECT position, CAST(substr(head, 3 + (size >= 128), size) AS TEXT) AS origin
   FROM (SELECT position, substr(piece, 1, 258) AS head,
       16 * instr('123456789ABCDEF', substr(hex(substr(piece, 2, 1)), 1, 1))
@@ -62,7 +73,8 @@ CREATE TABLE run (
 ) STRICT;
 INSERT INTO run
   SELECT position, conversation, count, at, 0, root, author.id, NULL, length(piece) + 128, piece
-  FROM written JOIN run_1 USING (position) JOIN author USING (origin) ORDER BY position;
+  FROM written CROSS JOIN run_1 USING (position) CROSS JOIN author USING (origin)
+  ORDER BY written.position;
 DROP TABLE run_1;
 DROP TABLE written;
 CREATE INDEX run_by_conversation ON run (conversation);
@@ -92,7 +104,11 @@ CREATE TABLE abandoned (
   PRIMARY KEY (peer, through)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TRIGGER run_added AFTER INSERT ON run WHEN new.audience NOT NULL BEGIN
+  UPDATE audience_use SET uses = uses + 1 WHERE id = new.audience;
+END;
 CREATE TRIGGER run_dropped AFTER DELETE ON run BEGIN
+  UPDATE audience_use SET uses = uses - 1 WHERE id = old.audience;
   UPDATE root SET uses = uses - 1 WHERE id = old.root;
   DELETE FROM root WHERE id = old.root AND uses = 0;
   UPDATE author SET bytes = bytes - old.size WHERE id = old.author;
@@ -115,12 +131,21 @@ CREATE TABLE dispatch (
   own_key INTEGER,                   -- null unless it was sent from here
   author TEXT,                       -- a relay leaves these two out of the audience
   carrier TEXT,
+  author_key INTEGER,                -- what the runs that a relay passes on are under
   conversation BLOB,                 -- these three are a history
   after INTEGER,
   through INTEGER,
   bundle BLOB
 ) STRICT;
 CREATE INDEX dispatch_of_history ON dispatch (conversation) WHERE conversation IS NOT NULL;
+CREATE TRIGGER dispatch_added AFTER INSERT ON dispatch BEGIN
+  UPDATE audience_use SET uses = uses + 1 WHERE id = new.audience;
+END;
+-- An author is charged for a bundle of its own that a relay holds.
+CREATE TRIGGER dispatch_dropped AFTER DELETE ON dispatch BEGIN
+  UPDATE audience_use SET uses = uses - 1 WHERE id = old.audience;
+  UPDATE author SET bytes = bytes - old.bytes WHERE origin = old.author AND old.author_key IS NULL;
+END;
 
 -- Version 1 had a copy for each peer, and counted each peer's messages apart. Each peer's now get
 -- a stretch of the counter. These rows are in no order of time, so kept_from says when each is due.
@@ -128,7 +153,7 @@ ALTER TABLE outlet RENAME TO outlet_1;
 CREATE TEMP TABLE stretch AS
   SELECT peer, (SELECT position FROM counter) + sum(head) OVER (ORDER BY peer) - head AS base
   FROM outlet_1;
-INSERT INTO audience (hash, peers) SELECT CAST(peer AS BLOB), peer FROM outlet_1;
+INSERT INTO audience (hash, peers) SELECT DISTINCT CAST(peer AS BLOB), peer FROM outbox;
 INSERT INTO dispatch (position, count, bytes, audience, at, kept_from, own_key, bundle)
   SELECT base + position,
     position - coalesce((SELECT max(position) FROM outbox AS earlier

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.StringValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,15 +15,18 @@ import java.security.SecureRandom;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,10 +39,12 @@ import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.HookedSource;
 import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreContractTest;
 import org.splicesig.federation.internal.store.StoreLimits;
+import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
 import org.sqlite.ProgressHandler;
@@ -207,20 +214,12 @@ class SqliteStoreTest extends StoreContractTest {
         List.of(
             InboxTable.State.UNKNOWN_KEY, InboxTable.State.REVOKED, InboxTable.State.SUPERSEDED);
     var steps = new AtomicInteger();
-    var counter =
-        new ProgressHandler() {
-          @Override
-          protected int progress() {
-            steps.incrementAndGet();
-            return 0;
-          }
-        };
     Database.Change queries =
         tables -> {
           for (int id = 1; id <= 3000; id++) {
             tables.inbox.setAside(id, aside.get(id % 3));
           }
-          ProgressHandler.setHandler(tables.sql.connection, 1, counter);
+          ProgressHandler.setHandler(tables.sql.connection, 1, counting(steps));
           StoreLimits aDay = limits(1 << 30, Optional.of(Duration.ofDays(1)));
           assertThat(tables.retention.step(aDay, dropped -> {})).isFalse();
           assertThat(tables.inbox.totals("a").setAside()).isEqualTo(3000);
@@ -254,6 +253,145 @@ class SqliteStoreTest extends StoreContractTest {
     now = now.plus(Duration.ofDays(30));
     maintain();
     assertThat(List.of(rows("receipt"), rows("root"))).containsOnly(0L);
+  }
+
+  @Test
+  void anAudienceGoesWithTheLastThatNeedsItAndCanComeBack() throws Exception {
+    limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
+    reopen();
+    send(draft("r", "1", "b", "c"), draft("r", "2"), draft("r", "3", "d"));
+    peers.removeAll(List.of("b", "c"));
+    now = now.plus(Duration.ofDays(2));
+    maintain();
+    assertThat(rows("audience")).as("what d is still owed").isEqualTo(1);
+
+    peers.addAll(List.of("b", "c"));
+    var sent = (Store.Accepted) send(draft("r", "4", "b", "c"));
+    assertThat(store.outboxes().receipts("r", sent.messages().get(0).id()).orElseThrow())
+        .containsOnlyKeys("b", "c");
+  }
+
+  /** Sends one message to b, so many dispatches to others, and one more to b. */
+  private void sendAroundOthers(int dispatches) {
+    send(draft("r", "first", "b"));
+    send(
+        IntStream.range(0, dispatches)
+            .mapToObj(i -> draft("r", "", i % 2 == 0 ? "c" : "d"))
+            .toArray(Draft[]::new));
+    send(draft("r", "last", "b"));
+  }
+
+  @Test
+  void aPeerCrossesOtherPeersDispatchesInShortTransactionsEitherWay() {
+    sendAroundOthers(10_000);
+    Outboxes outboxes = store.outboxes();
+    var writes = new AtomicInteger();
+    source.writes =
+        commit -> {
+          writes.incrementAndGet();
+          commit.run();
+        };
+    List<Integer> pages = new ArrayList<>();
+    OutboxPlace end = OutboxPlace.START;
+    for (Outboxes.Page page = outboxes.next("b", end, false);
+        !page.end().equals(end);
+        page = outboxes.next("b", end, false)) {
+      pages.add(page.queued().size());
+      end = page.end();
+    }
+    assertThat(pages).containsExactly(1, 0, 1);
+
+    outboxes.acknowledge("b", end, ByteString.copyFromUtf8("id"), List.of());
+    assertThat(writes.getAndSet(0)).isEqualTo(3);
+    assertThat(outboxes.totals("b")).isEqualTo(new Outboxes.Totals(0, 0));
+
+    assertThat(outboxes.resume("b", ByteString.EMPTY, Set.of()).after())
+        .isEqualTo(OutboxPlace.START);
+    assertThat(writes.get()).isEqualTo(3);
+    assertThat(outboxes.totals("b").messages()).isEqualTo(2);
+  }
+
+  @Test
+  void retentionRestsOnceItHasLookedThroughWhatARemovedPeerWasOwed() throws Exception {
+    sendAroundOthers(5000);
+    peers.remove("b");
+    maintain();
+    Database.Work<Boolean> step = tables -> tables.retention.step(limits, dropped -> {});
+    withTables(
+        database -> {
+          database.change(tables -> tables.outlets.dropThrough("b", tables.positions.last()));
+          for (int i = 0; i < 5; i++) {
+            database.write(step);
+          }
+          assertThat(stepsOf(database, step)).isLessThan(1000);
+        });
+  }
+
+  @Test
+  void aPageBackwardsTakesAsManyStepsAtAnyDepth() throws Exception {
+    for (int i = 0; i < 3; i++) {
+      // Each message is a run of its own, since its neighbours go to another peer.
+      send(
+          IntStream.range(0, 12_000)
+              .mapToObj(n -> draft("doc/" + n % 3, "", n % 2 == 0 ? "c" : "d"))
+              .toArray(Draft[]::new));
+    }
+    withTables(
+        database -> {
+          for (Selection stream : List.of(Selection.of("doc/1"), Selection.under("doc/"))) {
+            IntUnaryOperator at =
+                place ->
+                    stepsOf(database, tables -> tables.pages.startOf(stream, place, 50, 1 << 20));
+            assertThat(at.applyAsInt(36_000))
+                .isLessThan(2 * at.applyAsInt(18_000))
+                .isLessThan(8000);
+          }
+        });
+  }
+
+  private static int stepsOf(Database database, Database.Work<?> work) {
+    var steps = new AtomicInteger();
+    database.change(
+        tables -> {
+          ProgressHandler.setHandler(tables.sql.connection, 1, counting(steps));
+          work.run(tables);
+          ProgressHandler.clearHandler(tables.sql.connection);
+        });
+    return steps.get();
+  }
+
+  private static ProgressHandler counting(AtomicInteger steps) {
+    return new ProgressHandler() {
+      @Override
+      protected int progress() {
+        steps.incrementAndGet();
+        return 0;
+      }
+    };
+  }
+
+  @Test
+  void anUpgradeThatFailsLeavesTheFirstReleaseItsStoreAndOneThatWorksFindsEveryAuthor()
+      throws Exception {
+    store.close();
+    Files.delete(file());
+    List<String> origins = Stream.of(1, 15, 16, 127, 128, 253).map("x"::repeat).toList();
+    try (Sql sql = connect()) {
+      Schema.migrate(sql, Schema.SCRIPTS.subList(0, 1));
+      for (String origin : origins) {
+        ByteString piece = StringValue.of(origin).toByteString().concat(Sql.name("the rest"));
+        sql.update("INSERT INTO run VALUES (NULL, x'72', 1, 0, 1, ?)", piece);
+      }
+      List<String> failing = Stream.concat(Schema.SCRIPTS.stream(), Stream.of("bad")).toList();
+      assertThatThrownBy(() -> Schema.migrate(sql, failing)).isInstanceOf(SQLException.class);
+    }
+    assertThat(StoreFile.query(file(), "PRAGMA user_version")).containsExactly("1");
+
+    open().close();
+    assertThat(
+            StoreFile.query(
+                file(), "SELECT origin FROM run JOIN author ON id = author ORDER BY position"))
+        .isEqualTo(origins);
   }
 
   @Test
