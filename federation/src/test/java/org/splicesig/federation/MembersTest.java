@@ -15,6 +15,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,7 +72,7 @@ class MembersTest extends WithNodes {
 
     assertThat(settled(a, tell(a, "1"))).isEqualTo(Map.of("b", "stored"));
     assertReads(b, "1");
- assertFails(room(a).append(new byte[1], "b", "c"), NOT_A_MEMBER);
+    assertFails(room(a).append(new byte[1], "b", "c"), NOT_A_MEMBER);
     assertFails(room(a).forward(ReadFrom.oldest(), List.of("c")), NOT_A_MEMBER);
     assertThat(settled(c, say(c, "intruder", "a")))
         .isEqualTo(Map.of("a", "refused c is not a member of the conversation"));
@@ -207,6 +208,66 @@ class MembersTest extends WithNodes {
     assertThat(settled(members.get(0), tell(members.get(0), "x")))
         .isEqualTo(Map.of("h0", "stored"));
     assertFails(room(members.get(0)).append(new byte[1], "h0"), WRONG_DESTINATIONS);
+  }
+
+  @Test
+  void aRelayQueuesNothingOfItsOwnForAMemberThatIsBehindAnother() throws Exception {
+    Node hub = start("hub");
+    join(hub, start("near"));
+    pin(hub, start("far"));
+    get(room(hub).change(adding("near", "far").relaying(true)));
+
+    assertThat(get(room(hub).receipts(tell(hub, "1").id()))).containsOnlyKeys("near");
+  }
+
+  @Test
+  void whatIsSignedAgainAfterARevocationPassesARelayToThoseItWasFor() throws Exception {
+    Node hub = start("hub");
+    Node a = start("a");
+    Node away = start("away");
+    Node late = start("late");
+    SigningKey next = SigningKey.generate(Algorithm.ED25519);
+    Stream.of(a, away, late).forEach(member -> join(hub, member));
+    Stream.of(away, late).forEach(member -> pin(member, a));
+    Stream.of(hub, away, late).forEach(node -> node.peers().add("a", null, next.verifyingKey()));
+    away.close();
+    get(room(hub).change(adding("a", "away").relaying(true)));
+    say(a, "1", "hub");
+    assertReads(hub, "1");
+    get(room(hub).invite("late", History.NONE));
+
+    a.keys().rotate(next);
+    a.keys().revoke(keys.get("a").verifyingKey().id());
+    eventually(() -> read(hub, 1).get(0).revoked());
+    say(a, "2", "hub");
+    assertReads(hub, "1", "2");
+    away = start("away");
+
+    eventually(() -> backlog(hub, "away").outboxMessages() == 0);
+    assertThat(read(away, 1)).map(WithNodes::text).containsExactly("1", "2");
+    assertReads(late, "2");
+  }
+
+  @Test
+  void aPeersBatchesStaySplicedToEachOtherWhenOtherPeersComeBetween() throws Exception {
+    Node a = start("a");
+    Node b = start(builder("b").verifyAfter(Duration.ofDays(1)));
+    join(a, b);
+    join(a, start("c"));
+    for (int i = 0; i < 5; i++) {
+      say(a, "alone", "b");
+      say(a, "between", "c");
+      // This batch is spliced to the last of each peer, and c's is the newer.
+      say(a, "shared", "b", "c");
+      say(a, "between", "c");
+      Message second = Message.of(new byte[1], "room");
+      get(a.send(List.of(Draft.of(second, "c"), Draft.of(second, "b"))));
+    }
+    eventually(() -> backlog(a, "b").outboxMessages() == 0);
+    long before = b.status().rootChecks();
+
+    assertThat(read(b, 15)).hasSize(15);
+    assertThat(b.status().rootChecks() - before).isEqualTo(1);
   }
 
   @Test

@@ -34,10 +34,12 @@ public record MemberRules(String conversation, Members members, Routing routing)
       requireMembers(to);
       return to;
     }
+    via.ifPresent(this::requireDialled);
+    if (members.relay()) {
+      return onward(); // No other node would bring a relay's own messages to its members.
+    }
     if (via.isPresent()) {
-      requireDialled(via.get());
-      // No other node would bring a relay's own messages to the members behind it.
-      return members.relay() ? onward() : List.of(via.get());
+      return List.of(via.get());
     }
     if (!members.listed()) {
       throw new FederationException(
