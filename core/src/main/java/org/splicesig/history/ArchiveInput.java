@@ -92,8 +92,8 @@ final class ArchiveInput implements AutoCloseable {
     } else if (filled == MAX_BUFFER) {
       throw tooLong();
     } else if (filled == buffer.length) {
-      // Fourfold, and the last step straight to the limit, so that it copies little of the most.
-      buffer = Arrays.copyOf(buffer, filled >= MAX_BUFFER / 8 ? MAX_BUFFER : 4 * filled);
+      // From 8 MiB straight to the limit, or two large buffers would be held at once.
+      buffer = Arrays.copyOf(buffer, filled >= MAX_BUFFER / 4 ? MAX_BUFFER : 2 * filled);
     }
   }
 

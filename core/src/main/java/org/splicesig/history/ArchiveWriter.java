@@ -38,10 +38,8 @@ public final class ArchiveWriter {
   /** The context in which an exporter signs an archive's lines. */
   public static final String CONTEXT = "splicesig/archive";
 
-  /**
-   * JSON can take six bytes for one of text, so a longer body goes as base64, which always fits.
-   */
-  private static final int MAX_TEXT_BYTES = ArchiveLimits.MAX_LINE_BYTES / 8;
+  /** JSON can take six bytes for one of text, so a longer body goes as base64, for a short line. */
+  static final int MAX_TEXT_BYTES = 1 << 20;
 
   private static final JsonDocuments DOCUMENTS = new JsonDocuments(0);
 

@@ -61,7 +61,7 @@ final class OriginAudit {
               .formatted(origin));
     }
     if (standing instanceof AuditTrust.Ignored ignored) {
-      whyUnheld = "the seal in line " + line + " does not: " + ignored.why();
+      whyUnheld = "the seal in line " + line + " does not count: " + ignored.why();
     } else if (standing instanceof AuditTrust.Counts counts) {
       if (voucher == null || firstUnheldLine != 0 || seal.time().isAfter(voucher.seal().time())) {
         voucher = counts.voucher();

@@ -59,7 +59,7 @@ class ArchiveWriterTest {
                 Author.text("\r\n\u2028\ufeff\"\\😀\r"),
                 Message.of(new byte[] {(byte) 0xff, 0}, ROOM),
                 Author.text("kept elsewhere").withoutBytes(),
-                Message.of(new byte[ArchiveLimits.MAX_LINE_BYTES / 8], ROOM),
+                Message.of(new byte[ArchiveWriter.MAX_TEXT_BYTES], ROOM),
                 Message.of(longest, ROOM))
             .stream()
             .map(message -> SaltedMessage.of(a.sign(message)))

@@ -48,7 +48,7 @@ class AuditInputTest {
             Map.entry("changed", "line 10: a message of a.example was changed or moved"),
             Map.entry("added", "no seal that counts holds this message"),
             Map.entry("no-seal", "line 2: no seal that counts holds this message"),
-            Map.entry("other-key", "does not: no trusted key of a.example"),
+            Map.entry("other-key", "does not count: no trusted key of a.example"),
             Map.entry("other-conversation", "the seal is of another conversation"),
             Map.entry("other-audience", "not the exporter"),
             Map.entry("two-audiences", "have two audiences"),

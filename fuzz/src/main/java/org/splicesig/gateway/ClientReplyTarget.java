@@ -3,7 +3,6 @@ package org.splicesig.gateway;
 import static org.splicesig.fuzz.Checks.requireEqual;
 import static org.splicesig.fuzz.Checks.unlessRefused;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,14 +21,14 @@ public final class ClientReplyTarget implements Target {
   private static final List<SignedMessage> ASKED =
       List.of(SignedMessage.of("a", SENT, new byte[1]));
 
-  private static final List<Function<JsonNode, List<?>>> READERS =
+  private static final List<Function<JsonValue, List<?>>> READERS =
       List.of(
-          reply -> ClientJson.signed(List.of(Outgoing.of(SENT)), reply),
-          reply -> ClientJson.results(ASKED, reply),
-          reply -> ClientJson.forwardings(1, reply),
-          reply -> List.of(ClientJson.messages("r", reply)),
-          reply -> List.of(ClientJson.conversations(reply)),
-          reply -> List.of(ClientJson.history(reply)));
+          reply -> Replies.signed(List.of(Outgoing.of(SENT)), reply),
+          reply -> Replies.results(ASKED, reply),
+          reply -> Replies.forwardings(1, reply),
+          reply -> List.of(Replies.messages("r", reply)),
+          reply -> List.of(Replies.conversations(reply)),
+          reply -> List.of(Replies.history(reply)));
 
   @Override
   public List<byte[]> seeds() {
@@ -45,9 +44,9 @@ public final class ClientReplyTarget implements Target {
 
   @Override
   public boolean run(Input input) {
-    JsonNode reply = ClientJson.parse(input.rest());
+    JsonValue reply = JsonValue.parse(input.rest());
     boolean accepted = false;
-    for (Function<JsonNode, List<?>> reader : READERS) {
+    for (Function<JsonValue, List<?>> reader : READERS) {
       Optional<List<?>> results = unlessRefused(() -> reader.apply(reply));
       results.ifPresent(all -> requireEqual(1, all.size(), "one request has one result"));
       accepted |= results.isPresent();

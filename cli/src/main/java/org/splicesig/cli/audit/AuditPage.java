@@ -88,9 +88,10 @@ final class AuditPage {
     if (report.origins().isEmpty()) {
       verdict(report, "Sealed, but empty", "This archive holds no messages from anyone.");
     } else if (report.isSealed()) {
+      boolean hasAll = report.origins().values().stream().allMatch(part -> part.erased() == 0);
       verdict(
           report,
-          "Sealed: genuine and complete",
+          hasAll ? "Sealed: genuine and complete" : "Sealed: genuine, but some content is missing",
           "For each participant below, up to the time of its seal, no message was added, removed,"
               + " changed or reordered.");
     } else {

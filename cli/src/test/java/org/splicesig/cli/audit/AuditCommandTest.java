@@ -104,7 +104,8 @@ class AuditCommandTest {
     assertThat(page("whole"))
         .contains("Sealed: genuine and complete", "room-7", "31 January 2026, 09:30:00 UTC")
         .doesNotContain("Points to note", "<script", "href", "src=");
-    assertThat(page("erased")).contains("The content of 1 message from a.example is not here");
+    assertThat(page("erased"))
+        .contains("some content is missing", "The content of 1 message from a.example is not here");
     assertThat(page("own-audience")).contains("covers only what it sent to b.example");
     assertThat(page("signed")).contains("Unsealed", "No seal covers 1 message from a.example");
     assertThat(page("branch")).contains("Unsealed", "a.example also signed 1 seal that");
