@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** The modules, each with its packages and the other modules that it may use. */
 @SuppressWarnings("ImmutableEnumChecker") // Never changed, and used by these tests alone.
 enum ProductModule {
-  CORE(List.of("", ".json", ".spi", ".internal..")),
+  CORE(List.of("", ".history", ".json", ".spi", ".internal..")),
   SPLICE(List.of(".splice.."), CORE),
   FEDERATION(List.of(".federation.."), CORE, SPLICE),
   CLIENT(List.of(".gateway"), CORE),
