@@ -140,8 +140,9 @@ class CompatibilityTest extends Mesh {
   private void aRepeatIsStillARepeat() throws IOException {
     a.url(b, b.site.uri().toString());
     eventually(() -> a.peer(b.origin).has("url"));
-    assertThat(ok(a.post(letter("room-1", "a, once", b).put("id", "once"))))
-        .isEqualTo(facts.get("first_reply"));
+    JsonNode again = ok(a.post(letter("room-1", "a, once", b).put("id", "once")));
+    again.withObject("/messages/0").remove("leaf"); // The first release gave none.
+    assertThat(again).isEqualTo(facts.get("first_reply"));
     a.post(letter("room-1", "a, other", b).put("id", "once")).assertProblem(409, "this id");
   }
 
