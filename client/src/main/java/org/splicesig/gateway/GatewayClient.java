@@ -1,26 +1,28 @@
 package org.splicesig.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.base.CharMatcher;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
-import org.splicesig.spi.NodeUrl;
 
 /**
  * Signs, verifies and takes part in conversations through a gateway, without blocking. Safe for any
@@ -29,45 +31,29 @@ import org.splicesig.spi.NodeUrl;
  * <p>To sign or verify, only digests and contexts are sent, so a message can have any size and the
  * gateway never sees it. To send or forward, its bytes go too, and the gateway's limits apply.
  *
- * <p>Each call is one request, and is never repeated. Its stage completes on a thread of the {@link
- * HttpClient}, and fails with {@link GatewayException} if the gateway refuses, or with another
- * {@link IOException} if it cannot be reached or has not begun to answer in time. Calls that are
- * open at once may take effect in any order; where order matters, make one call of a list, or wait.
+ * <p>A call that returns a stage is never repeated; a {@link Sender} and a {@link MessageFeed} go
+ * on after a failure. The stage completes on one of the client's threads, and fails with {@link
+ * GatewayException} if the gateway refuses, or with another {@link IOException} if it cannot be
+ * reached or does not answer in time. Sends keep the order of their calls. Other calls that are
+ * open at once may take effect in any order.
  *
- * <p>The client believes its gateway, and checks no signature in an answer. Beyond loopback give it
- * an {@code https} URL, or the token and the answers are open to anyone on the path.
+ * <p>The client believes its gateway, and checks no signature except in {@link
+ * MessageFeed#verifiedBy}. Beyond loopback give it an {@code https} URL, or the token and the
+ * answers are open to anyone on the path.
  */
 public final class GatewayClient {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
+  private static final long SENDER_BYTES = 64 << 20;
+  private static final long OPEN_SENDS_BYTES = 256 << 20;
 
-  private final String base;
-  private final String authorization;
-  private final HttpClient http;
-  private final Duration timeout;
+  private final HttpCalls http;
+  private final Executor threads;
+  private final SendLine sends;
 
-  private GatewayClient(URI gateway, String token, HttpClient http, Duration timeout) {
-    if (!gateway.toString().matches("(?i)https?://[^?#]+")) {
-      throw new IllegalArgumentException("a gateway's URL is like https://host:8470");
-    }
-    URI url =
-        gateway.getHost() == null
-            ? URI.create(NodeUrl.parse(gateway.toString()).toString())
-            : gateway;
-    if (url.getHost() == null) {
-      throw new IllegalArgumentException(
-          "Java's HttpClient takes no host name with an underscore, or a hyphen at the end of a label; give another name or the address");
-    }
-    // Checked here because the JDK would quote a bad header in its exception.
-    if (!token.strip().matches("[!-~]+")) {
-      throw new IllegalArgumentException("a token is one word of printable ASCII");
-    }
-    if (timeout.isNegative() || timeout.isZero()) {
-      throw new IllegalArgumentException("the timeout must be positive");
-    }
-    base = CharMatcher.is('/').trimTrailingFrom(url.toString());
-    authorization = "Bearer " + token.strip();
-    this.http = requireNonNull(http);
-    this.timeout = timeout;
+  private GatewayClient(HttpCalls http, Executor threads) {
+    this.http = http;
+    this.threads = threads;
+    sends = new SendLine(http, threads, OPEN_SENDS_BYTES, SendLine.OnFailure.FAIL_ALL);
   }
 
   /**
@@ -83,14 +69,30 @@ public final class GatewayClient {
   }
 
   /**
-   * Returns a client that goes through {@code http}, where TLS, proxies and threads are set.
+   * Returns a client that goes through {@code http}, where TLS and proxies are set.
    *
-   * @param timeout for each answer to begin
+   * @param timeout for each answer to begin. It must end within twice that
    * @throws IllegalArgumentException as {@link #of(URI, String)} does, or unless the timeout is
    *     positive
    */
   public static GatewayClient of(URI gateway, String token, HttpClient http, Duration timeout) {
-    return new GatewayClient(gateway, token, http, timeout);
+    return new GatewayClient(new HttpCalls(gateway, token, http, timeout), newThreads());
+  }
+
+  /** Callbacks may block, so each gets a thread. Idle ones end, so nothing needs closing. */
+  private static Executor newThreads() {
+    return new ThreadPoolExecutor(
+        0,
+        Integer.MAX_VALUE,
+        5,
+        SECONDS,
+        new SynchronousQueue<>(),
+        new ThreadFactoryBuilder().setDaemon(true).setNameFormat("splicesig-client-%d").build());
+  }
+
+  /** Asks whom the token writes as, and what it may do. It needs no scope. */
+  public CompletionStage<TokenGrant> self() {
+    return http.get("/v1/self", Duration.ZERO, Replies::grant);
   }
 
   /** Signs one message, as {@link #signAll} does. */
@@ -106,7 +108,7 @@ public final class GatewayClient {
    */
   public CompletionStage<List<SignedMessage>> signAll(List<Outgoing> messages) {
     List<Outgoing> sent = List.copyOf(messages);
-    return post("/v1/sign", Requests.sign(sent), json -> Replies.signed(sent, json));
+    return http.post("/v1/sign", Requests.sign(sent), json -> Replies.signed(sent, json));
   }
 
   /** Verifies one message, as {@link #verifyAll} does. */
@@ -122,7 +124,7 @@ public final class GatewayClient {
    */
   public CompletionStage<List<Verification>> verifyAll(List<SignedMessage> messages) {
     List<SignedMessage> sent = List.copyOf(messages);
-    return post("/v1/verify", Requests.verify(sent), json -> Replies.results(sent, json));
+    return http.post("/v1/verify", Requests.verify(sent), json -> Replies.results(sent, json));
   }
 
   /** Sends one letter, as {@link #sendAll} does. */
@@ -136,11 +138,85 @@ public final class GatewayClient {
    * again, which repeats the answer and not the messages. Each peer gets them in this order,
    * whenever it is next reached. It needs the scope {@code send}.
    *
+   * <p>Calls take effect in the order made, so you need not wait for one before the next. Those
+   * that wait share a request, and one that is refused fails no other. After a 503 or a lost answer
+   * all that are waiting fail with it, so that none overtakes what you send again. While letters
+   * that wait take 256 MiB, a call fails at once with status 503.
+   *
    * @throws IllegalArgumentException if a context holds half a surrogate pair
    */
   public CompletionStage<List<SignedMessage>> sendAll(List<Letter> letters) {
-    List<Letter> sent = List.copyOf(letters);
-    return post("/v1/messages", Requests.send(sent), json -> Replies.sent(sent, json));
+    var parcel = new SendLine.Parcel(letters);
+    if (!sends.offer(parcel)) {
+      String cause = "this client has too many letters that wait for the gateway";
+      parcel.result.completeExceptionally(new GatewayException(503, cause, Duration.ofSeconds(1)));
+    }
+    return parcel.result.copy();
+  }
+
+  /** Returns a new sender, which is full once its letters take about 64 MiB of memory. */
+  public Sender sender() {
+    return sender(SENDER_BYTES);
+  }
+
+  /**
+   * Returns a new sender, which is full once its letters take about so much memory.
+   *
+   * @throws IllegalArgumentException unless that is positive
+   */
+  public Sender sender(long maxBytes) {
+    if (maxBytes < 1) {
+      throw new IllegalArgumentException("a sender's memory must be positive");
+    }
+    return new Sender(new SendLine(http, threads, maxBytes, SendLine.OnFailure.REPEAT));
+  }
+
+  /**
+   * Gives what has become of a message that the gateway sent, at each peer that it was sent to. It
+   * needs the scope {@code read}, and fails with 404 if no such message is kept.
+   *
+   * @throws IllegalArgumentException if the name holds half a surrogate pair
+   */
+  public CompletionStage<SortedMap<String, Delivery>> receipts(
+      String conversation, MessageId message) {
+    return receipts(conversation, message, Duration.ZERO);
+  }
+
+  /**
+   * Holds the receipts back until none is queued, for this long or 300 s, whichever is less.
+   *
+   * @throws IllegalArgumentException also if the wait is negative
+   */
+  public CompletionStage<SortedMap<String, Delivery>> receipts(
+      String conversation, MessageId message, Duration wait) {
+    PageRequest held = PageRequest.first().waitUpTo(wait);
+    String query =
+        String.join(
+            "&",
+            Requests.parameter("conversation", conversation),
+            Requests.parameter("leaf", Base64.getEncoder().encodeToString(message.leafHash())),
+            held.query());
+    return http.get("/v1/receipts?" + query, held.patience(), Replies::receipts);
+  }
+
+  /**
+   * Gives who may write to a conversation and is written to. It needs the scope {@code read}.
+   *
+   * @throws IllegalArgumentException if the name holds half a surrogate pair
+   */
+  public CompletionStage<MemberList> members(String conversation) {
+    String query = Requests.parameter("conversation", conversation);
+    return http.get("/v1/members?" + query, Duration.ZERO, Replies::members);
+  }
+
+  /**
+   * Changes the members, and gives them once that is on the disk. Wait for it before you send what
+   * it should apply to. To repeat an edit is harmless. It needs the scope {@code manage}.
+   *
+   * @throws IllegalArgumentException if the name holds half a surrogate pair
+   */
+  public CompletionStage<MemberList> changeMembers(String conversation, MemberEdit edit) {
+    return http.post("/v1/members", Requests.members(conversation, edit), Replies::members);
   }
 
   /**
@@ -154,10 +230,48 @@ public final class GatewayClient {
    * @throws IllegalArgumentException if the name holds half a surrogate pair
    */
   public CompletionStage<Page<Published>> read(String conversation, PageRequest page) {
-    String name = URLEncoder.encode(Requests.wellFormed(conversation), UTF_8);
-    return exchange(
-        request("/v1/messages?conversation=" + name + "&" + page.query(), page.patience()),
-        json -> Replies.messages(conversation, json));
+    return pagesOf(conversation).apply(page);
+  }
+
+  /**
+   * Reads every conversation whose name starts with a prefix, which may be empty, as {@link #read}
+   * reads one. They are one stream with cursors of its own.
+   */
+  public CompletionStage<Page<Published>> readUnder(String prefix, PageRequest page) {
+    return pagesUnder(prefix).apply(page);
+  }
+
+  /**
+   * Returns a conversation's messages from a start, and on as they come. Unless the start says
+   * otherwise, a subscriber reads up to 1,000 at a time, and asks again after 30 s with no news.
+   *
+   * @throws IllegalArgumentException if the start is {@link PageRequest#before}, or the name holds
+   *     half a surrogate pair
+   */
+  public MessageFeed follow(String conversation, PageRequest start) {
+    return new MessageFeed(pagesOf(conversation), start.forFeed(), message -> true, threads);
+  }
+
+  /** Follows every conversation under a prefix, as {@link #follow} follows one. */
+  public MessageFeed followUnder(String prefix, PageRequest start) {
+    return new MessageFeed(pagesUnder(prefix), start.forFeed(), message -> true, threads);
+  }
+
+  private Function<PageRequest, CompletableFuture<Page<Published>>> pagesOf(String conversation) {
+    return pages(Requests.parameter("conversation", conversation), conversation::equals);
+  }
+
+  private Function<PageRequest, CompletableFuture<Page<Published>>> pagesUnder(String prefix) {
+    return pages(Requests.parameter("prefix", prefix), context -> context.startsWith(prefix));
+  }
+
+  private Function<PageRequest, CompletableFuture<Page<Published>>> pages(
+      String selection, Predicate<String> isSelected) {
+    return page ->
+        http.get(
+            "/v1/messages?format=bundles&" + selection + "&" + page.query(),
+            page.patience(),
+            json -> Replies.messages(isSelected, json));
   }
 
   /**
@@ -166,8 +280,7 @@ public final class GatewayClient {
    * nothing valid. It needs the scope {@code read}, and fails with 410 as {@link #read} does.
    */
   public CompletionStage<Page<String>> conversations(PageRequest page) {
-    return exchange(
-        request("/v1/conversations?" + page.query(), page.patience()), Replies::conversations);
+    return http.get("/v1/conversations?" + page.query(), page.patience(), Replies::conversations);
   }
 
   /** Forwards one message, as {@link #forwardAll} does. */
@@ -185,7 +298,7 @@ public final class GatewayClient {
   public CompletionStage<List<Forwarding>> forwardAll(
       List<SignedMessage> messages, List<String> to) {
     List<SignedMessage> sent = List.copyOf(messages);
-    return post(
+    return http.post(
         "/v1/forward", Requests.forward(sent, to), json -> Replies.forwardings(sent.size(), json));
   }
 
@@ -212,50 +325,6 @@ public final class GatewayClient {
 
   private CompletionStage<ForwardedHistory> history(
       String conversation, List<String> to, Optional<String> after) {
-    return post("/v1/forward", Requests.history(conversation, to, after), Replies::history);
-  }
-
-  private <T> CompletionStage<T> post(String path, byte[] body, Function<JsonValue, T> reader) {
-    return exchange(
-        request(path, Duration.ZERO)
-            .header("Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body)),
-        reader);
-  }
-
-  /** The time for which the gateway is asked to hold its answer does not count as lateness. */
-  private HttpRequest.Builder request(String target, Duration wait) {
-    return HttpRequest.newBuilder(URI.create(base + target))
-        .version(HttpClient.Version.HTTP_1_1)
-        .timeout(timeout.plus(wait))
-        .header("Authorization", authorization);
-  }
-
-  private <T> CompletionStage<T> exchange(
-      HttpRequest.Builder request, Function<JsonValue, T> reader) {
-    return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
-        .thenCompose(response -> decode(response, reader));
-  }
-
-  private static <T> CompletionStage<T> decode(
-      HttpResponse<byte[]> response, Function<JsonValue, T> reader) {
-    JsonValue json = JsonValue.parse(response.body());
-    String detail = json.get("detail").textOr("the answer is not a gateway's");
-    if (response.statusCode() == 200) {
-      try {
-        return CompletableFuture.completedFuture(reader.apply(json));
-      } catch (IllegalArgumentException e) {
-        detail = "the answer is not a gateway's: " + e.getMessage();
-      }
-    }
-    Duration retryAfter =
-        response
-            .headers()
-            .firstValue("Retry-After")
-            .filter(seconds -> seconds.matches("[0-9]{1,9}"))
-            .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
-            .orElse(null);
-    return CompletableFuture.failedFuture(
-        new GatewayException(response.statusCode(), detail, retryAfter));
+    return http.post("/v1/forward", Requests.history(conversation, to, after), Replies::history);
   }
 }

@@ -5,6 +5,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -18,8 +20,8 @@ import org.splicesig.json.JsonDocuments;
 /**
  * A part of a reply. To ask it for what it is not throws {@link IllegalArgumentException}.
  *
- * @param content a map, list, string or boolean; null for anything else, which the client never
- *     reads, and for a member that is absent
+ * @param content a map, list, string, integer or boolean; null for anything else, which the client
+ *     never reads, and for a member that is absent
  */
 record JsonValue(@Nullable Object content) {
   private static final JsonValue MISSING = new JsonValue(null);
@@ -54,6 +56,9 @@ record JsonValue(@Nullable Object content) {
     if (parser.hasToken(JsonToken.VALUE_STRING)) {
       return new JsonValue(parser.getText());
     }
+    if (parser.hasToken(JsonToken.VALUE_NUMBER_INT)) {
+      return new JsonValue(parser.getNumberValue());
+    }
     return parser.currentToken().isBoolean() ? new JsonValue(parser.getBooleanValue()) : MISSING;
   }
 
@@ -78,6 +83,37 @@ record JsonValue(@Nullable Object content) {
     List<JsonValue> elements = array(name);
     checkArgument(elements.size() == size, "it does not have %s %s", size, name);
     return elements;
+  }
+
+  List<String> strings(String name) {
+    return array(name).stream().map(JsonValue::text).toList();
+  }
+
+  List<String> names() {
+    if (content instanceof Map<?, ?> members) {
+      return members.keySet().stream().map(String.class::cast).toList();
+    }
+    throw new IllegalArgumentException("an object is missing");
+  }
+
+  /** Returns the element whose index this is. */
+  <T> T pick(List<T> elements) {
+    if (content instanceof Integer index && index >= 0 && index < elements.size()) {
+      return elements.get(index);
+    }
+    throw new IllegalArgumentException("an index is missing, or is past its list");
+  }
+
+  Instant instant() {
+    try {
+      return Instant.parse(text());
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException("a time is not in the form of RFC 3339", e);
+    }
+  }
+
+  @Nullable String textOrNull() {
+    return content == null ? null : text();
   }
 
   String textOr(String otherwise) {

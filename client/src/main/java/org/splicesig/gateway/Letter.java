@@ -3,6 +3,7 @@ package org.splicesig.gateway;
 import com.google.common.base.Utf8;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Message;
 
 /**
@@ -15,26 +16,43 @@ public final class Letter {
   private static final int MAX_ID_BYTES = 255;
 
   private final Message message;
-  private final List<String> to;
+
+  /** Null for the members. */
+  private final @Nullable List<String> to;
+
   private final String id;
 
-  private Letter(Message message, List<String> to, String id) {
+  private Letter(Message message, @Nullable List<String> to, String id) {
     this.message = message;
     this.to = to;
     this.id = id;
   }
 
   /**
-   * Returns a letter with a random id.
+   * Returns a letter with a random id, for the conversation's members or its relay. The gateway
+   * answers 400 if the conversation has neither.
+   *
+   * @throws IllegalArgumentException if the message is only a digest
+   */
+  public static Letter of(Message message) {
+    return withRandomId(message, null);
+  }
+
+  /**
+   * Returns a letter with a random id, for these peers.
    *
    * @param to the peers' origins; with none, only the sender's gateway has the message
    * @throws IllegalArgumentException if the message is only a digest
    */
   public static Letter of(Message message, List<String> to) {
+    return withRandomId(message, List.copyOf(to));
+  }
+
+  private static Letter withRandomId(Message message, @Nullable List<String> to) {
     if (message.bytes().isEmpty()) {
       throw new IllegalArgumentException("a letter needs the message's bytes, not its digest");
     }
-    return new Letter(message, List.copyOf(to), UUID.randomUUID().toString());
+    return new Letter(message, to, UUID.randomUUID().toString());
   }
 
   /**
@@ -56,9 +74,14 @@ public final class Letter {
     return message;
   }
 
-  /** Returns the origins that it goes to. */
+  /** Returns the origins that it names; none if it {@link #isForMembers}. */
   public List<String> to() {
-    return to;
+    return to == null ? List.of() : to;
+  }
+
+  /** Returns whether it leaves to the gateway where it goes. */
+  public boolean isForMembers() {
+    return to == null;
   }
 
   /** Returns the id. */

@@ -1,6 +1,8 @@
 package org.splicesig.gateway;
 
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stretch of a conversation, or of the list of conversations. Immutable.
@@ -10,10 +12,12 @@ import java.util.List;
 public final class Page<T> {
   private final List<T> items;
   private final String next;
+  private final @Nullable String previous;
 
-  Page(List<T> items, String next) {
+  Page(List<T> items, String next, @Nullable String previous) {
     this.items = List.copyOf(items);
     this.next = next;
+    this.previous = previous;
   }
 
   /** Returns what it holds, oldest first; nothing if there was no news in time. */
@@ -27,5 +31,13 @@ public final class Page<T> {
    */
   public String next() {
     return next;
+  }
+
+  /**
+   * Returns the cursor for {@link PageRequest#before}, if there are earlier messages. Only a page
+   * that was asked for with that, or with a {@link PageRequest#last} above 0, has one.
+   */
+  public Optional<String> previous() {
+    return Optional.ofNullable(previous);
   }
 }

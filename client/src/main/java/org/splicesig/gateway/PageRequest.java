@@ -1,10 +1,9 @@
 package org.splicesig.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
 import java.math.BigDecimal;
-import java.net.URLEncoder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class PageRequest {
   private static final Duration MAX_WAIT = Duration.ofMinutes(5);
   private static final int MAX_LAST = 10_000;
+  private static final int FEED_LIMIT = 1_000;
+  private static final Duration FEED_WAIT = Duration.ofSeconds(30);
 
   /** The query's parameter for the start, with its ampersand; empty for the oldest. */
   private final String start;
@@ -48,15 +49,30 @@ public final class PageRequest {
   }
 
   /**
-   * Starts after the {@link Page#next} of an earlier page of the same conversation, or of the list.
+   * Starts after a {@link Page#next} or {@link Published#cursor} of the same conversation, prefix
+   * or list.
    *
    * @throws IllegalArgumentException if the cursor is empty, which would read everything again
    */
   public PageRequest after(String cursor) {
+    return from("after", cursor);
+  }
+
+  /**
+   * Ends just before a {@link Page#previous} or {@link Published#cursor} of the same conversation
+   * or prefix. The page is still oldest first, and is never waited for.
+   *
+   * @throws IllegalArgumentException if the cursor is empty
+   */
+  public PageRequest before(String cursor) {
+    return from("before", cursor);
+  }
+
+  private PageRequest from(String side, String cursor) {
     if (cursor.isEmpty()) {
       throw new IllegalArgumentException("the cursor is empty");
     }
-    return new PageRequest("&after=" + URLEncoder.encode(cursor, UTF_8), limit, wait);
+    return new PageRequest("&" + Requests.parameter(side, cursor), limit, wait);
   }
 
   /**
@@ -85,13 +101,26 @@ public final class PageRequest {
     return new PageRequest(start, limit, Comparators.min(wait, MAX_WAIT));
   }
 
+  /** Returns this with a feed's limit and wait where it has none. */
+  PageRequest forFeed() {
+    if (isBackwards()) {
+      throw new IllegalArgumentException("a feed goes forwards, so it cannot start with before");
+    }
+    return new PageRequest(
+        start, requireNonNullElse(limit, FEED_LIMIT), wait.toMillis() == 0 ? FEED_WAIT : wait);
+  }
+
+  private boolean isBackwards() {
+    return start.startsWith("&before=");
+  }
+
   Duration patience() {
-    return wait;
+    return isBackwards() ? Duration.ZERO : wait;
   }
 
   String query() {
     return "wait="
-        + BigDecimal.valueOf(wait.toMillis(), 3).toPlainString()
+        + BigDecimal.valueOf(patience().toMillis(), 3).toPlainString()
         + (limit == null ? "" : "&limit=" + limit)
         + start;
   }

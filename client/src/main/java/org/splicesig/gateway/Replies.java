@@ -3,11 +3,22 @@ package org.splicesig.gateway;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.Inspection;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
+import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 
 /** Reads the gateway's replies. One of the wrong shape is an IllegalArgumentException. */
@@ -37,36 +48,86 @@ final class Replies {
             : null);
   }
 
+  /** The reply's bundles hold the letters in order, without their bodies. */
   static List<SignedMessage> sent(List<Letter> letters, JsonValue reply) {
-    return forEach(
-        letters, reply, "messages", (letter, json) -> withSignature(letter.message(), json));
+    List<Message> messages = letters.stream().map(Letter::message).toList();
+    List<byte[]> roots = roots(reply);
+    List<SignedMessage> signed = new ArrayList<>(messages.size());
+    for (JsonValue bundle : reply.array("bundles")) {
+      int end = signed.size() + bundle.array("messages").size();
+      checkArgument(end <= messages.size(), "it has more messages than were sent");
+      signed.addAll(cutter(bundle, messages.subList(signed.size(), end), roots).split());
+    }
+    checkArgument(signed.size() == messages.size(), "it has fewer messages than were sent");
+    return signed;
   }
 
-  static Page<Published> messages(String conversation, JsonValue reply) {
-    return new Page<>(
-        reply.array("messages").stream().map(json -> published(conversation, json)).toList(),
-        reply.get("next").text());
+  static Page<Published> messages(Predicate<String> isSelected, JsonValue reply) {
+    List<byte[]> roots = roots(reply);
+    List<Published> items = new ArrayList<>();
+    for (JsonValue bundle : reply.array("bundles")) {
+      String context = bundle.get("context").textOr("");
+      checkArgument(isSelected.test(context), "a message is of another conversation");
+      List<JsonValue> members = bundle.array("messages");
+      Cutter cutter =
+          cutter(bundle, members.stream().map(json -> message(json, context)).toList(), roots);
+      Inspection claims = cutter.inspection();
+      Instant receivedAt = bundle.get("received_at").instant();
+      boolean revoked = bundle.has("revoked") && bundle.get("revoked").flag();
+      for (int i = 0; i < members.size(); i++) {
+        String cursor = members.get(i).get("cursor").text();
+        items.add(new Published(cutter.cut(i), claims.id(i), cursor, receivedAt, revoked));
+      }
+    }
+    return new Page<>(items, reply.get("next").text(), reply.get("previous").textOrNull());
   }
 
-  private static Published published(String conversation, JsonValue json) {
-    checkArgument(
-        json.get("context").textOr("").equals(conversation),
-        "a message is of another conversation");
-    byte[] bytes =
-        json.has("text") ? json.get("text").text().getBytes(UTF_8) : json.get("data").bytes();
-    return new Published(
-        withSignature(Message.of(bytes, conversation), json),
-        json.has("revoked") && json.get("revoked").flag());
+  private static List<byte[]> roots(JsonValue reply) {
+    return reply.array("roots").stream().map(JsonValue::bytes).toList();
   }
 
-  private static SignedMessage withSignature(Message message, JsonValue json) {
-    return SignedMessage.of(json.get("origin").text(), message, json.get("signature").bytes());
+  private static Message message(JsonValue json, String context) {
+    return Message.of(
+        json.has("text") ? json.get("text").text().getBytes(UTF_8) : json.get("data").bytes(),
+        context);
+  }
+
+  private static Cutter cutter(JsonValue bundle, List<Message> messages, List<byte[]> roots) {
+    byte[] signature =
+        SignatureParts.join(bundle.get("proof").bytes(), bundle.get("root").pick(roots));
+    return Cutter.ofWellFormed(Bundle.of(bundle.get("origin").text(), messages, signature));
   }
 
   static Page<String> conversations(JsonValue reply) {
-    return new Page<>(
-        reply.array("conversations").stream().map(JsonValue::text).toList(),
-        reply.get("next").text());
+    return new Page<>(reply.strings("conversations"), reply.get("next").text(), null);
+  }
+
+  static MemberList members(JsonValue reply) {
+    return new MemberList(
+        reply.strings("members"),
+        reply.get("listed").flag(),
+        reply.get("relay").flag(),
+        reply.get("via").textOrNull());
+  }
+
+  static SortedMap<String, Delivery> receipts(JsonValue reply) {
+    JsonValue receipts = reply.get("receipts");
+    return ImmutableSortedMap.copyOf(
+        Maps.toMap(receipts.names(), origin -> delivery(receipts.get(origin))));
+  }
+
+  private static Delivery delivery(JsonValue receipt) {
+    return new Delivery(
+        Delivery.State.valueOf(Ascii.toUpperCase(receipt.get("state").text())),
+        receipt.get("reason").textOr(""));
+  }
+
+  static TokenGrant grant(JsonValue reply) {
+    return new TokenGrant(
+        reply.get("origin").text(),
+        reply.strings("scopes"),
+        reply.get("prefix").textOr(""),
+        reply.has("peers") ? reply.strings("peers") : List.of());
   }
 
   static List<Forwarding> forwardings(int size, JsonValue reply) {

@@ -1,12 +1,15 @@
 package org.splicesig.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.splicesig.json.MessageWriter.writeBase64;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import org.splicesig.Message;
@@ -14,7 +17,7 @@ import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.json.MessageWriter;
 
-/** Writes the bodies of the client's requests. */
+/** Writes the bodies and queries of the client's requests. */
 final class Requests {
   /** Writes members into an object that is open. */
   private interface Members {
@@ -36,8 +39,40 @@ final class Requests {
     return object(json -> writeMessages(messages, Requests::writeToVerify, json));
   }
 
-  static byte[] send(List<Letter> letters) {
-    return object(json -> writeMessages(letters, Requests::writeLetter, json));
+  static byte[] letter(Letter letter) {
+    return object(json -> writeLetter(letter, json));
+  }
+
+  /** Joins what {@link #letter} wrote. */
+  static byte[] send(List<byte[]> letters) {
+    var out = new ByteArrayOutputStream();
+    out.writeBytes("{\"messages\":[".getBytes(UTF_8));
+    for (int i = 0; i < letters.size(); i++) {
+      if (i > 0) {
+        out.write(',');
+      }
+      out.writeBytes(letters.get(i));
+    }
+    out.writeBytes("]}".getBytes(UTF_8));
+    return out.toByteArray();
+  }
+
+  static byte[] members(String conversation, MemberEdit edit) {
+    return object(
+        json -> {
+          json.writeStringField("conversation", wellFormed(conversation));
+          if (edit.add != null) {
+            writeStrings("add", edit.add, json);
+            json.writeBooleanField("history", edit.history);
+          }
+          writeStrings("remove", edit.remove, json);
+          if (edit.relay != null) {
+            json.writeBooleanField("relay", edit.relay);
+          }
+          if (edit.via != null) {
+            json.writeStringField("via", Strings.emptyToNull(edit.via));
+          }
+        });
   }
 
   static byte[] forward(List<SignedMessage> messages, List<String> to) {
@@ -59,8 +94,13 @@ final class Requests {
         });
   }
 
+  /** Returns one parameter of a query. */
+  static String parameter(String name, String value) {
+    return name + "=" + URLEncoder.encode(wellFormed(value), UTF_8);
+  }
+
   /** Throws for half a surrogate pair, which no name can hold. */
-  static String wellFormed(String name) {
+  private static String wellFormed(String name) {
     int unused = Utf8.encodedLength(name);
     return name;
   }
@@ -84,7 +124,9 @@ final class Requests {
   }
 
   private static void writeLetter(Letter letter, JsonGenerator json) throws IOException {
-    writeStrings("to", letter.to(), json);
+    if (!letter.isForMembers()) {
+      writeStrings("to", letter.to(), json);
+    }
     json.writeStringField("conversation", wellFormed(letter.message().context()));
     json.writeStringField("id", letter.id());
     writeBase64("data", letter.message().bytes().orElseThrow(), json);

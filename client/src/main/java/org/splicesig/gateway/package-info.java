@@ -10,6 +10,6 @@
  * <p>{@code splicesig init} makes a gateway's directory, and {@code splicesig serve} runs it.
  *
  * <p>No argument or result is null. Lists are copied on the way in, and cannot be changed on the
- * way out. A result is equal only to itself: compare the messages in it.
+ * way out. A result that is no record is equal only to itself: compare the messages in it.
  */
 package org.splicesig.gateway;

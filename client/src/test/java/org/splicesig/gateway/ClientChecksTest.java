@@ -1,6 +1,7 @@
 package org.splicesig.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,14 +10,24 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
+import org.splicesig.SignQueue;
+import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.SimpleSigner;
 
 /** What the client refuses by itself. Its tests with a real gateway are in netty-transport. */
 class ClientChecksTest {
@@ -62,18 +73,68 @@ class ClientChecksTest {
         .isInstanceOf(IllegalArgumentException.class);
   }
 
+  @Test
+  void givesUpOnAnAnswerThatStopsHalfway() throws IOException {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      URI uri = URI.create("http://127.0.0.1:" + server.getLocalPort());
+      CompletionStage<TokenGrant> result =
+          GatewayClient.of(uri, "t", HttpClient.newHttpClient(), Duration.ofSeconds(1)).self();
+      try (Socket socket = server.accept()) {
+        socket
+            .getOutputStream()
+            .write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
+        assertThatThrownBy(result.toCompletableFuture()::join)
+            .hasCauseInstanceOf(HttpTimeoutException.class);
+      }
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "<html>",
-        "{'messages':[]}",
-        "{'next':'1','messages':[{'origin':'a','context':'other','text':'','signature':''}]}",
-        "{'next':'1','messages':[{'origin':'a','digest':'','signature':''}]}",
-        "{'next':'1','messages':[{'origin':'a','text':'','signature':'','revoked':'yes'}]}"
-      })
-  void takesNoOtherServersAnswerForAPage(String body) {
-    byte[] json = body.replace('\'', '"').getBytes(UTF_8);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Replies.messages("", JsonValue.parse(json)));
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {                   | <html>
+          'next'              | 'last'
+          'room-7'            | 'other'
+          'text'              | 'digest'
+          'root':0            | 'root':1
+          'root':0            | 'root':0.5
+          'root':0            | 'root':0,'revoked':'yes'
+          2026-01-01          | yesterday
+          'proof':'           | 'proof':'AAAA
+          'cursor'            | 'place'
+          """)
+  void takesNoOtherServersAnswerForAPage(String right, String wrong) {
+    SignedMessage signed = sign(SMALL);
+    SignatureParts parts = SignatureParts.of(signed);
+    byte[] root = new byte[parts.rootSignature().remaining()];
+    parts.rootSignature().get(root);
+    String page =
+        """
+        {'next':'1','roots':['%s'],'bundles':[{'origin':'a','context':'room-7','root':0,'proof':'%s',
+        'received_at':'2026-01-01T00:00:00Z','messages':[{'text':'hé','cursor':'1'}]}]}
+        """
+            .formatted(base64(root), base64(parts.proof()));
+
+    assertThat(read(page).items()).extracting(Published::id).containsExactly(signed.id());
+    assertThatIllegalArgumentException().isThrownBy(() -> read(page.replace(right, wrong)));
+  }
+
+  private static SignedMessage sign(Message message) {
+    try (SignQueue queue =
+        SimpleSigner.builder("a", SigningKey.generate(Algorithm.ED25519)).start()) {
+      return queue.submit(message).toCompletableFuture().join();
+    }
+  }
+
+  private static String base64(byte[] bytes) {
+    return Base64.getEncoder().encodeToString(bytes);
+  }
+
+  private static Page<Published> read(String page) {
+    return Replies.messages(
+        "room-7"::equals, JsonValue.parse(page.replace('\'', '"').getBytes(UTF_8)));
   }
 }

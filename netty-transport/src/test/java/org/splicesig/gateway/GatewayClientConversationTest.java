@@ -4,17 +4,21 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.splicesig.gateway.Letters.failure;
+import static org.splicesig.gateway.Letters.join;
+import static org.splicesig.gateway.Letters.texts;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AfterAll;
@@ -25,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.federation.trust.Peer;
@@ -129,6 +134,93 @@ class GatewayClientConversationTest {
     assertSame(Lists.transform(page.items(), Published::signed), sent.subList(1, 3));
     assertSame(Lists.transform(rest.items(), Published::signed), later);
     assertThat(join(a.conversations(PageRequest.last(1))).items()).containsExactly("newest");
+  }
+
+  @Test
+  void pagesGoBackwardsToTheStart() {
+    List<SignedMessage> sent = write("back", "1", "2", "3", "4", "5");
+
+    Page<Published> newest = join(a.read("back", PageRequest.last(2)));
+    Page<Published> middle =
+        join(a.read("back", PATIENT.limit(2).before(newest.previous().orElseThrow())));
+    Page<Published> oldest = join(a.read("back", FIRST.before(middle.previous().orElseThrow())));
+
+    assertThat(texts(middle.items())).containsExactly("2", "3");
+    assertThat(texts(oldest.items())).containsExactly("1");
+    assertThat(oldest.previous()).isEmpty();
+    Published third = middle.items().get(1);
+    assertThat(third.id()).isEqualTo(sent.get(2).id());
+    assertThat(third.receivedAt()).isAfter(Instant.EPOCH);
+    assertThat(texts(join(a.read("back", FIRST.after(third.cursor()))).items()))
+        .containsExactly("4", "5");
+  }
+
+  @Test
+  void aPrefixIsOneStream() {
+    write("under&1", "1");
+    write("beside", "2");
+    write("under&2", "3");
+
+    Page<Published> page = join(a.readUnder("under&", FIRST));
+
+    assertThat(texts(page.items())).containsExactly("1", "3");
+    assertThat(page.items()).allSatisfy(item -> siteA.assertValid(item.signed()));
+    assertThat(failure(a.read("under&1", FIRST.after(page.next()))).status()).isEqualTo(400);
+  }
+
+  @Test
+  void aLetterWithNoAddressGoesToTheMembersAndHasReceipts() {
+    assertThat(join(a.members("club")).isListed()).isFalse();
+    assertThat(join(a.changeMembers("club", MemberEdit.none().adding(List.of()))).isListed())
+        .isTrue();
+    SignedMessage early = join(a.send(Letter.of(text("early", "club"))));
+    assertThat(join(a.receipts("club", early.id()))).isEmpty();
+
+    MemberList members =
+        join(a.changeMembers("club", MemberEdit.none().adding(TO_B).withHistory()));
+    SignedMessage late = join(a.send(Letter.of(text("late", "club"))));
+
+    assertThat(members.origins()).isEqualTo(TO_B);
+    assertSame(read(b, "club", 2), List.of(early, late));
+    assertThat(receipts(late))
+        .isEqualTo(Map.of("b.example", new Delivery(Delivery.State.STORED, "")));
+    assertThat(failure(a.receipts("club", MessageId.of(siteA.origin, new byte[32]))).status())
+        .isEqualTo(404);
+
+    join(b.changeMembers("club", MemberEdit.none().adding(TO_C)));
+    Delivery refused = receipts(join(a.send(Letter.of(text("shut out", "club"))))).get("b.example");
+    assertThat(refused.state()).isEqualTo(Delivery.State.REFUSED);
+    assertThat(refused.reason()).contains("member");
+    assertThat(join(a.changeMembers("club", MemberEdit.none().removing(TO_B))).origins()).isEmpty();
+  }
+
+  private static Map<String, Delivery> receipts(SignedMessage sent) {
+    return join(a.receipts(sent.message().context(), sent.id(), Duration.ofMinutes(1)));
+  }
+
+  @Test
+  void anEditLeavesWhatItDoesNotName() {
+    join(a.changeMembers("hub", MemberEdit.none().adding(TO_B).relaying(true)));
+    join(a.changeMembers("hub", MemberEdit.none().sendingVia("b.example")));
+    MemberList same = join(a.changeMembers("hub", MemberEdit.none()));
+    MemberList direct =
+        join(a.changeMembers("hub", MemberEdit.none().sendingDirectly().relaying(false)));
+
+    assertThat(same.isRelay()).isTrue();
+    assertThat(same.via()).contains("b.example");
+    assertThat(direct.isRelay()).isFalse();
+    assertThat(direct.via()).isEmpty();
+    assertThat(direct.origins()).isEqualTo(TO_B);
+  }
+
+  @Test
+  void saysWhomItWritesAs() {
+    TokenGrant grant = join(a.self());
+
+    assertThat(grant.origin()).isEqualTo("a.example");
+    assertThat(grant.scopes()).contains("send", "manage");
+    assertThat(grant.prefix()).isEmpty();
+    assertThat(grant.peers()).isEqualTo(TO_B);
   }
 
   @Test
@@ -277,13 +369,5 @@ class GatewayClientConversationTest {
 
   private static byte[] hash(SignedMessage signed) {
     return assertDoesNotThrow(signed::id).leafHash();
-  }
-
-  private static <T> T join(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
-  }
-
-  private static GatewayException failure(CompletionStage<?> stage) {
-    return (GatewayException) catchThrowable(() -> join(stage)).getCause();
   }
 }

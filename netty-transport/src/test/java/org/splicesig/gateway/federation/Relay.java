@@ -13,22 +13,25 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A loopback relay to one gateway, which can stop passing bytes on in either direction. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   final AtomicLong bytesForward = new AtomicLong();
 
   /** While set, the dialler's bytes are not read. */
-  volatile boolean stalled;
+  public volatile boolean stalled;
 
   /** While set, the answers are read and thrown away. */
-  volatile boolean losingAnswers;
+  public volatile boolean losingAnswers;
 
   volatile Tap tap;
 
   Relay(Member target) throws IOException {
-    int port = target.site.federationUri().getPort();
+    this(target.site.federationUri().getPort());
+  }
+
+  public Relay(int port) throws IOException {
     run(
         () -> {
           while (true) {
@@ -66,11 +69,11 @@ final class Relay implements AutoCloseable {
     return null;
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + listener.getLocalPort();
   }
 
-  void cut() throws IOException {
+  public void cut() throws IOException {
     for (Socket socket : sockets) {
       socket.close();
     }
