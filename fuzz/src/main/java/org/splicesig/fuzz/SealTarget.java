@@ -20,8 +20,13 @@ import org.splicesig.history.Sequence;
 public final class SealTarget implements Target {
   private static final Pattern FIVE_LINES =
       Pattern.compile(
-          "[A-Za-z0-9+/]{0,340}={0,2}\n(\\*|[a-z0-9._:-]{1,255})\n[1-9]\\d{0,17}\n"
-              + "[A-Za-z0-9+/]{43}=\n\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ\n");
+          """
+          [A-Za-z0-9+/]{0,340}={0,2}
+          (\\*|[a-z0-9._:-]{1,255})
+          [1-9]\\d{0,17}
+          [A-Za-z0-9+/]{43}=
+          \\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ
+          """);
 
   private final SampleHistory history = new SampleHistory(1);
   private final SignedMessage genuine = history.seal(5);
