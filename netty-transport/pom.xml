@@ -74,6 +74,19 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The chat page, which every gateway serves. -->
+      <resource>
+        <directory>../src/examples/chat</directory>
+        <targetPath>org/splicesig/gateway/internal/api/chat</targetPath>
+      </resource>
+    </resources>
+  </build>
+
   <profiles>
     <!-- The tests hold the bounded codec against the classes that protoc makes from the contract. -->
     <profile>

@@ -1,8 +1,8 @@
 import js from "@eslint/js";
 
 const browser = [
-  ...["AbortController", "AbortSignal", "Blob", "TextEncoder", "URL", "URLSearchParams"],
-  ...["atob", "btoa", "crypto", "document", "fetch", "setTimeout", "window"],
+  ...["AbortController", "AbortSignal", "Blob", "Option", "ResizeObserver", "TextDecoderStream", "TextEncoder"],
+  ...["URL", "URLSearchParams", "atob", "btoa", "clearTimeout", "crypto", "document", "fetch", "setTimeout", "window"],
 ];
 
 export default [

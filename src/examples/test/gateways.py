@@ -18,10 +18,10 @@ class Gateway:
         self._process: subprocess.Popen[str] | None = None
         self.command("init", "--origin", origin, "--listen", "127.0.0.1:0")
         self.token = (self.path / "token").read_text().strip()
-        self._set("pages", str(ROOT / "src/examples/chat"))
 
-    def command(self, name: str, *options: str | Path) -> None:
-        subprocess.run([ROOT / "splicesig", *name.split(), self.path, *options], check=True, capture_output=True)
+    def command(self, name: str, *options: str | Path) -> str:
+        command: list[str | Path] = [ROOT / "splicesig", *name.split(), self.path, *options]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
     def add_peer(self, peer: "Gateway") -> None:
         self.command("peer add", "--origin", peer.origin, "--key", peer.path / "signing.pub", "--url", peer.url)
@@ -50,6 +50,10 @@ class Gateway:
     def send(self, conversation: str, to: "Gateway", *contents: dict[str, str]) -> None:
         messages = [{"conversation": conversation, "to": [to.origin], **content} for content in contents]
         self._call("/v1/messages", json.dumps({"messages": messages}).encode())
+
+    def add_members(self, conversation: str, *members: "Gateway") -> None:
+        change = {"conversation": conversation, "add": [member.origin for member in members]}
+        self._call("/v1/members", json.dumps(change).encode())
 
     def _call(self, path: str, body: bytes | None = None) -> bytes:
         request = Request(self.url + path, body, {"Authorization": f"Bearer {self.token}"})

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "serve",
     description =
-        "Run a gateway, and print its URL once it listens. SIGTERM finishes what was accepted.")
+        "Run a gateway, and print its URL once it listens; a browser finds a chat page there. SIGTERM finishes what was accepted.")
 public final class ServeCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
   @Mixin private Target target = new Target();

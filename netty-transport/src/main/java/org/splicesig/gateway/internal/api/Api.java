@@ -93,9 +93,7 @@ public final class Api {
     if (config.federation().listen().isEmpty()) {
       main.add(links);
     }
-    if (config.pages().isPresent()) {
-      Pages.read(config.pages().get()).forEach((path, page) -> main.add(page(path, page)));
-    }
+    Pages.read(config.pages()).forEach((path, page) -> main.add(page(path, page)));
     clients = new Router(List.copyOf(main), access, metrics);
     peers =
         new Router(Stream.concat(forAnybody.stream(), Stream.of(links)).toList(), access, metrics);

@@ -63,7 +63,11 @@ record Router(List<Route> routes, Access access, Metrics metrics) implements App
   }
 
   private String paths() {
-    return routes.stream().map(Route::path).distinct().collect(joining(", "));
+    return routes.stream()
+        .map(Route::path)
+        .filter(path -> !Pages.isPage(path))
+        .distinct()
+        .collect(joining(", "));
   }
 
   private static String path(HttpRequest head) {
