@@ -31,7 +31,7 @@ import org.splicesig.VerifyingKey;
 
 /** The real queues, in many orders of their threads: no lost wake-up, and no stage left open. */
 @SuppressWarnings("FutureReturnValueIgnored")
-@Timeout(value = 1, unit = TimeUnit.HOURS) // Lincheck finds hangs itself, and is slow under load.
+@Timeout(value = 10, unit = TimeUnit.MINUTES) // Lincheck is slow under load.
 class QueueModelIT {
   private static final Message HELLO = Message.of(new byte[] {1});
   private static final SignedMessage SIGNED = new Sender(1).run(1).get(0);
