@@ -228,7 +228,7 @@ class FaultTest extends Mesh {
     b.site.directory.backUp(dir.resolve("backup"));
     a.send("room", numbered(5, 10), b);
     String lost = b.page("room", "&wait=40&after=" + kept).get("next").asText();
- String lostList = b.site.get("/v1/conversations").json().get("next").asText();
+    String lostList = b.site.get("/v1/conversations").json().get("next").asText();
     a.drain(b);
 
     b.restore(dir.resolve("backup"));
