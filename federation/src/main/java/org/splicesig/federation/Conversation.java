@@ -1,5 +1,12 @@
 package org.splicesig.federation;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.time.Duration;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.KeyId;
+import java.util.Optional;
+import java.io.OutputStream;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -102,5 +109,53 @@ public final class Conversation extends MessageStream {
               () -> parts.forwarder.history(client, name(), from, others),
               parts.threads.histories());
         });
+  }
+
+  /** Seals this node's news here now, and completes once that is on the disk. */
+  public CompletionStage<Void> seal() {
+    return node.seal(Optional.of(name()));
+  }
+
+  /** Erases one message, as {@link #erase(List)} does. */
+  public CompletionStage<Void> erase(MessageId message) {
+    return erase(List.of(message));
+  }
+
+  /**
+   * Removes up to 1,024 messages' bodies, digests and salts from every file of the store, for good. Their
+   * leaf hashes stay, so seals still hold. Those who were sent a message of this node's own are asked to
+   * erase it too. Other writes wait while the store's file is rewritten, so erase many in one call.
+   */
+  public CompletionStage<Void> erase(List<MessageId> messages) {
+    checkArgument(
+        !messages.isEmpty() && messages.size() <= Erasure.MAX_MESSAGES,
+        "an erasure names 1 to %s messages",
+        Erasure.MAX_MESSAGES);
+    var erasure = new Erasure(Contexts.conversation(name()), List.copyOf(messages));
+    return parts.threads.call(() -> CompletableFuture.runAsync(() -> parts.erase(erasure), parts.threads.histories()));
+  }
+
+  /** Writes the conversation's {@link #archive}, having waited for seals for up to 10 s. */
+  public CompletionStage<Void> export(OutputStream out) {
+    requireNonNull(out);
+    return archive(Duration.ofSeconds(10)).thenCompose(archive -> archive.writeTo(out));
+  }
+
+  /**
+   * Seals this node's news, asks each origin that it can reach for a seal, and gives the archive once
+   * those have come or the wait is over.
+   */
+  public CompletionStage<Archive> archive(Duration wait) {
+    return archive(wait, null);
+  }
+
+  /**
+   * Does the same, but shows an origin that has sealed with this key as that key last had it. With a
+   * timestamp, that proves what an origin has since taken back.
+   */
+  public CompletionStage<Archive> archive(Duration wait, @Nullable KeyId key) {
+    return parts.history.archiver
+        .start(client, Contexts.conversation(name()), wait, Optional.ofNullable(key))
+        .thenApply(export -> new Archive(parts, client, export));
   }
 }

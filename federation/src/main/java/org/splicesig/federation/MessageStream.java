@@ -1,5 +1,6 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.model.StreamEntry;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -64,6 +65,27 @@ public sealed class MessageStream permits Conversation {
    *     subscribe again after the last message's cursor, and nothing is missed
    */
   public CompletableFuture<Void> subscribe(ReadFrom from, Consumer<PublishedMessage> listener) {
+    requireNonNull(listener);
+    return subscribeToEntries(
+        from,
+        entry -> {
+          if (entry instanceof PublishedMessage message) {
+            listener.accept(message);
+          }
+        });
+  }
+
+  /** Subscribes as {@link #subscribe} does, to all that {@link Excerpt#entries} has. */
+  public CompletableFuture<Void> subscribeToEntries(ReadFrom from, Consumer<StreamEntry> listener) {
     return parts.reads.subscribe(client, selection, requireNonNull(from), requireNonNull(listener));
+  }
+
+  /**
+   * Returns this stream with its changes, and the same cursors. What is left of an erased message is in
+   * its place. A message that is erased, revoked or valid again also comes once more at a new cursor, as
+   * it is when read, for a reader who has passed its place.
+   */
+  public MessageStream withChanges() {
+    return new MessageStream(parts, client, selection.withChanges());
   }
 }

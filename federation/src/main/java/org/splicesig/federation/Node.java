@@ -1,5 +1,7 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.model.HistoryStatus;
+import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -239,6 +241,21 @@ public final class Node implements AutoCloseable {
   /** Does the same for {@link #sign}. */
   public void requireRoomToSign() {
     parts.signer.requireRoom();
+  }
+
+  /** Seals the news of every conversation now, and completes once that is on the disk. */
+  public CompletionStage<Void> seal() {
+    return seal(Optional.empty());
+  }
+
+  CompletionStage<Void> seal(Optional<String> conversation) {
+    return parts.threads.call(
+        () -> CompletableFuture.runAsync(() -> parts.history.sealer.sealNow(conversation), parts.threads.readers(client)));
+  }
+
+  /** Returns the gaps and branches that seals have shown. It blocks, and throws if the store fails. */
+  public HistoryStatus history() {
+    return parts.historyStatus();
   }
 
   /** Returns whether the key and the store work. It never blocks. */

@@ -1,5 +1,6 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.transport.TimestampAuthority;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -51,7 +52,10 @@ public final class NodeBuilder {
   Optional<Duration> retain = Optional.empty();
   Duration resend = Duration.ofDays(7);
   Duration verifyAfter = Duration.ofSeconds(30);
-  InstantSource clock = InstantSource.system();
+  Duration sealAfter = Duration.ofMinutes(10);
+ boolean keepsErased;
+ @Nullable TimestampAuthority timestamps;
+ InstantSource clock = InstantSource.system();
   ThreadFactory threads = Executors.defaultThreadFactory();
 
   NodeBuilder(String origin, SigningKey key) {
@@ -175,7 +179,25 @@ public final class NodeBuilder {
     return this;
   }
 
-  /** Sets the time of day, which only retention uses. */
+  /** Seals a conversation's news within this time; by default 10 minutes. */
+  public NodeBuilder sealAfter(Duration time) {
+    sealAfter = atLeast(Duration.ZERO, time);
+    return this;
+  }
+
+  /** Has it keep messages that their origins ask to have erased: a legal hold. */
+  public NodeBuilder keepErased() {
+    keepsErased = true;
+    return this;
+  }
+
+  /** Has it get a timestamp for each seal that it keeps, its own included. */
+  public NodeBuilder timestamps(TimestampAuthority authority) {
+    timestamps = requireNonNull(authority);
+    return this;
+  }
+
+  /** Sets the time of day, for retention and for its seals. */
   public NodeBuilder clock(InstantSource clock) {
     this.clock = requireNonNull(clock);
     return this;

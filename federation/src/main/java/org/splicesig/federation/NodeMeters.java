@@ -1,5 +1,7 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.HistoryStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -37,7 +39,24 @@ final class NodeMeters {
     gauge(
         "store.up", "1 while the store takes more", () -> node.health().store().isEmpty() ? 1 : 0);
     gauge("disk.free.bytes", "Free space beside the store", node.store::freeBytes);
+    count("seals", "Seals made", NodeStatus::seals);
+    history("history.missing", "Messages that seals hold and that never came", HistoryStatus::missing);
+    history("history.branches", "Times that an origin's seals have disagreed", HistoryStatus::branches);
+    history("history.unstamped", "Roots of seals that wait for a timestamp", HistoryStatus::unstamped);
     peers = new PeerMeters(registry, tags, node);
+  }
+
+  private void history(String name, String help, ToLongFunction<HistoryStatus> value) {
+    gauge(
+        name,
+        help,
+        () -> {
+          try {
+            return value.applyAsLong(node.historyStatus());
+          } catch (FederationException e) {
+            return Double.NaN; // The other meters show that the store is failing.
+          }
+        });
   }
 
   private void gauge(String name, String help, Supplier<Number> value) {

@@ -1,5 +1,9 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.model.HistoryStatus;
+import org.splicesig.federation.internal.store.Selection;
+import org.splicesig.federation.internal.history.Timestamper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,6 +65,8 @@ final class NodeParts {
   final RequestVerifier requests;
   final WaitingReads reads;
   final Forwarder forwarder;
+ final HistoryParts history;
+ private final ConversationReader reader;
   private final LookAheadVerifier inboxVerifier;
   private final InboxPublisher publisher;
 
@@ -129,22 +135,16 @@ final class NodeParts {
     var sweeper =
         new InboxSweeper(
             store, publisher, activities, settings.verifyAfter, limits.inboxBytes(), NANOS);
-    var reader = new ConversationReader(store.conversations(), trust, publisher, threads::readers);
+    reader = new ConversationReader(store.conversations(), trust, publisher, threads::readers);
     reads = new WaitingReads(store, reader, threads);
     closers.addLast(unused -> reads.close());
     forwarder = new Forwarder(store, reader, trust);
 
-    var links = new Links(transport, store, trust, signer, activities, threads, random, NANOS);
+    sends = new SendQueue(store, signer, trust, threads.onDemand(), NANOS, settings.waitingMessages, settings.waitingBytes);
+ history = new HistoryParts(settings, store, trust, signer, sends, publisher, reader, activities, threads, NANOS);
+ var links = new Links(transport, store, trust, signer, activities, history.asker, threads, random, NANOS);
     closers.push(unused -> links.close());
-    sends =
-        new SendQueue(
-            store,
-            signer,
-            trust,
-            threads.onDemand(),
-            NANOS,
-            settings.waitingMessages,
-            settings.waitingBytes);
+    
     closers.push(sends::close);
     if (settings.registry != null) {
       var meters = new NodeMeters(settings.registry, settings.tags, this);
@@ -156,6 +156,7 @@ final class NodeParts {
     threads.every(Duration.ofMillis(50), signer::poll);
     threads.every(Duration.ofMillis(200), links::poll);
     threads.whileBusy(Duration.ofMillis(200), sweeper::step);
+ history.start(threads);
     threads.whileBusy(
         Duration.ofSeconds(1),
         () -> store.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone)));
@@ -205,7 +206,26 @@ final class NodeParts {
         asked.notValid(),
         publisher.published(),
         asked.rootChecks() + inboxVerifier.total(VerifyStats::rootChecks),
-        asked.forks() + inboxVerifier.total(VerifyStats::forks));
+        asked.forks() + inboxVerifier.total(VerifyStats::forks), history.sealer.seals());
+  }
+
+  HistoryStatus historyStatus() {
+    HistoryStatus stored = store.histories().status(/* settledOnly= */ false);
+    return new HistoryStatus(
+        stored.missing(),
+        stored.branches(),
+        history.timestamper.isPresent() ? stored.unstamped() : 0,
+        history.timestamper.flatMap(Timestamper::failure),
+        stored.troubles());
+  }
+
+  /** What has arrived is published first, so that an erased message keeps its place. */
+  void erase(Erasure erasure) {
+    while (store.histories().prepare(trust.roster())) {
+      // A store from before seals does not yet know where each message is.
+    }
+    reader.catchUp(Selection.of(erasure.conversation()));
+    store.histories().erase(erasure, trust.roster());
   }
 
   /** The stage comes first: with a full heap, logging and closing may fail too. */

@@ -186,8 +186,7 @@ class PagingTest extends WithNodes {
                 messages.get(i),
                 each.ids().get(i),
                 each.cursors().get(i),
-                each.receivedAt(),
-                false));
+                each.receivedAt(), false, false));
       }
     }
 

@@ -21,4 +21,7 @@ public interface Excerpt extends Iterable<PublishedMessage> {
 
   /** Returns the same messages in bundles, which is cheaper than a signature for each. */
   Iterable<PublishedBundle> bundles();
+
+  /** Returns the messages and, in a stream with changes, what is left of those that are erased. */
+  Iterable<StreamEntry> entries();
 }

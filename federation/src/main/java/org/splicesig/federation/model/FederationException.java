@@ -30,8 +30,10 @@ public final class FederationException extends RuntimeException {
     WRONG_DESTINATIONS,
     /** A change needs a member list and there is none, or would make one too long. */
     BAD_MEMBERS,
-    /** The node holds no message with this leaf that it has sent in the conversation. */
-    UNKNOWN_MESSAGE,
+    /** The conversation has no such message; for receipts, none that this node has sent. */
+ UNKNOWN_MESSAGE,
+ /** The id is that of a message which has been erased. */
+ ERASED,
     /** Too much is waiting. Try again shortly. */
     BUSY,
     /** The key throws, hangs or has been revoked. Try again later. */

@@ -13,6 +13,7 @@ package org.splicesig.federation.model;
  * @param published peers' messages that have become readable
  * @param rootChecks root signatures checked, for callers and for peers' messages
  * @param forks times that a signer was found to have signed two roots for one tree
+ * @param seals seals that this node has made
  */
 public record NodeStatus(
     long freeBytes,
@@ -24,4 +25,4 @@ public record NodeStatus(
     long notValid,
     long published,
     long rootChecks,
-    long forks) {}
+    long forks, long seals) {}

@@ -14,4 +14,4 @@ public record PublishedBundle(
     List<MessageId> ids,
     List<Cursor> cursors,
     Instant receivedAt,
-    boolean revoked) {}
+    boolean revoked, boolean sealed) {}

@@ -13,6 +13,7 @@ import org.splicesig.SignedMessage;
  * @param cursor the place just after it
  * @param receivedAt when this node first stored it, by its own clock
  * @param revoked whether its key has since been revoked or dropped. If so, do not act on it
+ * @param sealed whether a seal under a trusted key holds it
  */
 public record PublishedMessage(
-    SignedMessage signed, MessageId id, Cursor cursor, Instant receivedAt, boolean revoked) {}
+    SignedMessage signed, MessageId id, Cursor cursor, Instant receivedAt, boolean revoked, boolean sealed) implements StreamEntry {}

@@ -1,5 +1,9 @@
 package org.splicesig.federation.trust;
 
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.security.Signature;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -98,6 +102,37 @@ public final class KeyLineage {
     return known.containsKey(id) ? Standing.DROPPED : Standing.UNKNOWN;
   }
 
+  /**
+   * Returns the key document of the newest trusted key and those that it descends from, as the peer's own
+   * statements give it; nothing if no key is trusted.
+   */
+  public Optional<String> toDocument() {
+    List<VerifyingKey> current = keys().stream().filter(key -> standing(key.id()) == Standing.TRUSTED).toList();
+    if (current.isEmpty()) {
+      return Optional.empty();
+    }
+    KeyId newest = current.get(current.size() - 1).id();
+    List<OwnKey> line =
+        keys().stream()
+            .filter(key -> key.id().equals(newest) || descends(newest, key.id()))
+            .sorted(Comparator.comparingInt(key -> -line(key.id()).size()))
+            .map(
+                key ->
+                    new OwnKey(
+                        key,
+                        statement(peer.endorsements().stream().filter(it -> key.equals(successors.get(it.by()))), key),
+                        statement(peer.revocations().stream().filter(it -> descends(it.by(), key.id())), key)))
+            .toList();
+    return Optional.of(new KeyRing(line).toDocument(peer.origin()));
+  }
+
+  private OwnKey.@Nullable Signature statement(Stream<KeyStatement> all, VerifyingKey about) {
+    return all.filter(it -> it.publicKey().equals(about))
+        .map(it -> new OwnKey.Signature(peer.origin(), it.signature()))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** Returns a line for each thing that only the operator can settle, until it is settled. */
   public List<String> alarms() {
     Stream<String> disputes =
@@ -134,10 +169,10 @@ public final class KeyLineage {
   }
 
   /**
-   * Returns whether a revocation takes effect. Nothing else shows which of two keys is the newer,
+   * Returns whether one key follows from another by endorsements, and so may revoke it. Nothing else shows which of two keys is the newer,
    * and a stolen old key must not revoke the one in use.
    */
-  boolean descends(KeyId by, KeyId subject) {
+  public boolean descends(KeyId by, KeyId subject) {
     return line(subject).contains(by) && !line(by).contains(subject);
   }
 

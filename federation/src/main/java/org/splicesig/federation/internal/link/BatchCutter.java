@@ -1,46 +1,67 @@
 package org.splicesig.federation.internal.link;
 
-import com.google.common.collect.Lists;
-import com.google.protobuf.ByteString;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import org.splicesig.Bundle;
-import org.splicesig.Cutter;
-import org.splicesig.Inspection;
-import org.splicesig.KeyId;
-import org.splicesig.MalformedException;
-import org.splicesig.federation.internal.link.protocol.PeerOutbox;
-import org.splicesig.federation.internal.store.Outboxes;
-import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.Bundle;
 import org.splicesig.federation.internal.wire.Bundles;
+import com.google.protobuf.ByteString;
+import org.splicesig.Cutter;
+import org.splicesig.federation.internal.wire.Frame;
+import java.util.HashMap;
+import org.splicesig.Inspection;
+import java.util.stream.IntStream;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.store.KeyOrder;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.splicesig.MalformedException;
+import java.util.Map;
+import org.splicesig.federation.internal.wire.Note;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.link.protocol.PeerOutbox;
+import org.splicesig.federation.internal.store.Piece;
+import java.util.Set;
+import org.splicesig.federation.internal.store.StoredRun;
 
 /**
- * Makes the batches of one link from what its outbox gives. Neighbours under one root share a
- * batch, and so one copy of its signature.
+ * Makes the batches of one link from what its outbox gives. Neighbours under one root share a batch,
+ * and so one copy of its signature.
  */
 final class BatchCutter {
   /** Above a page of the outbox, so that a page under one root is one batch. */
   private static final int FRAME_BYTES = 3 << 19;
 
-  /** Stands in for a run's root signature until its batch is made, as each copy would be large. */
-  private static final ByteString NO_ROOT = ByteString.copyFrom(new byte[1]);
+  /**
+   * Some queued messages that have one signature, hashed.
+   *
+   * @param run the position of their run, if this node gives receipts for it; otherwise 0
+   * @param isOwn whether this node is known to have written them, and so may sign them again
+   * @param rootSignature what the cutter lacks; null if it is a whole bundle, which goes as it is
+   */
+  record Part(BatchId end, long run, boolean isOwn, Cutter cutter, @Nullable ByteString rootSignature) {
+    static Part of(Outboxes.Copy copy) throws MalformedException {
+      return new Part(copy.end(), 0, copy.isOwn(), Cutter.of(Bundles.decode(copy.bundle())), null);
+    }
 
-  /** What is queued, with just its own messages, hashed. */
-  record Part(Outboxes.Queued queued, Cutter cutter) {
-    static Part of(Outboxes.Queued queued) throws MalformedException {
-      Bundle stored = Bundles.decode(queued.bundle());
-      Cutter whole =
-          Cutter.of(queued.rootSignature() == null ? stored : Piece.under(stored, NO_ROOT));
-      return new Part(
-          queued,
-          queued.to() - queued.from() == whole.messages().size()
-              ? whole
-              : Cutter.of(whole.bundle(IntStream.range(queued.from(), queued.to()).toArray())));
+    /** Leaves out what is only being passed on, if its key has lost its trust since it was published. */
+    static List<Part> of(Outboxes.Messages queued, KeyOrder keys) {
+      StoredRun run = queued.slice().run();
+      int to = queued.slice().to();
+      List<Part> parts = new ArrayList<>(1);
+      for (StoredRun.Part part : run.parts(queued.slice().from(), to, keys, /* withRoots= */ false)) {
+        if (queued.isSent() || keys.trusts(run.origin(), part.key())) {
+          boolean isWhole = part.to() - part.from() == part.cutter().messages().size();
+          parts.add(
+              new Part(
+                  new BatchId(queued.end().end().minus(to - part.to()), queued.end().tag()),
+                  queued.isSent() ? run.position() : 0,
+                  run.isOwn(),
+                  isWhole ? part.cutter() : Cutter.ofWellFormed(part.cutter().bundle(part.indexes().toArray())),
+                  part.rootSignature()));
+        }
+      }
+      return parts;
     }
 
     int count() {
@@ -51,8 +72,8 @@ final class BatchCutter {
       return cutter.inspection().keyId();
     }
 
-    String conversation() {
-      return cutter.messages().get(0).context();
+    boolean isSent() {
+      return run > 0;
     }
   }
 
@@ -65,47 +86,43 @@ final class BatchCutter {
     List<PeerOutbox.Batch> batches = new ArrayList<>();
     for (int from = 0, to; from < parts.size(); from = to) {
       to = from + joinable(parts.subList(from, parts.size()));
-      List<Part> group = parts.subList(from, to);
-      Part first = group.get(0);
-      List<Cutter> cutters = new ArrayList<>(Lists.transform(group, Part::cutter));
-      if (first.queued.source() != Outboxes.Source.COPIED) {
+      Part first = parts.get(from);
+      List<Cutter> cutters = new ArrayList<>(Lists.transform(parts.subList(from, to), Part::cutter));
+      ByteString root = first.rootSignature;
+      if (root != null) {
         cutters.set(0, spliced(first));
       }
       Bundle bundle = Cutter.join(cutters);
-      ByteString root = first.queued.rootSignature();
       bundle = root == null ? bundle : Piece.under(Piece.withoutRoot(bundle), root);
-      batches.add(batch(bundle, first, group.get(group.size() - 1), 0));
+      batches.add(batch(bundle, first, parts.get(to - 1), 0));
     }
     return batches;
   }
 
-  /**
-   * Returns how many of the first fit one bundle, which has its messages in the order of leaves.
-   */
+  /** Returns how many of the first fit one bundle, which has its messages in the order of leaves. */
   private static int joinable(List<Part> parts) {
     Part first = parts.get(0);
-    if (first.queued.rootSignature() == null) {
+    if (first.rootSignature == null) {
       return 1;
     }
+    String checkpoint = first.cutter.inspection().checkpoint();
     Map<String, Long> lastLeaves = new HashMap<>();
     long messages = 0;
     long bytes = 0;
     int count = 0;
     for (Part part : parts) {
-      List<Long> leaves = part.cutter.inspection().leaves();
-      Long before = lastLeaves.put(part.conversation(), leaves.get(leaves.size() - 1));
+      Inspection signature = part.cutter.inspection();
+      List<Long> leaves = signature.leaves();
+      Long before = lastLeaves.put(part.cutter.messages().get(0).context(), leaves.get(leaves.size() - 1));
       messages += part.count();
-      bytes += part.queued.bundle().size();
+      bytes += part.cutter.messages().stream().mapToLong(Bundles::weight).sum();
       if (count > 0
           && (messages > Bundles.MAX_MESSAGES
               || bytes > FRAME_BYTES
               || (before != null && before >= leaves.get(0))
-              || part.queued.source() != first.queued.source()
-              || !Objects.equals(part.queued.rootSignature(), first.queued.rootSignature())
-              || !part.cutter
-                  .inspection()
-                  .checkpoint()
-                  .equals(first.cutter.inspection().checkpoint()))) {
+              || part.isSent() != first.isSent()
+              || !first.rootSignature.equals(part.rootSignature)
+              || !signature.checkpoint().equals(checkpoint))) {
         break;
       }
       count++;
@@ -113,11 +130,9 @@ final class BatchCutter {
     return count;
   }
 
-  /**
-   * A run has the splices of all its peers. A receiver follows the newest, so each gets its own.
-   */
+  /** A run has the splices of all its peers. A receiver follows the newest, so each gets its own. */
   private Cutter spliced(Part part) {
-    if (part.queued.source() != Outboxes.Source.SENT) {
+    if (!part.isSent()) {
       return part.cutter.withoutSplices();
     }
     Inspection next = part.cutter.inspection();
@@ -128,24 +143,18 @@ final class BatchCutter {
     if (!isKnown) {
       return part.cutter;
     }
-    return next.splices().contains(last)
-        ? part.cutter.withOnlySplice(last)
-        : part.cutter.withoutSplices();
+    return next.splices().contains(last) ? part.cutter.withOnlySplice(last) : part.cutter.withoutSplices();
   }
 
-  /**
-   * Makes the batches for parts whose messages have been signed again, in order, as these bundles.
-   */
+  /** Makes the batches for parts whose messages have been signed again, in order, as these bundles. */
   static List<PeerOutbox.Batch> cutSignedAgain(List<Part> parts, List<Bundle> bundles) {
     record Place(Part part, int index) {}
     List<Place> places = new ArrayList<>();
-    parts.forEach(
-        part -> IntStream.range(0, part.count()).forEach(i -> places.add(new Place(part, i))));
+    parts.forEach(part -> IntStream.range(0, part.count()).forEach(i -> places.add(new Place(part, i))));
     List<PeerOutbox.Batch> batches = new ArrayList<>();
     int done = 0;
     for (Bundle whole : bundles) {
-      for (Bundle bundle :
-          Bundles.forFrames(Cutter.ofWellFormed(whole), 0, whole.messages().size())) {
+      for (Bundle bundle : Bundles.forFrames(Cutter.ofWellFormed(whole), 0, whole.messages().size())) {
         Place first = places.get(done);
         done += bundle.messages().size();
         Place last = places.get(done - 1);
@@ -157,18 +166,20 @@ final class BatchCutter {
 
   /** Describes a bundle that ends so many messages short of the end of its last part. */
   private static PeerOutbox.Batch batch(Bundle bundle, Part first, Part last, int after) {
-    BatchId end = last.queued.end();
-    var id = new BatchId(end.end().minus(after), end.tag());
-    PeerOutbox.Runs runs = null;
-    if (first.queued.source() == Outboxes.Source.SENT) {
-      runs = new PeerOutbox.Runs(first.queued.end().end().through(), end.end().through());
-    }
+    var id = new BatchId(last.end.end().minus(after), last.end.tag());
     return new PeerOutbox.Batch(
-        id.bytes(),
+        new Frame.Batch(id.bytes(), Bundles.encode(bundle), List.of()),
         id.end(),
-        bundle.origin(),
-        Bundles.encode(bundle),
+        Set.of(bundle.origin()),
         bundle.messages().size(),
-        runs);
+        first.isSent() ? new PeerOutbox.Runs(first.run, last.run) : null);
+  }
+
+  /** Makes one batch of notes. */
+  static PeerOutbox.Batch ofNotes(List<Outboxes.Notice> notices) {
+    BatchId end = notices.get(notices.size() - 1).end();
+    List<Note> notes = notices.stream().map(Outboxes.Notice::note).toList();
+    return new PeerOutbox.Batch(
+        new Frame.Batch(end.bytes(), ByteString.EMPTY, notes), end.end(), Set.copyOf(Lists.transform(notes, Note::origin)), 0, null);
   }
 }

@@ -111,6 +111,14 @@ final class IncomingLinks {
     }
   }
 
+  /** Has a peer's link look for something to ask. */
+  synchronized void wake(String peer) {
+    LinkRunner link = proven.get(peer);
+    if (link != null) {
+      link.wake();
+    }
+  }
+
   private synchronized List<LinkRunner> all() {
     return Stream.concat(unproven.stream(), proven.values().stream()).toList();
   }

@@ -31,7 +31,7 @@ public final class Links {
       Store store,
       LiveTrust trust,
       NodeSigner signer,
-      PeerActivities activities,
+      PeerActivities activities, SealRequests sealRequests,
       NodeThreads threads,
       RandomGenerator random,
       LongSupplier nanos) {
@@ -47,7 +47,7 @@ public final class Links {
             nanos,
             (peer, sink) -> {
               var outbox =
-                  new StoredOutbox(peer, store.outboxes(), trust, signer, activities.of(peer));
+                  new StoredOutbox(peer, store, trust, signer, activities.of(peer), sealRequests);
               return new SendingEnd(credentials, peer, outbox, sink);
             });
     incoming =
@@ -60,6 +60,7 @@ public final class Links {
                 new ReceivingEnd(
                     credentials, StoredInbox.admission(store, trust, activities, onProven), sink));
     store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));
+ store.histories().onWanted(peers -> peers.forEach(incoming::wake));
   }
 
   public void listen(Consumer<Error> onError) throws IOException {

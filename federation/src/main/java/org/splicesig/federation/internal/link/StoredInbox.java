@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.link;
 
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.history.Seal;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -74,7 +76,8 @@ final class StoredInbox implements PeerInbox {
   }
 
   @Override
-  public ByteString open() {
+  public ByteString open(boolean knowsSeals) {
+ activity.knowsSeals(knowsSeals);
     activity.pause(Optional.empty());
     onOpen.accept(peer);
     return store.lastReceived(peer);
@@ -93,10 +96,16 @@ final class StoredInbox implements PeerInbox {
     List<Store.Received> bundles = new ArrayList<>();
     List<Store.Declined> declined = new ArrayList<>();
     List<Store.Declined> malformed = new ArrayList<>();
+ List<Note> notes = new ArrayList<>();
     Frame.Batch batch;
     int pieces = 0;
     do {
       batch = batches.remove();
+      if (!batch.notes().isEmpty()) {
+        notes.addAll(sift(batch.notes(), roster));
+        pieces += batch.notes().size();
+        continue;
+      }
       int count = 1;
       try {
         Bundle bundle = Bundles.decode(batch.bundle());
@@ -109,7 +118,7 @@ final class StoredInbox implements PeerInbox {
         pieces++;
       }
     } while (pieces < TRANSACTION_PIECES && !batches.isEmpty());
-    declined.addAll(store.receive(peer, bundles, batch.id(), roster));
+    declined.addAll(store.receive(peer, bundles, notes, batch.id(), roster));
 
     // Only what is malformed is a strike: operators can disagree on prefixes and members in good
     // faith.
@@ -124,6 +133,51 @@ final class StoredInbox implements PeerInbox {
             ? earlier.reason()
             : declined.get(declined.size() - 1).refusal().reason(),
         List.copyOf(Lists.transform(declined, Store.Declined::refusal)));
+  }
+
+  @Override
+  public Optional<Frame.Want> nextWant() {
+    return store.histories().nextWant(peer);
+  }
+
+  @Override
+  public void store(Frame.Want want, Frame.Answer answer) {
+    Roster roster = trust.roster();
+    List<Store.Received> bundles = new ArrayList<>();
+    int messages = 0;
+    try {
+      for (ByteString encoded : answer.bundles()) {
+        Bundle bundle = Bundles.decode(encoded);
+        messages += bundle.messages().size();
+        if (messages > Seal.BLOCK_LEAVES) {
+          throw new MalformedException("an answer has more messages than a block");
+        }
+        bundles.add(sift(ByteString.EMPTY, Cutter.of(bundle), roster, new ArrayList<>()));
+      }
+    } catch (MalformedException e) {
+      activity.strike(1, "malformed: " + e.reason());
+    }
+    store.histories().answered(peer, want, answer.more(), bundles, sift(answer.notes(), roster), roster);
+  }
+
+  @Override
+  public void recheck() {
+    store.histories().want(peer, Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
+  }
+
+  /** Returns the notes that can be read, are of another origin, and are within the prefixes. */
+  private List<Note> sift(List<Note> notes, Roster roster) {
+    List<Note> allowed = new ArrayList<>();
+    for (Note note : notes) {
+      try {
+        if (roster.objection(peer, note.origin(), note.conversation()).isEmpty() && !note.origin().equals(roster.origin())) {
+          allowed.add(note);
+        }
+      } catch (MalformedException e) {
+        activity.strike(1, PeerText.printable("malformed: " + e.reason()));
+      }
+    }
+    return allowed;
   }
 
   /** Returns the messages to which the roster has no objection, and declines the others. */

@@ -1,54 +1,80 @@
 package org.splicesig.federation.internal.link;
 
-import com.google.common.collect.Lists;
-import com.google.protobuf.ByteString;
 import java.util.ArrayList;
+import org.splicesig.federation.internal.wire.BatchId;
+import com.google.protobuf.ByteString;
+import java.util.stream.Collectors;
+import org.splicesig.federation.internal.wire.Frame;
 import java.util.HashSet;
+import org.splicesig.federation.internal.store.Histories;
+import com.google.common.collect.Iterators;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.link.protocol.LinkException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import org.splicesig.KeyId;
-import org.splicesig.MalformedException;
-import org.splicesig.Outgoing;
-import org.splicesig.SpliceHint;
-import org.splicesig.federation.internal.link.protocol.LinkException;
-import org.splicesig.federation.internal.link.protocol.PeerOutbox;
-import org.splicesig.federation.internal.send.NodeSigner;
-import org.splicesig.federation.internal.store.Outboxes;
+import com.google.common.collect.Lists;
 import org.splicesig.federation.internal.trust.LiveTrust;
-import org.splicesig.federation.internal.trust.PeerActivity;
-import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.Outgoing;
+import com.google.common.collect.PeekingIterator;
+import org.splicesig.federation.internal.trust.PeerActivity;
+import org.splicesig.federation.internal.link.protocol.PeerOutbox;
 import org.splicesig.federation.internal.wire.Resumption;
+import org.splicesig.federation.internal.trust.Roster;
+import java.util.Set;
+import org.splicesig.SpliceHint;
+import org.splicesig.federation.internal.store.Store;
+import java.util.stream.Stream;
 
 /**
  * A peer's outbox in the store, for one link. What the peer would not take, because its key is
  * revoked or is not trusted there, is <em>stale</em>, and is signed again as the link gets to it.
  */
 final class StoredOutbox implements PeerOutbox {
+  /** The batches of an answer are not acknowledged, so their ids say nothing. */
+  private static final BatchId UNUSED = new BatchId(OutboxPlace.START, 0);
+
   private final String peer;
   private final Outboxes outboxes;
+  private final Histories histories;
   private final LiveTrust trust;
   private final NodeSigner signer;
   private final PeerActivity activity;
+  private final SealRequests sealRequests;
   private final BatchCutter cutter = new BatchCutter();
   private final Set<String> forwarded = new LinkedHashSet<>();
   private Set<KeyId> stale = Set.of();
+  private boolean takesNotes;
 
-  StoredOutbox(
-      String peer, Outboxes outboxes, LiveTrust trust, NodeSigner signer, PeerActivity activity) {
+  StoredOutbox(String peer, Store store, LiveTrust trust, NodeSigner signer, PeerActivity activity, SealRequests sealRequests) {
     this.peer = peer;
-    this.outboxes = outboxes;
+    outboxes = store.outboxes();
+    histories = store.histories();
     this.trust = trust;
     this.signer = signer;
     this.activity = activity;
+    this.sealRequests = sealRequests;
   }
 
   @Override
-  public Resumption resume(ByteString lastId, List<KeyId> trusted) {
-    stale = Set.copyOf(trust.roster().ownStale(trusted));
+  public boolean recognises(ByteString lastId) {
+    boolean isKnown = outboxes.recognises(peer, lastId);
+    if (!isKnown && !lastId.isEmpty()) {
+      sealRequests.onStrangeId();
+    }
+    return isKnown;
+  }
+
+  @Override
+  public Resumption resume(Frame.Proof proof) {
+    takesNotes = proof.knowsSeals();
+    stale = Set.copyOf(trust.roster().ownStale(proof.trusted()));
     forwarded.addAll(outboxes.forwardedOrigins(peer));
-    Resumption resumption = outboxes.resume(peer, lastId, stale);
+    Resumption resumption = outboxes.resume(peer, proof.lastId(), stale);
     if (resumption.gap()) {
       activity.gap("the peer");
     }
@@ -63,47 +89,64 @@ final class StoredOutbox implements PeerOutbox {
   @Override
   public Page after(OutboxPlace place, boolean singly) throws LinkException {
     Outboxes.Page page = outboxes.next(peer, place, singly);
-    List<BatchCutter.Part> parts = open(page.queued());
-    if (parts.isEmpty()) {
-      return new Page(List.of(), page.end());
+    List<Batch> batches = new ArrayList<>();
+    OutboxPlace end = page.end();
+    PeekingIterator<Outboxes.Queued> rest = Iterators.peekingIterator(page.queued().iterator());
+    while (rest.hasNext()) {
+      if (!addMessages(rest, batches)) {
+        end = batches.get(batches.size() - 1).end();
+        break;
+      }
+      List<Outboxes.Notice> notices = new ArrayList<>();
+      while (rest.hasNext() && rest.peek() instanceof Outboxes.Notice notice) {
+        notices.add(notice);
+        rest.next();
+      }
+      if (takesNotes && !notices.isEmpty()) {
+        batches.add(BatchCutter.ofNotes(notices));
+      }
     }
-    // A page is all stale or not at all, so that it waits for the key once at most.
-    BatchCutter.Part first = parts.get(0);
-    List<BatchCutter.Part> alike =
-        parts.stream()
-            .takeWhile(part -> isStale(part) == isStale(first))
-            .takeWhile(part -> !isStale(first) || part.queued().source() == first.queued().source())
-            .limit(isStale(first) ? signer.maxBundlesAtOnce() : Long.MAX_VALUE)
-            .toList();
-    List<Batch> batches = isStale(first) ? signAgain(alike) : cutter.cut(alike);
-    noteOrigins(batches);
-    return new Page(
-        batches, alike.size() == parts.size() ? page.end() : batches.get(batches.size() - 1).end());
+    noteOrigins(batches.stream().flatMap(batch -> batch.origins().stream()));
+    return new Page(batches, end);
   }
 
   /**
-   * Leaves out a run that is being passed on, if its key has lost its trust since it was published.
+   * Adds batches for the messages up to the next note, and returns false if it has stopped short. It
+   * does once it has waited for the key, so that a page waits for that once at most.
    */
-  private List<BatchCutter.Part> open(List<Outboxes.Queued> all) throws LinkException {
+  private boolean addMessages(PeekingIterator<Outboxes.Queued> rest, List<Batch> batches) throws LinkException {
     Roster roster = trust.roster();
     List<BatchCutter.Part> parts = new ArrayList<>();
-    for (Outboxes.Queued queued : all) {
-      try {
-        BatchCutter.Part part = BatchCutter.Part.of(queued);
-        if (queued.source() != Outboxes.Source.PASSED_ON
-            || roster.trusts(part.cutter().origin(), part.key())) {
-          parts.add(part);
+    while (rest.hasNext() && !(rest.peek() instanceof Outboxes.Notice)) {
+      Outboxes.Queued next = rest.next();
+      if (next instanceof Outboxes.Messages messages) {
+        parts.addAll(BatchCutter.Part.of(messages, roster));
+      } else if (next instanceof Outboxes.Copy copy) {
+        try {
+          parts.add(BatchCutter.Part.of(copy));
+        } catch (MalformedException e) {
+          throw new LinkException("a message in the outbox is damaged: " + e.reason());
         }
-      } catch (MalformedException e) {
-        throw new LinkException("a message in the outbox is damaged: " + e.reason());
       }
     }
-    return parts;
+    List<BatchCutter.Part> good = parts.stream().takeWhile(part -> !isStale(part)).toList();
+    batches.addAll(cutter.cut(good));
+    if (good.size() == parts.size()) {
+      return true;
+    }
+    boolean isSent = parts.get(good.size()).isSent();
+    batches.addAll(
+        signAgain(
+            parts.subList(good.size(), parts.size()).stream()
+                .takeWhile(part -> isStale(part) && part.isSent() == isSent)
+                .limit(signer.maxBundlesAtOnce())
+                .toList()));
+    return false;
   }
 
   /** A message that only has this origin is never stale: it may be the work of a key's thief. */
   private boolean isStale(BatchCutter.Part part) {
-    return part.queued().isOwn() && stale.contains(part.key());
+    return part.isOwn() && stale.contains(part.key());
   }
 
   private List<Batch> signAgain(List<BatchCutter.Part> parts) {
@@ -117,14 +160,31 @@ final class StoredOutbox implements PeerOutbox {
   }
 
   /** From now on, every link to the peer brings these origins' key documents. */
-  private void noteOrigins(List<Batch> batches) {
-    Set<String> origins = new HashSet<>(Lists.transform(batches, Batch::origin));
-    origins.remove(trust.roster().origin());
-    origins.removeIf(forwarded::contains);
+  private void noteOrigins(Stream<String> all) {
+    String own = trust.roster().origin();
+    Set<String> origins = all.filter(it -> !it.equals(own) && !forwarded.contains(it)).collect(Collectors.toSet());
     if (!origins.isEmpty()) {
       outboxes.noteForwarded(peer, origins);
       forwarded.addAll(origins);
     }
+  }
+
+  @Override
+  public Reply answer(Frame.Want want) {
+    if (want.kind() == Frame.Want.Kind.SEAL) {
+      sealRequests.onRequest(peer, want);
+    }
+    Roster roster = trust.roster();
+    Histories.Found found = histories.find(peer, want, roster);
+    List<BatchCutter.Part> parts = new ArrayList<>();
+    for (Histories.Slice slice : found.messages()) {
+      parts.addAll(BatchCutter.Part.of(new Outboxes.Messages(UNUSED, slice, /* isSent= */ false), roster));
+    }
+    List<ByteString> bundles = cutter.cut(parts).stream().map(batch -> batch.frame().bundle()).toList();
+    Set<String> origins = new HashSet<>(Lists.transform(found.notes(), Note::origin));
+    parts.forEach(part -> origins.add(part.cutter().origin()));
+    noteOrigins(origins.stream());
+    return new Reply(new Frame.Answer(found.notes(), bundles, found.more()), origins);
   }
 
   @Override

@@ -61,7 +61,7 @@ public final class ConversationReader {
   }
 
   /** Publishes what is waiting, as far as one call may. */
-  void catchUp(Selection selection) {
+  public void catchUp(Selection selection) {
     int passes = 0;
     while (passes < MAX_PASSES && publisher.forReader(selection, MAX_ROUND).worked()) {
       passes++;

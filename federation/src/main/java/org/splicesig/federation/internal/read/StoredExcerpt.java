@@ -1,94 +1,85 @@
 package org.splicesig.federation.internal.read;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.splicesig.Cutter;
-import org.splicesig.MalformedException;
+import com.google.common.collect.ContiguousSet;
 import org.splicesig.federation.internal.store.Conversations;
-import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.model.Cursor;
+import org.splicesig.Cutter;
+import org.splicesig.federation.model.ErasedMessage;
 import org.splicesig.federation.model.Excerpt;
+import com.google.common.collect.FluentIterable;
+import java.util.stream.IntStream;
+import com.google.common.collect.Iterables;
+import java.util.Iterator;
+import org.splicesig.federation.trust.KeyLineage;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Optional;
 import org.splicesig.federation.model.PublishedBundle;
 import org.splicesig.federation.model.PublishedMessage;
-import org.splicesig.federation.trust.KeyLineage;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.model.StreamEntry;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 
 /**
- * A page as the store gave it, in runs that each share a signature. A run is hashed once, when it
- * is first reached. Safe for any thread, so readers can share it.
+ * A page as the store gave it, in runs. A run is hashed once, when it is first reached. Safe for any
+ * thread, so readers can share it.
  */
 final class StoredExcerpt implements Excerpt {
-  /** A run's messages in {@code [from, to)}. */
+  /** What the page has of one run. */
   private final class Span {
     final Conversations.Run run;
-    final int from;
-    final int to;
-    final Supplier<Cutter> cutter = Suppliers.memoize(this::open);
+    final StoredRun stored;
+    final Supplier<List<StoredRun.Part>> parts = Suppliers.memoize(this::open);
 
     Span(Conversations.Run run) {
       this.run = run;
-      long start = run.last().position() - run.piece().count();
-      from = (int) Math.max(0, page.start().position() - start);
-      to = (int) Math.min(run.piece().count(), page.end().position() - start);
+      stored = run.stored();
     }
 
-    private Cutter open() {
-      try {
-        return Cutter.of(run.piece().under(run.rootSignature())).withoutSplices();
-      } catch (MalformedException e) {
-        throw new IllegalStateException("a run in the store is damaged", e);
-      }
+    private List<StoredRun.Part> open() {
+      return stored.hasMessages() ? stored.parts(run.from(), run.to(), roster, /* withRoots= */ true) : List.of();
     }
 
-    IntStream indexes() {
-      return IntStream.range(from, to);
-    }
-
-    /** Returns the place just after the message at {@code index}. */
+    /** Returns the place just after the run's message at {@code index}. */
     Cursor after(int index) {
       Cursor last = run.last();
-      return new Cursor(
-          last.position() - (run.piece().count() - 1 - index), last.epoch(), last.stream());
+      return new Cursor(last.position() - (run.to() - 1 - index), last.epoch(), last.stream());
     }
 
-    KeyLineage.Standing key() {
-      return roster.standing(cutter.get().origin(), cutter.get().inspection().keyId());
+    Iterable<StreamEntry> entries() {
+      return stored.hasMessages()
+          ? FluentIterable.from(parts.get()).transformAndConcat(this::messages)
+          : List.of(new ErasedMessage(stored.erasedId(), stored.conversation(), run.last()));
     }
 
-    boolean isRevoked() {
-      return key() == KeyLineage.Standing.REVOKED || key() == KeyLineage.Standing.DROPPED;
+    private Iterable<StreamEntry> messages(StoredRun.Part part) {
+      Cutter signed = part.cutter().withoutSplices();
+      boolean revoked = roster.isVoid(stored.origin(), part.key());
+      return Iterables.transform(
+          ContiguousSet.closedOpen(0, part.to() - part.from()),
+          i ->
+              new PublishedMessage(
+                  signed.cut(part.first() + i),
+                  signed.inspection().id(part.first() + i),
+                  after(part.from() + i),
+                  stored.receivedAt(),
+                  revoked,
+                  part.isSealed()));
     }
 
-    Iterator<PublishedMessage> messages() {
-      Cutter signed = cutter.get();
-      boolean revoked = isRevoked();
-      return indexes()
-          .mapToObj(
-              i ->
-                  new PublishedMessage(
-                      signed.cut(i),
-                      signed.inspection().id(i),
-                      after(i),
-                      run.receivedAt(),
-                      revoked))
-          .iterator();
-    }
-
-    PublishedBundle bundle() {
-      Cutter signed = cutter.get();
+    PublishedBundle bundle(StoredRun.Part part) {
+      Cutter signed = part.cutter().withoutSplices();
       return new PublishedBundle(
-          signed.bundle(indexes().toArray()),
-          indexes().mapToObj(signed.inspection()::id).toList(),
-          indexes().mapToObj(this::after).toList(),
-          run.receivedAt(),
-          isRevoked());
+          signed.bundle(part.indexes().toArray()),
+          part.indexes().mapToObj(signed.inspection()::id).toList(),
+          IntStream.range(part.from(), part.to()).mapToObj(this::after).toList(),
+          stored.receivedAt(),
+          roster.isVoid(stored.origin(), part.key()),
+          part.isSealed());
     }
   }
 
@@ -120,14 +111,10 @@ final class StoredExcerpt implements Excerpt {
 
   @Override
   public Optional<Cursor> previous() {
-    return page.isFirst()
-        ? Optional.empty()
-        : spans.stream().findFirst().map(first -> first.after(first.from));
+    return page.isFirst() ? Optional.empty() : spans.stream().findFirst().map(first -> first.after(first.run.from()));
   }
 
-  /**
-   * Returns whether some of the inboxes was left unverified, so that to look again may find more.
-   */
+  /** Returns whether some of the inboxes was left unverified, so that to look again may find more. */
   boolean isBehind() {
     return behind;
   }
@@ -135,17 +122,26 @@ final class StoredExcerpt implements Excerpt {
   /** Returns how the key of each message stands now. */
   List<KeyLineage.Standing> keys() {
     List<KeyLineage.Standing> keys = new ArrayList<>();
-    spans.forEach(span -> keys.addAll(Collections.nCopies(span.to - span.from, span.key())));
+    for (Span span : spans) {
+      for (StoredRun.Part part : span.parts.get()) {
+        keys.addAll(Collections.nCopies(part.to() - part.from(), roster.standing(span.stored.origin(), part.key())));
+      }
+    }
     return keys;
   }
 
   @Override
+  public Iterable<StreamEntry> entries() {
+    return FluentIterable.from(spans).transformAndConcat(Span::entries);
+  }
+
+  @Override
   public Iterator<PublishedMessage> iterator() {
-    return Iterators.concat(Iterators.transform(spans.iterator(), Span::messages));
+    return Iterables.filter(entries(), PublishedMessage.class).iterator();
   }
 
   @Override
   public Iterable<PublishedBundle> bundles() {
-    return Iterables.transform(spans, Span::bundle);
+    return FluentIterable.from(spans).transformAndConcat(span -> Lists.transform(span.parts.get(), span::bundle));
   }
 }

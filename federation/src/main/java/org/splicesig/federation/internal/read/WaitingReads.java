@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.read;
 
+import org.splicesig.federation.model.StreamEntry;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -44,8 +45,8 @@ public final class WaitingReads {
   private final Outboxes outboxes;
   private final ConversationReader reader;
   private final NodeThreads threads;
-  private final Waiters forNews = new Waiters();
-  private final Waiters forAnswers = new Waiters();
+  private final NameWaiters forNews = new NameWaiters();
+  private final NameWaiters forAnswers = new NameWaiters();
 
   /** The looks that have not begun. A reader can join one, and miss nothing that came before it. */
   private final Map<Page, CompletableFuture<StoredExcerpt>> unbegun = new ConcurrentHashMap<>();
@@ -79,7 +80,7 @@ public final class WaitingReads {
             share(requireNonNull(wanted.get()))
                 .thenApply(
                     page -> {
-                      if (first.selection.isPrefix()) {
+                      if (first.selection.isPrefix() || first.selection.hasChanges()) {
                         // The next look need not read through other conversations' messages again.
                         // Any news wakes it, so what expires while it waits is theirs too.
                         var further =
@@ -173,8 +174,8 @@ public final class WaitingReads {
    * from the last, so a slow one costs no memory. It ends when its result is completed.
    */
   public CompletableFuture<Void> subscribe(
-      String client, Selection selection, ReadFrom from, Consumer<PublishedMessage> listener) {
-    var ended = new CompletableFuture<Void>();
+      String client, Selection selection, ReadFrom from, Consumer<StreamEntry> listener) {
+ var ended = new CompletableFuture<Void>();
     follow(start -> page(client, selection, start, 1000, ended), from, listener, ended);
     return ended;
   }
@@ -182,11 +183,10 @@ public final class WaitingReads {
   private void follow(
       Function<ReadFrom, CompletableFuture<Excerpt>> pages,
       ReadFrom from,
-      Consumer<PublishedMessage> listener,
-      CompletableFuture<Void> ended) {
+      Consumer<StreamEntry> listener, CompletableFuture<Void> ended) {
     Function<Excerpt, Cursor> deliver =
         page -> {
-          for (Iterator<PublishedMessage> rest = page.iterator();
+          for (Iterator<StreamEntry> rest = page.entries().iterator();
               rest.hasNext() && !ended.isDone(); ) {
             listener.accept(rest.next());
           }

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.send;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -79,6 +80,12 @@ public final class SendQueue {
   /** How long the last batch took to sign. For the thread that is at work. */
   private volatile long signingNanos;
 
+ private final AtomicLong stored = new AtomicLong();
+
+ /** How many batches have been taken in hand. */
+ @GuardedBy("this")
+ private long batches;
+
   @GuardedBy("this")
   private boolean closed;
 
@@ -152,6 +159,7 @@ public final class SendQueue {
         waiting.take(
             Math.min(BATCH_COST, nanos.getAsLong() - sharedUntil < 0 ? shared : BATCH_COST));
     running = !inHand.isEmpty();
+ batches++;
     notifyAll(); // Closing waits for the last batch.
     return inHand;
   }
@@ -163,6 +171,7 @@ public final class SendQueue {
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
     List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
+ stored.addAndGet(messages.size());
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
         requests.get(i).reply().complete(accepted.messages());
@@ -201,6 +210,23 @@ public final class SendQueue {
       messages.add(new Outgoing(draft.message(), hints));
     }
     return messages;
+  }
+
+  /** Returns about how many messages it has stored since the start. */
+  public long stored() {
+    return stored.get();
+  }
+
+  /** Waits until the batch that is being signed or stored, if any, has been stored or has failed. */
+  public synchronized void awaitStored() {
+    try {
+      for (long inHandNow = batches; running && batches == inHandNow; ) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw NodeThreads.closed();
+    }
   }
 
   private void failAll(RuntimeException cause) {

@@ -29,12 +29,14 @@ public interface Conversations {
    */
   record Start(Optional<Cursor> after, boolean mustBeKept) {}
 
-  /** A published piece, whose messages have consecutive positions up to {@code last}. */
-  record Run(Cursor last, Instant receivedAt, Piece piece, ByteString rootSignature) {}
+  /**
+   * A run's messages in {@code [from, to)}, the last of which has the cursor {@code last}. For a change
+   * to them, that is later than their own place.
+   */
+  record Run(Cursor last, StoredRun stored, int from, int to) {}
 
   /**
-   * The runs that hold a page: the messages after {@code start} and up to {@code end}. The first
-   * and the last run may have others too.
+   * The runs that hold a page: the messages after {@code start} and up to {@code end}.
    *
    * @param isFirst whether it is known that nothing comes before them
    */

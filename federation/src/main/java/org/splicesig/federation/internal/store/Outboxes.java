@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store;
 
+import org.splicesig.federation.internal.wire.Note;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Optional;
@@ -21,31 +22,20 @@ import org.splicesig.federation.model.Receipt;
  * no copy of a conversation's messages: it is a peer's place among them.
  */
 public interface Outboxes {
-  /** Why something is in an outbox. */
-  enum Source {
-    /** A run that this node has sent, and gives receipts for. */
-    SENT,
-    /** A run that is relayed, or is part of a history. */
-    PASSED_ON,
-    /** A whole bundle that fits a frame, and that no conversation here holds. */
-    COPIED
+  /** Something in an outbox. */
+  sealed interface Queued {
+    /** Returns the place and tag after it. */
+    BatchId end();
   }
 
-  /**
-   * The messages in {@code [from, to)} of a run or a bundle.
-   *
-   * @param end the place and tag after the last of them
-   * @param isOwn whether this node is known to have written them, and so may sign them again
-   * @param rootSignature what {@code bundle} lacks; null if it is whole
-   */
-  record Queued(
-      BatchId end,
-      Source source,
-      boolean isOwn,
-      ByteString bundle,
-      @Nullable ByteString rootSignature,
-      int from,
-      int to) {}
+  /** Messages that this node has sent and gives receipts for, or else passes on. */
+  record Messages(BatchId end, Histories.Slice slice, boolean isSent) implements Queued {}
+
+  /** A whole bundle that fits a frame. If it {@code isOwn}, this node may sign it again. */
+  record Copy(BatchId end, ByteString bundle, boolean isOwn) implements Queued {}
+
+  /** A seal or an erasure. */
+  record Notice(BatchId end, Note note) implements Queued {}
 
   /** What comes next in an outbox, and the place after it. That may have moved past nothing. */
   record Page(List<Queued> queued, OutboxPlace end) {}
@@ -64,8 +54,11 @@ public interface Outboxes {
    */
   void forward(List<Bundle> bundles, List<String> to, Routing routing);
 
-  /** Does the same for a conversation's messages between two of its cursors. <b>Durable.</b> */
+  /** Does the same for a conversation's messages between two cursors, and their seals. <b>Durable.</b> */
   void forward(String conversation, Cursor after, Cursor through, List<String> to, Routing routing);
+
+  /** Returns whether this store gave a peer this id, or with no bytes has given it none. */
+  boolean recognises(String peer, ByteString lastId);
 
   /**
    * Decides where a new link goes on, from the last batch that the peer says it has stored. What

@@ -1,7 +1,7 @@
 package org.splicesig.federation.internal.store;
 
 /** What is known of the peers, as far as it decides where a message goes. */
-public interface Routing {
+public interface Routing extends KeyOrder {
   /** Returns this node's origin. */
   String origin();
 

@@ -24,7 +24,8 @@ public final class PeerActivity {
   private volatile PeerStatus.Rejections rejected = new PeerStatus.Rejections(0, "");
   private volatile PeerStatus.Rejections refused = new PeerStatus.Rejections(0, "");
   private volatile Optional<String> pause = Optional.empty();
-  private long dropped;
+  private volatile boolean knowsSeals;
+ private long dropped;
 
   /** Of the dropped messages, those that the peer is to hear of in the next acknowledgement. */
   private long untold;
@@ -44,6 +45,16 @@ public final class PeerActivity {
   private PeerStatus.LinkState incoming() {
     PeerStatus.LinkState link = incoming;
     return link.up() ? pause.map(why -> new PeerStatus.LinkState(false, why)).orElse(link) : link;
+  }
+
+  /** Notes whether the peer that has opened the incoming link knows seals. */
+  public void knowsSeals(boolean knows) {
+    knowsSeals = knows;
+  }
+
+  /** Returns whether the peer can be asked for something now. */
+  public boolean answersWants() {
+    return knowsSeals && incoming().up();
   }
 
   /** Notes why the incoming link is not being read, or that it is. */

@@ -1,5 +1,9 @@
 package org.splicesig.federation.internal.trust;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.util.Collection;
 import java.util.Collections;
@@ -40,6 +44,7 @@ public final class Roster implements Routing {
 
   private final Map<String, Long> peerSince = new HashMap<>();
   private final List<KeyId> ownRevoked;
+ private final Supplier<SetMultimap<String, KeyId>> voidKeys = Suppliers.memoize(this::findVoidKeys);
 
   Roster(String origin, KeyRing ring, PeerList peers, @Nullable Roster before) {
     version = before == null ? 1 : before.version + 1;
@@ -115,10 +120,43 @@ public final class Roster implements Routing {
     return peer(name).map(Peer::url).isPresent();
   }
 
-  /** Returns whether what a key has signed is valid. */
-  public boolean trusts(String name, KeyId key) {
-    KeyLineage.Standing standing = standing(name, key);
-    return standing == KeyLineage.Standing.TRUSTED || standing == KeyLineage.Standing.RETIRED;
+  @Override
+  public int compareKeys(String name, KeyId one, KeyId other) {
+    KeyLineage lineage = lineages.get(name);
+    if (name.equals(origin)) {
+      List<KeyId> ids = Lists.transform(ring.keys(), key -> key.publicKey().id());
+      return Integer.compare(ids.indexOf(one), ids.indexOf(other));
+    } else if (lineage == null || trusts(name, one) != trusts(name, other)) {
+      return Boolean.compare(trusts(name, one), trusts(name, other));
+    } else if (lineage.descends(one, other) || lineage.descends(other, one)) {
+      return lineage.descends(one, other) ? 1 : -1;
+    }
+    return Integer.compare(rank(name, one), rank(name, other));
+  }
+
+  @Override
+  public SetMultimap<String, KeyId> voidKeys() {
+    return voidKeys.get();
+  }
+
+  private SetMultimap<String, KeyId> findVoidKeys() {
+    ImmutableSetMultimap.Builder<String, KeyId> all = ImmutableSetMultimap.builder();
+    all.putAll(origin, ownRevoked);
+    for (PeerList.Revoked revoked : peers.revoked()) {
+      all.put(revoked.origin(), revoked.keyId());
+      Stream.ofNullable(lineages.get(revoked.origin()))
+          .flatMap(lineage -> lineage.keys().stream())
+          .filter(key -> isVoid(revoked.origin(), key.id()))
+          .forEach(key -> all.put(revoked.origin(), key.id()));
+    }
+    return all.build();
+  }
+
+  /** Returns an origin's key document as JSON, from what is known of it here. */
+  public Optional<String> keyDocument(String name) {
+    return name.equals(origin)
+        ? Optional.of(ring.toDocument(origin))
+        : Optional.ofNullable(lineages.get(name)).flatMap(KeyLineage::toDocument);
   }
 
   /** Returns the endorsements and revocations of an origin; for a stranger, none. */
@@ -168,7 +206,8 @@ public final class Roster implements Routing {
     return ownRevoked;
   }
 
-  public KeyLineage.Standing standing(String name, KeyId key) {
+  @Override
+ public KeyLineage.Standing standing(String name, KeyId key) {
     if (known.containsKey(new Known(name, key, true))) {
       return KeyLineage.Standing.REVOKED;
     }

@@ -119,8 +119,9 @@ final class PeerRounds {
       return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
     }
     Verdict verdict;
-    try {
-      Bundle bundle = piece.under(waiting.rootSignature());
+ Bundle bundle;
+ try {
+ bundle = piece.under(waiting.rootSignature());
       // Asked again, as the prefixes may have changed, or the author become a peer, since it came.
       Optional<String> objection = roster.objection(peer, bundle.origin(), piece.conversation());
       if (objection.isPresent()) {
@@ -134,7 +135,8 @@ final class PeerRounds {
       }
       verdict = verifier.verify(bundle, waiting.arrival(), reach);
     } catch (MalformedException e) {
-      verdict = new Verdict.Malformed(e.reason());
+      activity.strike(piece.count(), "malformed: " + e.reason());
+ return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);
     }
     if (verdict instanceof Verdict.Valid valid) {
       return new Store.Judged(
@@ -145,7 +147,7 @@ final class PeerRounds {
       setAside.retryLater(waiting.key());
       return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
     } else if (verdict instanceof Verdict.Revoked) {
-      return new Store.Judged(waiting.id(), Store.Outcome.REVOKED, null);
+      return new Store.Judged(waiting.id(), Store.Outcome.REVOKED, Cutter.ofWellFormed(bundle));
     }
     activity.strike(piece.count(), verdict.name() + ": " + verdict.reason());
     return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.wire;
 
+import org.splicesig.history.SaltedMessage;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
@@ -22,6 +23,7 @@ public final class Bundles {
   public static final int MAX_MESSAGES = 4096;
 
   private static final int FRAME_BYTES = 1 << 20;
+ private static final int SALT_BYTES = 16;
 
   private Bundles() {}
 
@@ -106,5 +108,24 @@ public final class Bundles {
       messages.add(Message.of(data.asReadOnlyByteBuffer(), conversation));
     }
     return Bundle.of(bundle.origin(1), messages, bundle.bytes(3).toByteArray());
+  }
+
+  /** Writes messages with their salts and no signature. */
+  public static ByteString encodeBare(List<SaltedMessage> messages) {
+    return Fields.write(
+        out -> {
+          for (SaltedMessage each : messages) {
+            out.writeBytes(1, ByteString.copyFrom(each.salt()).concat(UnsafeByteOperations.unsafeWrap(data(each.message()))));
+          }
+        });
+  }
+
+  public static List<SaltedMessage> decodeBare(String conversation, ByteString bytes) throws MalformedException {
+    List<SaltedMessage> messages = new ArrayList<>();
+    for (ByteString each : Fields.of(bytes).all(1)) {
+      Message message = Message.of(each.substring(SALT_BYTES).asReadOnlyByteBuffer(), conversation);
+      messages.add(SaltedMessage.of(message, each.substring(0, SALT_BYTES).toByteArray()));
+    }
+    return messages;
   }
 }

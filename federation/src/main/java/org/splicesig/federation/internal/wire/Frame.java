@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.wire;
 
+import java.util.stream.Stream;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,10 @@ public sealed interface Frame {
 
   record Challenge(ByteString nonce) implements Frame {}
 
-  record Proof(ByteString signature, Keys keys, ByteString lastId, List<KeyId> trusted)
-      implements Frame {}
+  record Proof(ByteString signature, Keys keys, ByteString lastId, List<KeyId> trusted, boolean knowsSeals) implements Frame {}
 
-  /** Its bundle is decoded apart, so that one which is malformed does not block the link. */
-  record Batch(ByteString id, ByteString bundle) implements Frame {}
+  /** It has a bundle or else notes. A bundle is decoded apart, so a malformed one does not block the link. */
+ record Batch(ByteString id, ByteString bundle, List<Note> notes) implements Frame {}
 
   /** Its {@code refusals} are null if the receiver does not say which messages it refuses. */
   record Ack(ByteString id, long refused, String reason, @Nullable List<Refusal> refusals)
@@ -66,6 +66,40 @@ public sealed interface Frame {
   }
 
   record Gap() implements Frame {}
+
+  /** One side has been restored, so the receiver should compare what it holds with the seals. */
+  record Recheck() implements Frame {}
+
+  /** A receiver's question about an origin's sequence. {@code federation.proto} has each kind. */
+  record Want(Kind kind, String conversation, String origin, String audience, long number, ByteString lacking)
+      implements Frame {
+    /** The numbers are on the wire and in the store, and the lowest is asked first. */
+    public enum Kind {
+      OTHER(0),
+      SEAL(1),
+      BLOCKS(2),
+      ALL_BLOCKS(3),
+      MESSAGES(4),
+      HEADS(5);
+
+      public final int number;
+
+      Kind(int number) {
+        this.number = number;
+      }
+
+      public static Kind of(long number) {
+        return Stream.of(values()).filter(kind -> kind.number == number).findFirst().orElse(OTHER);
+      }
+    }
+
+    public static Want of(Kind kind, String conversation, String origin, String audience, long number) {
+      return new Want(kind, conversation, origin, audience, number, ByteString.EMPTY);
+    }
+  }
+
+  /** The answer to a want. With {@code more} above 0, the rest is had by asking again with that number. */
+  record Answer(List<Note> notes, List<ByteString> bundles, long more) implements Frame {}
 
   record Goodbye(String reason) implements Frame {}
 

@@ -24,6 +24,9 @@ public final class Frames {
   private static final int KEYS = 6;
   private static final int GAP = 7;
   private static final int GOODBYE = 8;
+ private static final int WANT = 9;
+ private static final int ANSWER = 10;
+ private static final int RECHECK = 11;
 
   private Frames() {}
 
@@ -33,7 +36,10 @@ public final class Frames {
           BATCH,
           out -> {
             out.writeBytes(1, batch.id());
-            out.writeBytes(2, batch.bundle());
+            if (batch.notes().isEmpty()) {
+out.writeBytes(2, batch.bundle());
+}
+ HistoryFrames.write(3, batch.notes(), out);
           });
     } else if (frame instanceof Frame.Ack ack) {
       return wrap(
@@ -70,9 +76,18 @@ public final class Frames {
             ByteBuffer ids = ByteBuffer.allocate(proof.trusted().size() * Long.BYTES);
             proof.trusted().forEach(id -> ids.putLong(id.value()));
             out.writeByteArray(4, ids.array());
+ if (proof.knowsSeals()) {
+ out.writeBool(5, true);
+ }
           });
     } else if (frame instanceof Frame.Keys keys) {
       return wrap(KEYS, out -> write(keys, out));
+    } else if (frame instanceof Frame.Want want) {
+      return wrap(WANT, out -> HistoryFrames.write(want, out));
+    } else if (frame instanceof Frame.Answer answer) {
+      return wrap(ANSWER, out -> HistoryFrames.write(answer, out));
+    } else if (frame instanceof Frame.Recheck) {
+      return wrap(RECHECK, out -> {});
     } else if (frame instanceof Frame.Goodbye goodbye) {
       return wrap(GOODBYE, out -> out.writeString(1, goodbye.reason()));
     }
@@ -117,18 +132,21 @@ public final class Frames {
 
   public static Frame decode(ByteString bytes) throws MalformedException {
     Fields frame = Fields.of(bytes);
-    int kind = frame.lastUpTo(GOODBYE);
+    int kind = frame.lastUpTo(RECHECK);
     Fields body = Fields.of(frame.bytes(kind));
     return switch (kind) {
       case HELLO -> new Frame.Hello(body.varint(1), body.origin(2), body.origin(3), nonce(body, 4));
       case CHALLENGE -> new Frame.Challenge(nonce(body, 1));
       case PROOF ->
           new Frame.Proof(
-              body.bytes(1), keys(Fields.of(body.bytes(2))), id(body, 3, 0), keyIds(body));
-      case BATCH -> new Frame.Batch(id(body, 1, 1), body.bytes(2));
-      case ACK -> ack(body);
+              body.bytes(1), keys(Fields.of(body.bytes(2))), id(body, 3, 0), keyIds(body), body.varint(5) != 0);
+      case BATCH -> new Frame.Batch(id(body, 1, 1), body.bytes(2), HistoryFrames.notes(body, 3));
+ case ACK -> ack(body);
       case KEYS -> keys(body);
       case GAP -> new Frame.Gap();
+ case WANT -> HistoryFrames.want(body);
+ case ANSWER -> HistoryFrames.answer(body);
+ case RECHECK -> new Frame.Recheck();
       case GOODBYE -> new Frame.Goodbye(reason(body.bytes(1)));
       default -> new Frame.Unknown();
     };

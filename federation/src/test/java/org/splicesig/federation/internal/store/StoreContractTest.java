@@ -1,5 +1,9 @@
 package org.splicesig.federation.internal.store;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Iterables;
+import org.splicesig.federation.trust.KeyLineage;
+import com.google.common.collect.SetMultimap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -94,6 +98,21 @@ public abstract class StoreContractTest {
         public boolean hasUrl(String origin) {
           return isPeer(origin);
         }
+
+        @Override
+        public KeyLineage.Standing standing(String origin, KeyId key) {
+          return KeyLineage.Standing.TRUSTED;
+        }
+
+        @Override
+        public int compareKeys(String origin, KeyId one, KeyId other) {
+          return 0;
+        }
+
+        @Override
+        public SetMultimap<String, KeyId> voidKeys() {
+          return ImmutableSetMultimap.of();
+        }
       };
 
   /** Opens the one store of this test, with {@link #limits} and the time {@link #now}. */
@@ -148,7 +167,7 @@ public abstract class StoreContractTest {
 
   protected Cutter receive(String peer, Cutter bundle) {
     int[] all = IntStream.range(0, bundle.messages().size()).toArray();
-    store.receive(peer, List.of(new Store.Received(ID, bundle, all)), ID, routing);
+    store.receive(peer, List.of(new Store.Received(ID, bundle, all)), List.of(), ID, routing);
     return bundle;
   }
 
@@ -168,12 +187,17 @@ public abstract class StoreContractTest {
     List<String> texts = new ArrayList<>();
     for (Conversations.Run run :
         store.conversations().read(Selection.of(conversation), OLDEST, 1000).runs()) {
-      Bundle bundle = run.piece().under(run.rootSignature());
-      Verifier verifier = Verifier.of(TrustedKeys.of(bundle.origin(), KEY.verifyingKey()));
+      Bundle bundle = bundle(run.stored(), run.from(), run.to());
+ Verifier verifier = Verifier.of(TrustedKeys.of(bundle.origin(), KEY.verifyingKey()));
       assertThat(verifier.verify(bundle).name()).isEqualTo("valid");
       bundle.messages().forEach(it -> texts.add(new String(it.bytes().orElseThrow(), UTF_8)));
     }
     return texts;
+  }
+
+  private Bundle bundle(StoredRun run, int from, int to) {
+    StoredRun.Part part = Iterables.getOnlyElement(run.parts(from, to, routing, /* withRoots= */ true));
+    return part.cutter().bundle(part.indexes().toArray());
   }
 
   protected void maintain() {
@@ -197,8 +221,11 @@ public abstract class StoreContractTest {
   private List<String> owed(String peer) throws MalformedException {
     List<String> texts = new ArrayList<>();
     for (Outboxes.Queued each : outbox(peer).queued()) {
-      for (Message message :
-          Bundles.decode(each.bundle()).messages().subList(each.from(), each.to())) {
+      Bundle bundle =
+          each instanceof Outboxes.Messages it
+              ? bundle(it.slice().run(), it.slice().from(), it.slice().to())
+              : Bundles.decode(((Outboxes.Copy) each).bundle());
+      for (Message message : bundle.messages()) {
         texts.add(new String(message.bytes().orElseThrow(), UTF_8));
       }
     }
@@ -319,14 +346,14 @@ public abstract class StoreContractTest {
     Cutter both = Cutter.of(sign("b", List.of(draft("r", "1"), draft("r", "2"))).bundles().get(0));
     var first = new Store.Received(ID, both, new int[] {0});
     var second = new Store.Received(ID, both, new int[] {1});
-    store.receive("b", List.of(first), ID, routing);
+    store.receive("b", List.of(first), List.of(), ID, routing);
     settle("b", Store.Outcome.VALID);
     store
         .conversations()
         .changeMembers("r", MemberChange.NONE.adding(List.of("c"), History.NONE), routing);
 
-    assertThat(store.receive("b", List.of(first), ID, routing)).isEmpty();
-    assertThat(store.receive("b", List.of(second), ID, routing)).hasSize(1);
+    assertThat(store.receive("b", List.of(first), List.of(), ID, routing)).isEmpty();
+    assertThat(store.receive("b", List.of(second), List.of(), ID, routing)).hasSize(1);
     assertThat(store.peersWithInbox()).isEmpty();
   }
 

@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.wire;
 
+import java.util.BitSet;
+import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,10 +51,10 @@ class FramesTest {
           "hello{version:1 dialler:'a' dialled:'b' nonce:'%s'}".formatted("n".repeat(32)),
           new Frame.Challenge(NONCE),
           "challenge{nonce:'%s'}".formatted("n".repeat(32)),
-          new Frame.Proof(bytes("s"), KEYS, bytes("i"), List.of(KeyId.parse("3132333435363738"))),
-          "proof{signature:'s' keys{%s} last_id:'i' key_ids:'12345678'}".formatted(KEYS_TEXT),
-          new Frame.Batch(bytes("i"), Bundles.encode(BUNDLE)),
-          """
+          new Frame.Proof(bytes("s"), KEYS, bytes("i"), List.of(KeyId.parse("3132333435363738")), true),
+          "proof{signature:'s' keys{%s} last_id:'i' key_ids:'12345678' seals:true}".formatted(KEYS_TEXT),
+          new Frame.Batch(bytes("i"), Bundles.encode(BUNDLE), List.of(), false),
+ """
               batch{id:'i' bundle{origin:'a.example' messages{data:'in '} messages{conversation:'r' data:'in r'}
                 messages{data:'in r'} messages{conversation:'' data:'in '} signature:'\\11'}}
               """,
@@ -72,9 +74,24 @@ class FramesTest {
     return ByteString.copyFromUtf8(text);
   }
 
+  private static Map<Frame, String> ofHistory() {
+    Note seal = Note.ofSeal("a", bytes("t"), bytes("p"), bytes("r"));
+    var erasure = new Note("b", true, bytes("e"), bytes("q"), bytes("r"), ByteString.EMPTY, ByteString.EMPTY);
+    String sealText = "origin:'a' text:'t' proof:'p' root_signature:'r'";
+    return Map.of(
+        new Frame.Batch(bytes("i"), ByteString.EMPTY, List.of(seal, erasure)),
+        "batch{id:'i' notes{%s} notes{origin:'b' erasure:true text:'e' proof:'q'}}".formatted(sealText),
+        new Frame.Want(Frame.Want.Kind.MESSAGES, "r", "a", "*", 256, bytes("x")),
+        "want{kind:MESSAGES conversation:'r' origin:'a' audience:'*' number:256 lacking:'x'}",
+        new Frame.Answer(List.of(seal.withLeaves(bytes("l"), BitSet.valueOf(new byte[] {'w'}))), List.of(ByteString.EMPTY), 2),
+        "answer{notes{%s leaves:'l' withheld:'w'} bundles{} more:2}".formatted(sealText),
+        new Frame.Recheck(),
+        "recheck{}");
+  }
+
   @Test
   void everyFrameMeansWhatTheContractSays() throws Exception {
-    for (Map.Entry<Frame, String> example : EXAMPLES.entrySet()) {
+    for (Map.Entry<Frame, String> example : Iterables.concat(EXAMPLES.entrySet(), ofHistory().entrySet())) {
       var reference =
           com.google.protobuf.TextFormat.parse(
               example.getValue(), org.splicesig.proto.v1.Frame.class);

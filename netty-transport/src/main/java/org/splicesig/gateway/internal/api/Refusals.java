@@ -18,7 +18,7 @@ final class Refusals {
           new Problem(
               403, cause + ", which needs the scope send; see 'splicesig peer add --prefix'");
       case ID_REUSED -> new Problem(409, cause);
-      case CURSOR_EXPIRED -> new Problem(410, cause);
+      case CURSOR_EXPIRED, ERASED -> new Problem(410, cause);
       case BUSY -> Problem.unavailable(cause);
       // These causes name files, or hold what a command printed, so they are for monitors.
       case KEY_FAILING -> Problem.unavailable("the key is failing; /v1/status has the cause");

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.link.protocol;
 
+import java.util.Optional;
 import com.google.protobuf.ByteString;
 import java.util.Queue;
 import org.splicesig.federation.internal.wire.Frame;
@@ -16,7 +17,16 @@ public interface PeerInbox {
   }
 
   /** Starts a link whose peer is proven. Returns the id of the last batch stored, or no bytes. */
-  ByteString open();
+  ByteString open(boolean knowsSeals);
+
+  /** Returns what to ask the peer next. It is the same until its answer has been stored. */
+  Optional<Frame.Want> nextWant();
+
+  /** Stores an answer, and syncs. */
+  void store(Frame.Want want, Frame.Answer answer);
+
+  /** Has the peer asked for its newest seals, since one side has been restored. */
+  void recheck();
 
   /** Returns whether the quota and the disk have room. */
   boolean hasRoom();

@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.link.protocol;
 
+import org.splicesig.federation.internal.wire.Frame;
+import java.util.Set;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,17 +13,13 @@ import org.splicesig.federation.internal.wire.Resumption;
 /** One peer's outbox, as its link sees it. */
 public interface PeerOutbox {
   /**
-   * A bundle that fits a frame, of messages that are on disk.
+   * A frame of messages or notes that are on disk.
    *
    * @param end the place after it
    * @param runs which of the store's runs it has, if this node gives receipts for them
    */
   record Batch(
-      ByteString id,
-      OutboxPlace end,
-      String origin,
-      ByteString bundle,
-      int messages,
+      Frame.Batch frame, OutboxPlace end, Set<String> origins, int messages,
       @Nullable Runs runs) {}
 
   /** The positions of a batch's first and last runs. */
@@ -30,12 +28,17 @@ public interface PeerOutbox {
   /** The next batches, and the place after them. That can move with no batch at all. */
   record Page(List<Batch> batches, OutboxPlace end) {}
 
-  /**
-   * Starts a link. What lies after the answer's place counts as unacknowledged again.
-   *
-   * @param trusted this node's keys that the peer trusts; empty if it has not said
-   */
-  Resumption resume(ByteString lastId, List<KeyId> trusted);
+  /** An answer, and the origins whose key documents must go ahead of it. */
+  record Reply(Frame.Answer frame, Set<String> origins) {}
+
+  /** Returns whether the peer names a batch of this outbox, or has never been sent one. */
+  boolean recognises(ByteString lastId);
+
+  /** Starts a link with the peer's proof. What lies after the answer's place is unacknowledged again. */
+  Resumption resume(Frame.Proof proof);
+
+  /** Returns as much of what the peer wants as it may have, and as fits a frame. */
+  Reply answer(Frame.Want want);
 
   /** Returns the origins whose messages have ever been forwarded to the peer. */
   List<String> forwarded();

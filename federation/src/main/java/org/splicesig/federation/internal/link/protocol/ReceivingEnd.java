@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.link.protocol;
 
+import org.splicesig.federation.internal.wire.Note;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -35,6 +37,13 @@ public final class ReceivingEnd implements LinkEnd {
   private long unstoredBytes;
   private @Nullable Handshake handshake;
   private volatile @Nullable KeyId peerKey;
+  private boolean peerKnowsSeals;
+  private boolean hasRechecked;
+
+  /** The one want that is open, and its answer from when that comes until it is stored. */
+  private Frame.@Nullable Want asked;
+
+  private Frame.@Nullable Answer answer;
 
   public ReceivingEnd(Credentials credentials, PeerInbox.Admission admission, FrameSink sink) {
     this.credentials = credentials;
@@ -58,14 +67,19 @@ public final class ReceivingEnd implements LinkEnd {
       challenge(hello);
     } else if (frame instanceof Frame.Proof proof && handshake != null && !isOpen()) {
       peerKey = check(handshake, proof);
+ peerKnowsSeals = proof.knowsSeals();
       List<KeyId> trusted = credentials.verifying(handshake.dialler());
       judgedBy.put(handshake.dialler(), trusted);
       List<KeyId> newest =
           trusted.subList(Math.max(0, trusted.size() - Frame.MAX_KEY_IDS), trusted.size());
-      sink.send(handshake.prove(Handshake.Role.DIALLED, credentials, inbox().open(), newest));
+      sink.send(handshake.prove(Handshake.Role.DIALLED, credentials, inbox().open(peerKnowsSeals), newest));
     } else if (frame instanceof Frame.Batch batch && isOpen()) {
       unstored.add(batch);
-      unstoredBytes += batch.bundle().size();
+      unstoredBytes += weight(batch);
+ } else if (frame instanceof Frame.Answer given && asked != null && answer == null) {
+ answer = given;
+ } else if (frame instanceof Frame.Recheck && isOpen()) {
+ recheck();
     } else if (frame instanceof Frame.Keys keys && isOpen()) {
       try {
         credentials.learn(keys);
@@ -78,8 +92,21 @@ public final class ReceivingEnd implements LinkEnd {
       }
     } else if (frame instanceof Frame.Gap && isOpen()) {
       inbox().gap();
+ recheck();
     } else if (!(frame instanceof Frame.Unknown && isOpen())) {
       throw LinkException.outOfTurn(frame);
+    }
+  }
+
+  /** Notes that share a root signature each have a copy once they are stored. */
+  private static long weight(Frame.Batch batch) {
+    return batch.bundle().size() + batch.notes().stream().mapToLong(Note::bytes).sum();
+  }
+
+  private void recheck() throws LinkException {
+    if (!hasRechecked) {
+      hasRechecked = true;
+      inbox().recheck();
     }
   }
 
@@ -126,12 +153,21 @@ public final class ReceivingEnd implements LinkEnd {
         throw new LinkException("the keys that are trusted for " + then.getKey() + " have changed");
       }
     }
+    if (asked != null && answer != null && inbox.hasRoom()) {
+      inbox.store(asked, answer);
+      asked = null;
+      answer = null;
+    }
+    if (asked == null && peerKnowsSeals && sink.hasRoom()) {
+      asked = inbox.nextWant().orElse(null);
+      Optional.ofNullable(asked).ifPresent(sink::send);
+    }
     // A peer that reads no acknowledgements is not read either, or they would pile up.
     if (unstored.isEmpty() || !sink.hasRoom() || !inbox.hasRoom()) {
       return false;
     }
     sink.send(inbox.store(unstored));
-    unstoredBytes = unstored.stream().mapToLong(batch -> batch.bundle().size()).sum();
+    unstoredBytes = unstored.stream().mapToLong(ReceivingEnd::weight).sum();
     return true;
   }
 }

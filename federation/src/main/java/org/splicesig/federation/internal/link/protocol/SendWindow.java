@@ -66,7 +66,7 @@ final class SendWindow {
     }
     PeerOutbox.Page page = outbox.after(sent, singly);
     for (PeerOutbox.Batch batch : page.batches()) {
-      inFlight.add(new Sent(batch.id(), batch.end(), batch.messages(), batch.runs()));
+      inFlight.add(new Sent(batch.frame().id(), batch.end(), batch.messages(), batch.runs()));
     }
     sent = page.end();
     answered = inFlight.isEmpty() ? sent : answered;

@@ -25,6 +25,7 @@ public final class SendingEnd implements LinkEnd {
   private @Nullable Handshake handshake;
   private volatile @Nullable KeyId peerKey;
   private @Nullable SendWindow window;
+ private Frame.@Nullable Want wanted;
 
   public SendingEnd(Credentials credentials, String peer, PeerOutbox outbox, FrameSink sink) {
     this.credentials = credentials;
@@ -58,17 +59,22 @@ public final class SendingEnd implements LinkEnd {
       resume(proof);
     } else if (frame instanceof Frame.Ack ack && window != null) {
       window.answer(ack);
+ } else if (frame instanceof Frame.Want want && isOpen() && wanted == null) {
+ wanted = want;
     } else if (!(frame instanceof Frame.Unknown && isOpen())) {
       throw LinkException.outOfTurn(frame);
     }
   }
 
   private void resume(Frame.Proof proof) {
-    Resumption resumption = outbox.resume(proof.lastId(), proof.trusted());
+    boolean isKnown = outbox.recognises(proof.lastId());
+ Resumption resumption = outbox.resume(proof);
     window = new SendWindow(outbox, resumption.after());
     if (resumption.gap()) {
       sink.send(new Frame.Gap());
-    }
+    } else if (!isKnown && proof.knowsSeals()) {
+ sink.send(new Frame.Recheck());
+ }
     // The peer may have come to trust one of these since it was sent their messages.
     outbox
         .forwarded()
@@ -87,6 +93,7 @@ public final class SendingEnd implements LinkEnd {
     credentials.requireCurrent(peer, peerKey);
     OutboxPlace before = window.sent();
     List<PeerOutbox.Batch> batches = sink.hasRoom() ? window.take() : List.of();
+ PeerOutbox.Reply reply = wanted != null && sink.hasRoom() ? outbox.answer(wanted) : null;
     // Checked after the batches are read, so that none goes ahead of the key that signed it.
     if (!credentials.document(credentials.origin()).equals(told.get(credentials.origin()))) {
       throw new LinkException("the keys of " + credentials.origin() + " have changed");
@@ -95,6 +102,11 @@ public final class SendingEnd implements LinkEnd {
       List.copyOf(told.keySet()).forEach(this::tell);
     }
     batches.forEach(this::send);
+    if (reply != null) {
+      reply.origins().forEach(this::tell);
+      sink.send(reply.frame());
+      wanted = null;
+    }
     window.record();
     return !window.sent().equals(before);
   }
@@ -110,7 +122,7 @@ public final class SendingEnd implements LinkEnd {
   }
 
   private void send(PeerOutbox.Batch batch) {
-    tell(batch.origin());
-    sink.send(new Frame.Batch(batch.id(), batch.bundle()));
+    batch.origins().forEach(this::tell);
+ sink.send(batch.frame());
   }
 }

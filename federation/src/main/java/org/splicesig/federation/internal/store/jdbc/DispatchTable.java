@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Sets;
@@ -32,8 +34,11 @@ final class DispatchTable {
   /** A conversation's messages after one position and up to another. */
   record Stretch(ByteString conversation, long after, long through) {}
 
-  /**
-   * A row, without its bundle. With neither that nor a history, it stands for the runs at its own
+  /** The blocks of a sequence whose seals are to go. */
+ record Blocks(long sequence, long first, long last) {}
+
+ /**
+   * A row, without its bundle. With none of that, a history or seals, it stands for the runs at its own
    * {@code count} positions.
    *
    * @param keptFrom the time from which its days count
@@ -41,17 +46,21 @@ final class DispatchTable {
   record Dispatch(
       long position,
       int count,
-      long bytes,
-      Set<String> peers,
+      long span, long bytes, long audience, Set<String> peers,
       long at,
       long keptFrom,
       @Nullable KeyId ownKey,
-      @Nullable Stretch history,
+      @Nullable Stretch history, @Nullable Blocks seals,
       boolean hasBundle) {
     /** Returns the position just before it. */
     long start() {
-      return position - Math.max(1, count);
-    }
+      return position - span;
+ }
+
+ /** Returns whether it stands for runs that this node has sent. */
+ boolean isSent() {
+ return ownKey != null && !hasBundle;
+ }
   }
 
   interface Visitor {
@@ -119,6 +128,41 @@ final class DispatchTable {
       throws SQLException {
     var place = new RunTable.Added(positions.advance(1), 0, 0);
     insert(to, place, "conversation, after, through", Sql.name(conversation), after, through);
+  }
+
+  /** Queues the seals of some blocks. {@code except} is empty, or has their origin and their carrier. */
+  void addSeals(List<String> to, long sequence, long first, long last, List<String> except) throws SQLException {
+    addNote(to, except, 0, "sequence, after, through", sequence, first, last);
+  }
+
+  /** Returns the bytes to charge its origin, if it is passed on. The schema takes them off again. */
+  long addErasure(List<String> to, Note note, List<String> except) throws SQLException {
+    return addNote(to, except, note.bytes(), "bundle", HistoryFrames.encode(note)) ? note.bytes() : 0;
+  }
+
+  private boolean addNote(List<String> audience, List<String> except, long bytes, String columns, Object... values) throws SQLException {
+    List<String> to = audience.stream().filter(peer -> !except.contains(peer)).toList();
+    if (!to.isEmpty()) {
+      var place = new RunTable.Added(positions.advance(1), 0, bytes);
+ String all = except.isEmpty() ? columns : columns + ", author, carrier";
+      insert(audience, to, place, all, ObjectArrays.concat(values, except.toArray(), Object.class));
+    }
+ return !to.isEmpty();
+  }
+
+  /** Makes one row of neighbours that differ only in their runs. */
+  void join(List<Dispatch> all) throws SQLException {
+    if (all.size() > 1) {
+      Dispatch last = all.get(all.size() - 1);
+      sql.update("DELETE FROM dispatch WHERE position >= ? AND position < ?", all.get(0).position, last.position);
+      sql.update(
+          "UPDATE dispatch SET count = ?, bytes = ?, span = ?, kept_from = ? WHERE position = ?",
+          all.stream().mapToLong(Dispatch::count).sum(),
+          all.stream().mapToLong(Dispatch::bytes).sum(),
+          last.position - all.get(0).start(),
+          all.stream().mapToLong(Dispatch::keptFrom).max().orElseThrow(),
+          last.position);
+    }
   }
 
   void addCopy(List<String> to, Bundle bundle) throws SQLException {
@@ -205,7 +249,8 @@ final class DispatchTable {
         row -> visitor.wantsMore(read(row)),
         """
         SELECT position, count, bytes, audience, at, coalesce(kept_from, at), own_key, author, carrier,
-        conversation, after, through, typeof(bundle) = 'blob' FROM dispatch
+        conversation, after, through, typeof(bundle) = 'blob', coalesce(span, max(1, count)),
+        sequence FROM dispatch
         """
             + (narrowed.isEmpty() ? "WHERE" : narrowed)
             + " position > ? AND position <= ? ORDER BY position",
@@ -222,13 +267,12 @@ final class DispatchTable {
     int count = row.getInt(2);
     return new Dispatch(
         row.getLong(1),
-        count,
-        row.getLong(3),
-        peers,
+        count, row.getLong(14), row.getLong(3), row.getLong(4), peers,
         row.getLong(5),
         row.getLong(6),
         row.getObject(7) == null ? null : new KeyId(row.getLong(7)),
-        count > 0 ? null : new Stretch(Sql.blob(row, 10), row.getLong(11), row.getLong(12)),
+        row.getObject(10) == null ? null : new Stretch(Sql.blob(row, 10), row.getLong(11), row.getLong(12)),
+ row.getObject(15) == null ? null : new Blocks(row.getLong(15), row.getLong(11), row.getLong(12)),
         row.getBoolean(13));
   }
 

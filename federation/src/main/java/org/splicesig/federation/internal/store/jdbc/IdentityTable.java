@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.collect.Ordering;
@@ -83,15 +84,19 @@ final class IdentityTable {
         bytes);
   }
 
-  /** Does the same more quickly, for the writing connection. */
-  long cachedPosition(Identity identity) throws SQLException {
+  /** For the writing connection. Gives nothing if it is new, and 0 if its position is not known. */
+  OptionalLong find(Identity identity) throws SQLException {
     Long recent = logged().get(identity);
-    return recent != null
-        ? recent
-        : sql.number(
-            "SELECT position FROM identity WHERE high = ? AND low = ?",
-            identity.high,
-            identity.low);
+    if (recent != null && recent > 0) {
+      return OptionalLong.of(recent);
+    }
+    return sql.find(row -> OptionalLong.of(row.getLong(1)), "SELECT position FROM identity WHERE high = ? AND low = ?", identity.high, identity.low)
+        .orElse(recent == null ? OptionalLong.empty() : OptionalLong.of(0));
+  }
+
+  /** Puts an identity straight into the index. */
+  void locate(Identity identity, long position) throws SQLException {
+    sql.update("REPLACE INTO identity VALUES (?, ?, ?)", identity.high, identity.low, position);
   }
 
   /** For the writing connection. */

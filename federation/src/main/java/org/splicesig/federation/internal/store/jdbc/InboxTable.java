@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.splicesig.federation.internal.wire.Bundles;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -280,13 +281,36 @@ final class InboxTable {
         .orElse(OptionalLong.empty());
   }
 
+  /** Puts what is left of a piece in its place, once so many of its messages have been erased. */
+  void shorten(long id, Bundle rest, int erased) throws SQLException {
+    sql.update(
+        """
+        UPDATE inlet SET messages = messages - ?2, set_aside = set_aside - ?2 * (state > 0)
+        FROM piece WHERE piece.id = ?1 AND inlet.peer = piece.peer
+        """,
+        id,
+        erased);
+    sql.update("UPDATE piece SET count = count - ?, piece = ? WHERE id = ?", erased, Bundles.encode(rest), id);
+  }
+
+  /** Drops the digest and salt that arrivals keep of one message, which costs only a root check each. */
+  void forgetLinks(String conversation) throws SQLException {
+    sql.update("UPDATE arrival SET splice = -1, digest = x'', proof = x'' WHERE context = ? AND splice >= 0", Sql.name(conversation));
+  }
+
+  /** Has a conversation's revoked pieces wait again, since a new seal may hold some. */
+  void releaseUnsealed(String conversation) throws SQLException {
+    release("SELECT id FROM piece WHERE conversation = ? AND state = 2", Sql.name(conversation));
+  }
+
   /** Has retention drop all that an origin has brought or written. */
   void condemn(String origin) throws SQLException {
     sql.update(
         "UPDATE piece SET state = ?2 WHERE arrival IN (SELECT id FROM arrival WHERE ?1 IN (peer, origin))",
-        origin,
-        State.PURGED.number);
-  }
+        origin, State.PURGED.number);
+ sql.update("DELETE FROM note WHERE ?1 IN (peer, origin)", origin);
+ sql.update("DELETE FROM want WHERE ?1 IN (peer, origin)", origin);
+ }
 
   /** Takes a piece out, and its arrival with the last of its pieces. */
   void remove(long id) throws SQLException {

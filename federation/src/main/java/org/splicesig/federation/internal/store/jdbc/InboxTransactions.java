@@ -1,5 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.BitSet;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.KeyId;
+import org.splicesig.federation.trust.KeyLineage;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.wire.Note;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -76,6 +84,59 @@ final class InboxTransactions {
     return declined;
   }
 
+  /** Stores notes, except those that a peer passes on for an origin which is over its quota. */
+  void receiveNotes(String peer, List<Note> notes, Frame.Want.Kind answers, long quota) throws SQLException {
+    try {
+      for (Note note : notes) {
+        if (note.origin().equals(peer) || tables.authors.bytes(note.origin()) < quota) {
+          tables.notes.add(peer, note, answers);
+        }
+      }
+    } catch (MalformedException e) {
+      throw new IllegalArgumentException("a note is stored that was never read", e);
+    }
+  }
+
+  /**
+   * Returns null if a piece counts by its own signature. Under a revoked key, or a retired one where a
+   * later key has sealed, it may be a thief's: then this returns those of its messages that such a
+   * seal holds.
+   */
+  private int @Nullable [] heldBySeals(Store.Judged piece, Cutter bundle) throws SQLException {
+    String origin = bundle.origin();
+    KeyId key = bundle.inspection().keyId();
+    boolean isValid = piece.outcome() == Store.Outcome.VALID;
+    if (isValid && routing.standing(origin, key) == KeyLineage.Standing.TRUSTED) {
+      return null;
+    }
+    Predicate<KeyId> isLater = other -> routing.trusts(origin, other) && routing.compareKeys(origin, other, key) > 0;
+    List<SequenceTable.Row> later =
+        tables.sequences.current(bundle.messages().get(0).context(), origin).stream().filter(row -> isLater.test(row.key())).toList();
+    if (isValid && later.isEmpty()) {
+      return null;
+    }
+    var held = new BitSet();
+    for (SequenceTable.Row sequence : later) {
+      for (int i = 0; i < bundle.messages().size(); i++) {
+        Optional<LeafTable.Absence> absence = tables.leaves.absence(sequence, bundle.inspection().id(i));
+        if (absence.isPresent()
+            && isLater.test(tables.blocks.seal(sequence, Block.numberOf(absence.get().place())).orElseThrow().key())) {
+          held.set(i);
+        }
+      }
+    }
+    return held.stream().toArray();
+  }
+
+  private boolean hasUnpublished(Cutter bundle) throws SQLException {
+    for (int i = 0; i < bundle.messages().size(); i++) {
+      if (!tables.identities.contains(identity(bundle, i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Publishes, sets aside or drops each piece, and returns how many messages are published. */
   int settle(String peer, List<Store.Judged> pieces, boolean isNews) throws SQLException {
     int published = 0;
@@ -86,10 +147,11 @@ final class InboxTransactions {
       if (receivedAt.isEmpty()) {
         continue; // It has been purged while it was being verified.
       }
-      Optional<RunTable.Added> runs =
-          evidence == null
-              ? Optional.empty()
-              : tables.runs.addReceived(evidence, receivedAt.getAsLong());
+      int[] held = evidence == null ? null : heldBySeals(piece, evidence);
+      Optional<RunTable.Added> runs = Optional.empty();
+      if (evidence != null) {
+        runs = tables.runs.addReceived(evidence, held, receivedAt.getAsLong());
+      }
       if (evidence != null && runs.isPresent()) {
         String conversation = evidence.messages().get(0).context();
         published += runs.get().count();
@@ -101,12 +163,15 @@ final class InboxTransactions {
               rules.onward(), runs.get(), evidence.origin(), evidence.inspection().keyId(), peer);
         }
       }
-      if (evidence != null
-          && evidence.origin().equals(peer)
+      if (evidence != null && held == null && evidence.origin().equals(peer)
           && runs.map(RunTable.Added::count).orElse(0) < evidence.messages().size()) {
         relaySignedAgain(evidence);
       }
-      switch (piece.outcome()) {
+      Store.Outcome outcome = piece.outcome();
+      if (evidence != null && held != null) {
+        outcome = hasUnpublished(evidence) ? Store.Outcome.REVOKED : Store.Outcome.VALID;
+      }
+      switch (outcome) {
         case VALID, REJECTED -> tables.inbox.remove(piece.id());
         case UNKNOWN_KEY -> tables.inbox.setAside(piece.id(), InboxTable.State.UNKNOWN_KEY);
         case REVOKED -> tables.inbox.setAside(piece.id(), InboxTable.State.REVOKED);
@@ -129,7 +194,7 @@ final class InboxTransactions {
     }
     ListMultimap<Long, Integer> byDispatch = LinkedListMultimap.create();
     for (int i = 0; i < evidence.messages().size(); i++) {
-      long position = tables.identities.cachedPosition(identity(evidence, i));
+      long position = tables.identities.find(identity(evidence, i)).orElse(0);
       long earlier = tables.dispatches.relayedUnderAnother(position, evidence.inspection().keyId());
       if (earlier > 0) {
         byDispatch.put(earlier, i);

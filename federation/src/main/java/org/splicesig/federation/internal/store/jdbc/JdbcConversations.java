@@ -154,13 +154,10 @@ final class JdbcConversations implements Conversations {
         (tables, members) -> {
           List<String> joiners = tables.rules(conversation, routing).joiners(change);
           if (change.history() == History.ALL && !joiners.isEmpty()) {
-            tables.dispatches.addHistory(
-                joiners,
-                conversation,
-                tables.conversations.expired(conversation),
-                tables.positions.last());
+            JdbcOutboxes.addHistory(tables, conversation, tables.conversations.expired(conversation), tables.positions.last(), joiners);
           }
-          tables.members.write(conversation, members);
+          tables.recipients.changeMembers(conversation, tables.members.cached(conversation), members, tables.positions.last());
+ tables.members.write(conversation, members);
         });
   }
 

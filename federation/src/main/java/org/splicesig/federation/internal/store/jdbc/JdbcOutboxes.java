@@ -57,9 +57,44 @@ final class JdbcOutboxes implements Outboxes {
         tables -> requireMembers(tables, Set.of(conversation), to, routing),
         (tables, checked) -> {
           if (after.position() < through.position()) {
-            tables.dispatches.addHistory(to, conversation, after.position(), through.position());
+            addHistory(tables, conversation, after.position(), through.position(), to);
           }
         });
+  }
+
+  /** Queues a conversation's messages between two positions, and then the seals that hold them. */
+  static void addHistory(Tables tables, String conversation, long after, long through, List<String> to) throws SQLException {
+    tables.dispatches.addHistory(to, conversation, after, through);
+    tables.recipients.addForward(conversation, to, after, through);
+    for (long[] blocks :
+        tables.sql.list(
+            row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)},
+            """
+            SELECT * FROM (SELECT id,
+              (SELECT number FROM block WHERE block.sequence = sequence.id AND +last > ?2 ORDER BY number) AS low,
+              (SELECT number FROM block WHERE block.sequence = sequence.id AND +first <= ?3 ORDER BY number DESC) AS high
+            FROM sequence WHERE conversation = ?1 AND kind = 0) WHERE low <= high
+            """,
+            Sql.name(conversation),
+            after,
+            through)) {
+      tables.dispatches.addSeals(to, blocks[0], blocks[1], blocks[2], List.of());
+    }
+  }
+
+  @Override
+  public boolean recognises(String peer, ByteString lastId) {
+    return database.read(
+        tables -> {
+          OutletTable.Outlet outlet = tables.outlets.get(peer);
+          Optional<BatchId> id = BatchId.parse(lastId);
+          return lastId.equals(outlet.lastId()) || (id.isPresent() && isIssued(tables, outlet, id.get()));
+        });
+  }
+
+  private static boolean isIssued(Tables tables, OutletTable.Outlet outlet, BatchId id) throws SQLException {
+    long position = id.end().position();
+    return position <= outlet.head() && id.tag() == (tables.positions.epoch(position) ^ outlet.salt());
   }
 
   private static boolean requireMembers(
@@ -142,11 +177,7 @@ final class JdbcOutboxes implements Outboxes {
       long count = lastId.size() == 2 * Long.BYTES ? lastId.asReadOnlyByteBuffer().getLong() : 0;
       return new Resumption(dropped, outlet.dropped() > 0 || count < outlet.droppedByVersion1());
     }
-    OutboxPlace named = id.get().end();
-    boolean issued =
-        named.position() <= outlet.head()
-            && id.get().tag() == (tables.positions.epoch(named.position()) ^ outlet.salt());
-    return Resumption.of(named, issued, outlet.acknowledged(), dropped);
+    return Resumption.of(id.get().end(), isIssued(tables, outlet, id.get()), outlet.acknowledged(), dropped);
   }
 
   private static void move(
@@ -234,9 +265,9 @@ final class JdbcOutboxes implements Outboxes {
               tables.sql.find(
                   row -> new Sent(row.getLong(1), row.getLong(2)),
                   """
-                  SELECT position, audience FROM (SELECT position, count, conversation, audience FROM run
+                  SELECT position, audience FROM (SELECT position, count, conversation, audience, form FROM run
                   WHERE position >= ?1 ORDER BY position LIMIT 1)
-                  WHERE position - count < ?1 AND conversation = ?2 AND audience NOT NULL
+                  WHERE position - count < ?1 AND conversation = ?2 AND audience NOT NULL AND form < 2
                   """,
                   tables.identities.position(IdentityTable.Identity.of(id)),
                   Sql.name(conversation));
@@ -312,7 +343,7 @@ final class JdbcOutboxes implements Outboxes {
             row -> new Totals(others.messages() + row.getLong(1), others.bytes() + row.getLong(2)),
             """
             SELECT sum(min(count, position - ?2)), sum(length(piece)) FROM run
-            WHERE conversation = ?1 AND position > ?2 AND position <= ?3
+            WHERE conversation = ?1 AND position > ?2 AND position <= ?3 AND form < 2
             """,
             history.conversation(),
             Math.max(history.after(), place.position() == dispatch.position() ? place.within() : 0),

@@ -1,5 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.time.Duration;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.wire.Note;
 import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
@@ -33,6 +37,7 @@ public final class JdbcStore implements Store {
   private final Scrubber scrubber;
   private final Conversations conversations;
   private final Outboxes outboxes;
+ private final Histories histories;
   private volatile long freeBytes;
 
   /**
@@ -48,6 +53,7 @@ public final class JdbcStore implements Store {
     scrubber = new Scrubber(database, clock);
     conversations = new JdbcConversations(database);
     outboxes = new JdbcOutboxes(database);
+ histories = new JdbcHistories(database, scrubber, this::quota);
     freeBytes = database.freeBytes();
   }
 
@@ -61,6 +67,11 @@ public final class JdbcStore implements Store {
     return outboxes;
   }
 
+ @Override
+ public Histories histories() {
+ return histories;
+ }
+
   @Override
   public List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing) {
     return database.write(tables -> new SendTransaction(tables, routing, requests, signed).run());
@@ -68,11 +79,14 @@ public final class JdbcStore implements Store {
 
   @Override
   public List<Declined> receive(
-      String peer, List<Received> bundles, ByteString lastId, Routing routing) {
+      String peer, List<Received> bundles, List<Note> notes, ByteString lastId, Routing routing) {
     return database.write(
         tables -> {
           tables.inbox.setLastId(peer, lastId);
-          return new InboxTransactions(tables, routing).receive(peer, bundles, quota());
+          var inbox = new InboxTransactions(tables, routing);
+ List<Declined> declined = inbox.receive(peer, bundles, quota());
+ inbox.receiveNotes(peer, notes, Frame.Want.Kind.OTHER, quota());
+ return declined;
         });
   }
 
@@ -88,7 +102,7 @@ public final class JdbcStore implements Store {
     return database.read(
         tables -> {
           InboxTotals inbox = tables.inbox.totals(peer);
-          if (inbox.bytes() >= limits.inboxBytes()) {
+          if (inbox.bytes() >= limits.inboxBytes() || tables.notes.isFull(peer)) {
             return Optional.of("its inbox is full");
           }
           // What is only set aside must not stop the link.
@@ -225,14 +239,18 @@ public final class JdbcStore implements Store {
               // Asked for in the transaction, so that it has every peer that anything is queued
               // for.
               tables.changes().answered.addAll(tables.retention.abandonRemoved(routing.get()));
-              return tables.retention.step(limits, unread::add);
+              return tables.retention.step(limits, routing.get(), unread::add);
             });
     if (dropped) {
       unread.forEach(onDrop);
       scrubber.noteDrop();
       return true;
     }
-    return limits.retain().isPresent() ? scrubber.step() : scrubber.shrinkOnly();
+    // A joined dispatch holds the runs between its own, which must not keep them past their time.
+    Duration kept = limits.resend().plus(DispatchMerger.MAX_SPAN);
+    boolean mayJoin = limits.retain().filter(retain -> retain.compareTo(kept) < 0).isEmpty();
+    boolean more = mayJoin && database.writeUnsynced(tables -> tables.merger.step());
+    return scrubber.step(limits.retain().isPresent()) || more;
   }
 
   @Override

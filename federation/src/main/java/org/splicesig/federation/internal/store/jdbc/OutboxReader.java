@@ -1,28 +1,35 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import com.google.protobuf.ByteString;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.function.LongFunction;
-import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Bundles;
+import com.google.protobuf.ByteString;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.splicesig.federation.internal.wire.Note;
+import java.util.Optional;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.store.Outboxes;
+import java.sql.SQLException;
+import org.splicesig.federation.internal.store.StoredRun;
 
-/** Reads one page of a peer's outbox, from the runs that its dispatches stand for. */
+/** Reads one page of a peer's outbox, from the runs and blocks that its dispatches stand for. */
 final class OutboxReader {
   private static final int PAGE_BYTES = 1 << 20;
 
-  private static final String RUNS =
-      "SELECT position, count, root, audience NOT NULL, piece FROM run WHERE position > ?1 AND ";
+  /** So that a page's notes fit one frame. */
+  private static final int NOTE_WEIGHT = 2 * Bundles.MAX_MESSAGES / HistoryFrames.MAX_NOTES;
+
+  private static final String RUNS = "SELECT position FROM run WHERE position > ?1 AND form < 2 AND ";
 
   private final Tables tables;
   private final String peer;
   private final PageBudget budget;
-  private final RootSignatureTable.Reader roots;
+  private final RunLoader loader;
   private final List<Outboxes.Queued> queued = new ArrayList<>();
+  private ByteString lastRoot = ByteString.EMPTY;
   private OutboxPlace place;
   private boolean full;
 
@@ -31,7 +38,7 @@ final class OutboxReader {
     this.peer = peer;
     place = after;
     budget = new PageBudget(singly ? 1 : Bundles.MAX_MESSAGES, PAGE_BYTES);
-    roots = tables.roots.reader();
+    loader = new RunLoader(tables);
   }
 
   Outboxes.Page read() throws SQLException {
@@ -53,70 +60,86 @@ final class OutboxReader {
   }
 
   private void read(DispatchTable.Dispatch dispatch, long tag) throws SQLException {
-    DispatchTable.Stretch history = dispatch.history();
     long position = dispatch.position();
-    if (dispatch.hasBundle()) {
-      ByteString bundle = tables.dispatches.bundle(dispatch);
-      int from = (int) Math.max(0, place.through() - dispatch.start());
-      var end = new BatchId(OutboxPlace.after(position), tag);
-      boolean isOwn = dispatch.ownKey() != null;
-      add(
-          new Outboxes.Queued(
-              end, Outboxes.Source.COPIED, isOwn, bundle, null, from, dispatch.count()),
-          0);
-    } else if (history == null) {
-      var source = dispatch.ownKey() == null ? Outboxes.Source.PASSED_ON : Outboxes.Source.SENT;
-      long after = Math.max(place.through(), dispatch.start());
+    long within = place.position() == position ? place.within() : 0;
+    LongFunction<BatchId> inside = last -> new BatchId(new OutboxPlace(position - 1, last), tag);
+    LongFunction<BatchId> at = last -> new BatchId(OutboxPlace.after(last), tag);
+    DispatchTable.Stretch history = dispatch.history();
+    DispatchTable.Blocks seals = dispatch.seals();
+    if (history != null) {
+      long after = Math.max(history.after(), within);
       tables.sql.scan(
-          row ->
-              addRun(
-                  row, source, after, position, last -> new BatchId(OutboxPlace.after(last), tag)),
-          RUNS + "position <= ?2 ORDER BY position",
-          after,
-          position);
-    } else {
-      long after = Math.max(history.after(), place.position() == position ? place.within() : 0);
-      tables.sql.scan(
-          row ->
-              addRun(
-                  row,
-                  Outboxes.Source.PASSED_ON,
-                  after,
-                  history.through(),
-                  last -> new BatchId(new OutboxPlace(position - 1, last), tag)),
+          row -> addRun(row.getLong(1), /* isSent= */ false, after, history.through(), inside),
           RUNS + "conversation = ?2 ORDER BY position",
           after,
           history.conversation());
+    } else if (seals != null) {
+      addSeals(seals, within, inside);
+    } else if (dispatch.hasBundle()) {
+      addStored(dispatch, at.apply(position));
+    } else {
+      // One that has been joined has other runs between its own.
+      long after = Math.max(place.through(), dispatch.start());
+      tables.sql.scan(
+          row -> addRun(row.getLong(1), dispatch.isSent(), after, position, at),
+          RUNS + "position <= ?2 AND (?3 = 0 OR audience = ?3) ORDER BY position",
+          after,
+          position,
+          dispatch.isSent() ? dispatch.audience() : 0);
     }
   }
 
   /** Adds what a run has between two positions, and returns whether to read another. */
-  private boolean addRun(
-      ResultSet row, Outboxes.Source source, long after, long through, LongFunction<BatchId> ids)
+  private boolean addRun(long position, boolean isSent, long after, long through, LongFunction<BatchId> ids)
       throws SQLException {
-    long start = row.getLong(1) - row.getInt(2);
-    long last = Math.min(row.getLong(1), through);
+    StoredRun run = loader.at(position).orElseThrow();
+    long start = position - run.count();
+    long last = Math.min(position, through);
     if (last <= Math.max(start, after)) {
       return false;
     }
-    boolean hasNewRoot = roots.isNew(row.getLong(3));
-    ByteString root = roots.get(row.getLong(3));
-    add(
-        new Outboxes.Queued(
-            ids.apply(last),
-            source,
-            row.getBoolean(4),
-            Sql.blob(row, 5),
-            root,
-            (int) Math.max(0, after - start),
-            (int) (last - start)),
-        hasNewRoot ? root.size() : 0);
+    var slice = new Histories.Slice(run, (int) Math.max(0, after - start), (int) (last - start));
+    // Blocks take memory, and no room in a frame.
+    long bytes = run.content().size() + rootBytes(run.rootSignature()) + loader.takeBlockBytes() / 8;
+    add(new Outboxes.Messages(ids.apply(last), slice, isSent), slice.to() - slice.from(), bytes);
     return !full;
   }
 
-  private void add(Outboxes.Queued next, int rootBytes) {
+  /** Each block has its newest seal by now, which holds all that the one which was queued did. */
+  private void addSeals(DispatchTable.Blocks seals, long done, LongFunction<BatchId> ids) throws SQLException {
+    SequenceTable.Row sequence = tables.sequences.get(seals.sequence()).orElse(null);
+    for (long number = Math.max(seals.first(), done); sequence != null && number <= seals.last() && !full; number++) {
+      Optional<BlockTable.Sealed> block = tables.blocks.seal(sequence, number);
+      if (block.isPresent()) {
+        addNote(ids.apply(number + 1), block.get().seal());
+      }
+    }
+  }
+
+  private void addStored(DispatchTable.Dispatch dispatch, BatchId end) throws SQLException {
+    ByteString stored = tables.dispatches.bundle(dispatch);
+    if (dispatch.count() == 0) {
+      addNote(end, NoteTable.decode(stored));
+    } else if (!stored.isEmpty()) { // It is empty once all of it is erased.
+      add(new Outboxes.Copy(end, stored, dispatch.ownKey() != null), dispatch.count(), stored.size());
+    }
+  }
+
+  private void addNote(BatchId end, Note note) {
+    long bytes = note.bytes() - note.rootSignature().size() + rootBytes(note.rootSignature());
+    add(new Outboxes.Notice(end, note), NOTE_WEIGHT, bytes);
+  }
+
+  /** Neighbours under one root share it in a frame. */
+  private long rootBytes(ByteString root) {
+    boolean isNew = !root.equals(lastRoot);
+    lastRoot = root;
+    return isNew ? root.size() : root.size() / 16;
+  }
+
+  private void add(Outboxes.Queued next, int messages, long bytes) {
     queued.add(next);
     place = next.end().end();
-    full = !budget.take(next.to() - next.from(), next.bundle().size() + rootBytes);
+    full = !budget.take(messages, bytes);
   }
 }

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.splicesig.federation.internal.store.KeyOrder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -32,6 +33,7 @@ final class Retention {
   private final DispatchSweeper dispatches;
   private final InboxTable inbox;
   private final AuthorTable authors;
+ private final SentIdTable sentIds;
 
   Retention(
       Sql sql,
@@ -41,7 +43,8 @@ final class Retention {
       DispatchTable dispatches,
       OutletTable outlets,
       InboxTable inbox,
-      AuthorTable authors) {
+      AuthorTable authors, SentIdTable sentIds) {
+ this.sentIds = sentIds;
     this.sql = sql;
     this.clock = clock;
     this.positions = positions;
@@ -67,7 +70,7 @@ final class Retention {
    *
    * @param onDrop hears of messages that were set aside, and so were never read
    */
-  boolean step(StoreLimits limits, Consumer<Store.Dropped> onDrop) throws SQLException {
+  boolean step(StoreLimits limits, KeyOrder keys, Consumer<Store.Dropped> onDrop) throws SQLException {
     long now = clock.millis();
     long bodies = limits.retain().map(retain -> now - retain.toMillis()).orElse(Long.MIN_VALUE);
     boolean did = dispatches.step(Math.max(bodies, now - limits.resend().toMillis()));
@@ -89,7 +92,7 @@ final class Retention {
               && inbox.drop(peer, InboxTable.State.UNKNOWN_KEY, bodies, onDrop);
     }
     if (limits.retain().isPresent()) {
-      did |= dropRuns(bodies);
+      did |= dropRuns(bodies, keys);
       did |= dropReceipts(bodies - GRACE.toMillis());
     }
     return did;
@@ -109,23 +112,46 @@ final class Retention {
     through = through == 0 ? purge.through() : Math.min(through, purge.through());
     runs.dropBy(purge.author(), purge.after(), through);
     authors.purged(purge.author(), through);
+    if (through == purge.through()) {
+      dropSequences(purge);
+    }
     return true;
   }
 
-  private boolean dropRuns(long before) throws SQLException {
+  /** Last, since runs take their evidence from them. One with a later message has come back since. */
+  private void dropSequences(AuthorTable.Purge purge) throws SQLException {
+    List<Long> ids =
+        sql.list(
+            row -> row.getLong(1),
+            """
+            WITH own AS (SELECT * FROM sequence WHERE origin = (SELECT origin FROM author WHERE id = ?))
+            SELECT id FROM own WHERE conversation NOT IN (SELECT conversation FROM own
+              JOIN block ON block.sequence = own.id WHERE last > ?)
+            """,
+            purge.author(),
+            purge.through());
+    for (long id : ids) {
+      sql.update("DELETE FROM block WHERE sequence = ?", id);
+      sql.update("DELETE FROM sequence WHERE id = ?", id);
+    }
+    sql.update("DELETE FROM absent WHERE sequence NOT IN (SELECT id FROM sequence)");
+  }
+
+  private boolean dropRuns(long before, KeyOrder keys) throws SQLException {
     long through =
         dueThrough(
             "SELECT position, at, length(piece) FROM run WHERE position > ? ORDER BY position",
             before,
             positions.expired());
     if (through > 0) {
-      runs.expire(through);
+      sentIds.keepAnswers(positions.expired(), through, keys);
+ runs.expire(through);
     }
     return through > 0;
   }
 
   private boolean dropReceipts(long before) throws SQLException {
-    long through = dueThrough("SELECT position, at, 0 FROM receipt ORDER BY position", before);
+    long through = dueThrough("SELECT position, iif(at = 0, ?, at), 0 FROM receipt ORDER BY position", before, before);
     return sql.update("DELETE FROM receipt WHERE position <= ?", through) > 0;
   }
 

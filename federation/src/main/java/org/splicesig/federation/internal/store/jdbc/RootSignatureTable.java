@@ -47,17 +47,20 @@ final class RootSignatureTable {
     return new Reader();
   }
 
+  /** Counts one fewer, for a row that stays. */
+  void release(long id) throws SQLException {
+    sql.update("UPDATE root SET uses = uses - 1 WHERE id = ?", id);
+    sql.update("DELETE FROM root WHERE id = ? AND uses = 0", id);
+  }
+
   final class Reader {
     private long id;
     private ByteString signature = ByteString.EMPTY;
 
-    /** Returns whether {@link #get} would have to read this one. */
-    boolean isNew(long next) {
-      return next != id;
-    }
+    
 
     ByteString get(long next) throws SQLException {
-      if (isNew(next)) {
+      if (next != id) {
         signature =
             sql.find(row -> Sql.blob(row, 1), "SELECT signature FROM root WHERE id = ?", next)
                 .orElseThrow(() -> new SQLException("a run has lost its root signature"));

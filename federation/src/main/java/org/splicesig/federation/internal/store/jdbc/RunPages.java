@@ -1,5 +1,8 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.common.primitives.Longs;
+import org.splicesig.federation.internal.store.StoredRun;
+import java.util.function.Supplier;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -18,16 +21,18 @@ final class RunPages {
    */
   private static final long LONG_STRETCH = 16_384;
 
-  private static final String COLUMNS = "position, count, length(piece), root";
+  
 
   /** A run, without its messages. */
-  private record Found(long last, int count, long bytes, long root) {}
+  private record Found(long last, int count) {}
 
   private final Sql sql;
   private final PositionCounter positions;
   private final ConversationTable conversations;
+ private final Supplier<RunLoader> loaders;
 
-  RunPages(Sql sql, PositionCounter positions, ConversationTable conversations) {
+ RunPages(Sql sql, PositionCounter positions, ConversationTable conversations, Supplier<RunLoader> loaders) {
+ this.loaders = loaders;
     this.sql = sql;
     this.positions = positions;
     this.conversations = conversations;
@@ -65,7 +70,7 @@ final class RunPages {
   long startOf(Selection selection, long through, int count, long bytes) throws SQLException {
     long[] start = {expired(selection)};
     long[] left = {count, bytes};
-    long[] root = {0};
+    RunLoader loader = loaders.get();
     scan(
         selection,
         start[0],
@@ -80,15 +85,22 @@ final class RunPages {
             return false;
           }
           left[0] -= held;
-          left[1] -= run.bytes + (run.root == root[0] ? 0 : rootBytes(run.root));
-          root[0] = run.root;
+          if (bytes < Long.MAX_VALUE) {
+ left[1] -= weigh(load(loader, run.last - run.count, last, 0), loader);
+ }
           return true;
         });
     return start[0];
   }
 
-  private long rootBytes(long root) throws SQLException {
-    return sql.number("SELECT length(signature) FROM root WHERE id = ?", root);
+  /** Each run that is opened has a copy of its root signature. */
+  private static long weigh(List<Conversations.Run> runs, RunLoader loader) {
+    long bytes = loader.takeBlockBytes() / 4;
+    for (Conversations.Run each : runs) {
+      StoredRun run = each.stored();
+      bytes += run.content().size() + run.rootBytes();
+    }
+    return bytes;
   }
 
   /**
@@ -127,7 +139,7 @@ final class RunPages {
       throws SQLException {
     int stream = selection.stream();
     List<Conversations.Run> runs = new ArrayList<>();
-    RootSignatureTable.Reader roots = new RootSignatureTable(sql).reader();
+    RunLoader loader = loaders.get();
     var budget = new PageBudget(limit, bytes);
     // Under a prefix a reader goes on past what is not its own, so that it reads through it once.
     long[] end = {selection.isPrefix() ? Math.max(after, through) : after};
@@ -141,10 +153,9 @@ final class RunPages {
           found -> {
             long from = Math.max(after, found.last - found.count);
             long last = Math.min(Math.min(found.last, through), from + budget.messages());
-            boolean hasNewRoot = roots.isNew(found.root);
-            ByteString root = roots.get(found.root);
-            runs.add(load(found, root, stream));
-            boolean more = budget.take(last - from, found.bytes + (hasNewRoot ? root.size() : 0));
+            List<Conversations.Run> loaded = load(loader, from, last, stream);
+ runs.addAll(loaded);
+ boolean more = budget.take(last - from, weigh(loaded, loader));
             end[0] = more ? Math.max(end[0], last) : last;
             return more;
           });
@@ -153,18 +164,22 @@ final class RunPages {
         positions.cursor(after, stream), positions.cursor(end[0], stream), runs, isFirst);
   }
 
-  private Conversations.Run load(Found found, ByteString root, int stream) throws SQLException {
-    Cursor last = positions.cursor(found.last, stream);
-    return sql.find(
-            row ->
-                new Conversations.Run(
-                    last,
-                    Instant.ofEpochMilli(row.getLong(1)),
-                    new Piece(Sql.blob(row, 2).toStringUtf8(), found.count, Sql.blob(row, 3)),
-                    root),
-            "SELECT at - waited, conversation, piece FROM run WHERE position = ?",
-            found.last)
-        .orElseThrow();
+  /** Reads what one run has between two positions: its messages, or those that it is a change to. */
+  private List<Conversations.Run> load(RunLoader loader, long after, long through, int stream) throws SQLException {
+    StoredRun own = loader.at(through).orElseThrow();
+    long shift = own.form() == StoredRun.Form.CHANGE ? own.position() - Longs.fromByteArray(own.content().toByteArray()) : 0;
+    long epoch = positions.epoch(through);
+    List<Conversations.Run> runs = new ArrayList<>(1);
+    for (long next = Math.max(after - shift, shift == 0 ? 0 : positions.expired()) + 1; next <= through - shift; next++) {
+      StoredRun run = shift == 0 ? own : loader.at(next).orElse(null);
+      if (run != null) {
+        long last = Math.min(run.position(), through - shift);
+        long first = run.positionOf(0);
+        runs.add(new Conversations.Run(new Cursor(last + shift, epoch, stream), run, (int) (next - first), (int) (last - first) + 1));
+        next = last;
+      }
+    }
+    return runs;
   }
 
   private interface Visitor {
@@ -175,7 +190,7 @@ final class RunPages {
   private void scan(
       Selection selection, long after, long through, String order, int limit, Visitor visitor)
       throws SQLException {
-    String stretch = " position > ?1 AND position <= ?2 ";
+    String stretch = " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
     String ordered = " ORDER BY position " + order + " LIMIT ?3";
     String under = " >= ?4 AND %s < ?5";
     String where;
@@ -193,8 +208,8 @@ final class RunPages {
     sql.scan(
         row ->
             visitor.wantsMore(
-                new Found(row.getLong(1), row.getInt(2), row.getLong(3), row.getLong(4))),
-        "SELECT " + COLUMNS + " FROM run" + where + ordered,
+                new Found(row.getLong(1), row.getInt(2))),
+        "SELECT position, count FROM run" + where + ordered,
         after,
         through,
         limit,

@@ -1,5 +1,12 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.Arrays;
+import org.splicesig.federation.internal.wire.Bundles;
+import java.util.stream.IntStream;
+import com.google.common.primitives.Longs;
+import org.splicesig.MessageId;
+import org.splicesig.history.SaltedMessage;
+import org.splicesig.federation.internal.store.StoredRun;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
@@ -25,7 +32,7 @@ final class RunTable {
   private static final String DROP_UNHELD =
       """
       DELETE FROM run WHERE %s position > ?1 AND position <= ?2
-      AND run.position <= coalesce((SELECT next.position - next.count FROM dispatch AS next
+      AND run.position <= coalesce((SELECT next.position - coalesce(next.span, next.count) FROM dispatch AS next
         WHERE next.position >= run.position ORDER BY next.position LIMIT 1), run.position)
       AND NOT EXISTS (SELECT 1 FROM dispatch WHERE dispatch.conversation = run.conversation
         AND after < run.position AND through > run.position - run.count)
@@ -35,6 +42,11 @@ final class RunTable {
   /** Messages that have been given the {@code count} positions up to {@code last}. */
   record Added(long last, int count, long bytes) {}
 
+  /** The columns that runs have in common if they came together. */
+  private record Shared(long at, long waited, long author, @Nullable Long audience) {}
+
+  private static final RootSignatureTable.Use NO_ROOT = new RootSignatureTable.Use(0, 0);
+
   private final Sql sql;
   private final InstantSource clock;
   private final PositionCounter positions;
@@ -42,6 +54,7 @@ final class RunTable {
   private final IdentityTable identities;
   private final AuthorTable authors;
   private final ConversationTable conversations;
+ private final LeafTable leaves;
 
   RunTable(
       Sql sql,
@@ -50,7 +63,8 @@ final class RunTable {
       RootSignatureTable roots,
       IdentityTable identities,
       AuthorTable authors,
-      ConversationTable conversations) {
+      ConversationTable conversations, LeafTable leaves) {
+ this.leaves = leaves;
     this.sql = sql;
     this.clock = clock;
     this.positions = positions;
@@ -65,65 +79,160 @@ final class RunTable {
    *
    * @param keepSplices whether the first run keeps them, for the links
    */
-  Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices)
-      throws SQLException {
-    return add(keepSplices ? signed : signed.withoutSplices(), indexes, audience, clock.millis());
+  Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices) throws SQLException {
+    return add(keepSplices ? signed : signed.withoutSplices(), indexes, StoredRun.Form.SIGNED, audience, clock.millis());
   }
 
-  /** Publishes those of a valid bundle's messages that are new, if any are. */
-  Optional<Added> addReceived(Cutter evidence, long receivedAt) throws SQLException {
+  /**
+   * Publishes those of a bundle's messages that are new, if any are.
+   *
+   * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish, which
+   *     seals vouch for in place of its signature
+   */
+  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt) throws SQLException {
     Set<IdentityTable.Identity> seen = new HashSet<>();
     ImmutableIntArray.Builder indexes = ImmutableIntArray.builder();
-    for (int i = 0; i < evidence.messages().size(); i++) {
+    for (int i : sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray()) {
       var identity = IdentityTable.Identity.of(evidence.inspection().id(i));
       if (!identities.contains(identity) && seen.add(identity)) {
         indexes.add(i);
       }
     }
+    StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
     return seen.isEmpty()
         ? Optional.empty()
-        : Optional.of(add(evidence.withoutSplices(), indexes.build().toArray(), null, receivedAt));
+        : Optional.of(add(evidence.withoutSplices(), indexes.build().toArray(), form, null, receivedAt));
   }
 
-  private Added add(Cutter bundle, int[] indexes, @Nullable Long audience, long receivedAt)
+  private Added add(Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt)
       throws SQLException {
-    List<Piece> pieces = new ArrayList<>();
-    List<IdentityTable.Identity> added = new ArrayList<>(indexes.length);
-    for (int[] group : Piece.group(bundle.messages(), indexes)) {
-      pieces.add(Piece.of(pieces.isEmpty() ? bundle : bundle.withoutSplices(), group));
-      for (int index : group) {
-        added.add(IdentityTable.Identity.of(bundle.inspection().id(index)));
-      }
+    List<int[]> groups = Piece.group(bundle.messages(), indexes);
+    List<ByteString> contents = new ArrayList<>();
+    long bytes = 0;
+    for (int[] group : groups) {
+      ByteString content = content(contents.isEmpty() ? bundle : bundle.withoutSplices(), group, form);
+      contents.add(content);
+      bytes += size(content, group.length);
     }
     long last = positions.advance(indexes.length);
-    identities.add(added, last);
     RootSignatureTable.Use root =
-        roots.use(
-            UnsafeByteOperations.unsafeWrap(bundle.inspection().rootSignature()), pieces.size());
-    long bytes = pieces.stream().mapToLong(RunTable::size).sum();
-    long author = authors.charge(bundle.origin(), bytes + root.newBytes());
-    long position = last - indexes.length;
+        form == StoredRun.Form.SIGNED
+            ? roots.use(UnsafeByteOperations.unsafeWrap(bundle.inspection().rootSignature()), groups.size())
+            : NO_ROOT;
     long now = clock.millis();
-    for (Piece piece : pieces) {
-      position += piece.count();
-      sql.update(
-          "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          position,
-          Sql.name(piece.conversation()),
-          piece.count(),
-          now,
-          now - receivedAt,
-          root.id(),
-          author,
-          audience,
-          size(piece) + (position == last ? root.newBytes() : 0),
-          piece.encoded());
+    var shared = new Shared(now, now - receivedAt, authors.charge(bundle.origin(), bytes + root.newBytes()), audience);
+    List<IdentityTable.Identity> added = new ArrayList<>(indexes.length);
+    long position = last - indexes.length;
+    for (int i = 0; i < groups.size(); i++) {
+      int[] group = groups.get(i);
+      String conversation = bundle.messages().get(group[0]).context();
+      List<MessageId> ids = Arrays.stream(group).mapToObj(bundle.inspection()::id).toList();
+      ids.forEach(id -> added.add(IdentityTable.Identity.of(id)));
+      position += group.length;
+      insert(shared, position, conversation, group.length, form, contents.get(i), position == last ? root : new RootSignatureTable.Use(root.id(), 0));
+      // Only what this node has sent is in its own sequence, whatever else has its origin.
+      if (audience != null || !leaves.fill(conversation, ids, position)) {
+        leaves.addLoose(conversation, ids, position, audience, now);
+      }
     }
+    identities.add(added, last);
     return new Added(last, indexes.length, bytes);
   }
 
-  private static long size(Piece piece) {
-    return piece.encoded().size() + ROW_BYTES + (long) IDENTITY_BYTES * piece.count();
+  private static ByteString content(Cutter bundle, int[] group, StoredRun.Form form) {
+    return form == StoredRun.Form.SIGNED
+        ? Piece.of(bundle, group).encoded()
+        : Bundles.encodeBare(SaltedMessage.allOf(bundle.bundle(group)));
+  }
+
+  private static long size(ByteString content, int count) {
+    return content.size() + ROW_BYTES + (long) IDENTITY_BYTES * count;
+  }
+
+  private void insert(
+      Shared shared, long position, String conversation, int count, StoredRun.Form form, ByteString content, RootSignatureTable.Use root)
+      throws SQLException {
+    sql.update(
+        "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        position,
+        Sql.name(conversation),
+        count,
+        shared.at,
+        shared.waited,
+        root.id(),
+        shared.author,
+        shared.audience,
+        size(content, count) + root.newBytes(),
+        form.ordinal(),
+        content);
+  }
+
+  /** Adds a run that has no messages, at a new position, and returns that. */
+  private long append(String conversation, String origin, int count, StoredRun.Form form, ByteString content)
+      throws SQLException {
+    long position = positions.advance(count);
+    var shared = new Shared(clock.millis(), 0, authors.charge(origin, size(content, count)), null);
+    insert(shared, position, conversation, count, form, content, NO_ROOT);
+    conversations.announce(conversation);
+    return position;
+  }
+
+  /** Tells readers of changes, at new positions, about so many of a run's messages up to a position. */
+  void addChange(StoredRun run, long last, int count) throws SQLException {
+    if (last > positions.expired()) {
+      append(run.conversation(), run.origin(), count, StoredRun.Form.CHANGE, ByteString.copyFrom(Longs.toByteArray(last)));
+    }
+  }
+
+  /** Erases a message that has not come yet. */
+  void addErased(String conversation, MessageId id) throws SQLException {
+    long position = append(conversation, id.origin(), 1, StoredRun.Form.ERASED, ByteString.copyFrom(id.leafHash()));
+    identities.add(List.of(IdentityTable.Identity.of(id)), position);
+    leaves.fill(conversation, List.of(id), position);
+  }
+
+  /** Drops the signature of a run whose blocks can stand in for it. */
+  void strip(StoredRun run) throws SQLException {
+    ByteString content = Bundles.encodeBare(run.messages());
+    long size = size(content, run.count());
+    roots.release(sql.number("SELECT root FROM run WHERE position = ?", run.position()));
+    authors.charge(run.origin(), size - sql.number("SELECT size FROM run WHERE position = ?", run.position()));
+    sql.update("UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?", size, content, run.position());
+  }
+
+  /** Leaves only the leaf hash of a run's message. Those before and after it become runs of their own. */
+  void erase(StoredRun run, int index, MessageId id) throws SQLException {
+    Shared shared =
+        sql.find(
+                row -> new Shared(row.getLong(1), row.getLong(2), row.getLong(3), row.getObject(4) == null ? null : row.getLong(4)),
+                "SELECT at, waited, author, audience FROM run WHERE position = ?",
+                run.position())
+            .orElseThrow();
+    // The schema drops these with the run.
+    List<List<String>> refusals =
+        sql.list(row -> List.of(row.getString(1), row.getString(2)), "SELECT peer, reason FROM refusal WHERE run = ?", run.position());
+    List<Long> voided =
+        sql.list(row -> row.getLong(1), "SELECT position FROM voided WHERE position BETWEEN ? AND ?", run.positionOf(0), run.position());
+    sql.update("DELETE FROM run WHERE position = ?", run.position());
+    for (int[] rest : List.of(IntStream.range(0, index).toArray(), IntStream.range(index + 1, run.count()).toArray())) {
+      if (rest.length > 0) {
+        long last = run.positionOf(rest[rest.length - 1]);
+        RootSignatureTable.Use root = run.form() == StoredRun.Form.SIGNED ? roots.use(run.rootSignature(), 1) : NO_ROOT;
+        ByteString content = run.contentOf(rest);
+        authors.charge(run.origin(), size(content, rest.length) + root.newBytes());
+        insert(shared, last, run.conversation(), rest.length, run.form(), content, root);
+        for (List<String> refusal : refusals) {
+          sql.update("INSERT INTO refusal VALUES (?, ?, ?)", last, refusal.get(0), refusal.get(1));
+        }
+      }
+    }
+    for (long position : voided) {
+      sql.update("INSERT INTO voided VALUES (?)", position);
+    }
+    ByteString leaf = ByteString.copyFrom(id.leafHash());
+    authors.charge(run.origin(), size(leaf, 1));
+    insert(shared, run.positionOf(index), run.conversation(), 1, StoredRun.Form.ERASED, leaf, NO_ROOT);
+    addChange(run, run.positionOf(index), 1);
   }
 
   /** Hides the runs up to a position from readers, and drops those that no peer is owed. */

@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.splicesig.federation.model.FederationException;
+import java.util.Optional;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -25,7 +27,10 @@ final class Scrubber {
   /** What {@code PRAGMA auto_vacuum} gives for a file that can be shortened in steps. */
   private static final int INCREMENTAL = 2;
 
-  private final Database database;
+  /** The same for a peer's erasures, for which a rewrite then takes about a hundredth of the time. */
+ private static final Duration PAUSE_FOR_ERASURES = Duration.ofSeconds(1);
+
+ private final Database database;
   private final InstantSource clock;
 
   private final AtomicBoolean dropped = new AtomicBoolean();
@@ -48,7 +53,7 @@ final class Scrubber {
   }
 
   /** Gives back some of the room that has been freed, and returns whether there is more. */
-  boolean shrinkOnly() {
+  private boolean shrinkOnly() {
     boolean more = dropped.getAndSet(false) && database.write(tables -> shrink(tables.sql));
     if (more) {
       noteDrop();
@@ -56,8 +61,45 @@ final class Scrubber {
     return more;
   }
 
-  /** Does a part of what is due, and returns whether more should follow at once. */
-  boolean step() {
+  /**
+   * Does a part of what is due, and returns whether more should follow at once.
+   *
+   * @param expires whether retention drops text, whose copies must then go too
+   */
+  synchronized boolean step(boolean expires) {
+    if (unscrubbed() > 0 && Math.abs(clock.millis() - rewrittenAt) >= PAUSE_FOR_ERASURES.toMillis() * (1 + (database.size().used() >> 20))) {
+      Optional<String> unused = scrubErasures();
+    }
+    return expires ? scrubExpired() : shrinkOnly();
+  }
+
+  /** Removes every copy of what has been erased, or throws. Other writes wait meanwhile. */
+  synchronized void scrubNow() {
+    Optional<String> failure = unscrubbed() > 0 ? scrubErasures() : Optional.empty();
+    if (failure.isPresent()) {
+      throw new FederationException(
+          FederationException.Reason.STORE_FAILING, "the messages are erased, but copies stay in the store's files for now: " + failure.get());
+    }
+  }
+
+  private long unscrubbed() {
+    return database.read(tables -> tables.sql.number("SELECT unscrubbed FROM counter"));
+  }
+
+  /** Returns why it could not. The count is lowered last, so after a crash all is done again. */
+  private Optional<String> scrubErasures() {
+    long erasures = unscrubbed();
+    Optional<String> failure = rewrite();
+    if (failure.isEmpty() && !database.emptyLog()) {
+      return Optional.of("a backup is reading the store");
+    }
+    if (failure.isEmpty()) {
+      database.change(tables -> tables.sql.update("UPDATE counter SET unscrubbed = unscrubbed - ?", erasures));
+    }
+    return failure;
+  }
+
+  private boolean scrubExpired() {
     if (dropped.getAndSet(false)) {
       logHasCopies = true;
       pagesHaveCopies = true;
@@ -69,8 +111,8 @@ final class Scrubber {
     }
     started = true;
     if (unscrubbed || (pagesHaveCopies && isRewriteDue())) {
-      rewrite();
-    }
+ Optional<String> unused = rewrite();
+ }
     if (!logHasCopies) {
       return false;
     }
@@ -101,8 +143,8 @@ final class Scrubber {
   }
 
   /** The store works without it, so a failure is logged, and waits for the next turn. */
-  private void rewrite() {
-    long now = clock.millis();
+  private Optional<String> rewrite() {
+ rewrittenAt = clock.millis();
     try {
       // One copy is a temporary file, and the other is in the log.
       long needed = 2 * database.size().used();
@@ -122,9 +164,10 @@ final class Scrubber {
             return true;
           });
       pagesHaveCopies = false;
-    } catch (SQLException e) {
-      LOG.warn("expired text may stay in the store, which cannot be rewritten: {}", e.getMessage());
-    }
-    rewrittenAt = now;
+ return Optional.empty();
+ } catch (SQLException e) {
+      LOG.warn("dropped text may stay in the store, which cannot be rewritten: {}", e.getMessage());
+ return Optional.of("it cannot be rewritten: " + e.getMessage());
+ }
   }
 }

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.splicesig.federation.internal.store.Piece;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -45,13 +46,18 @@ final class SendTransaction {
   private final Map<Integer, List<String>> taken = new HashMap<>();
 
   private final Map<String, List<String>> membersOf = new HashMap<>();
-  private final Map<String, SentIdTable.FirstAnswer> newIds = new LinkedHashMap<>();
+  
+ /** The index of the draft that each new id is for. */
+ private final Map<String, Integer> newIds = new HashMap<>();
+
+ private final SentIdTable.Finder oldIds;
 
   SendTransaction(Tables tables, Routing routing, List<List<Draft>> requests, SignedBatch batch) {
     this.tables = tables;
     this.routing = routing;
     this.requests = requests;
     this.batch = batch;
+ oldIds = tables.sentIds.finder(routing);
     drafts = requests.stream().flatMap(List::stream).toList();
   }
 
@@ -67,14 +73,14 @@ final class SendTransaction {
       write(bundle, first);
       first += bundle.messages().size();
     }
-    tables.sentIds.add(newIds);
+    
     return outcomes;
   }
 
   /** Judges the request whose drafts are {@code [from, to)}. */
   private Store.Sent judge(int from, int to) throws SQLException {
     List<Supplier<SignedMessage>> replies = new ArrayList<>(to - from);
-    Map<String, SentIdTable.FirstAnswer> ids = new LinkedHashMap<>();
+    Map<String, Integer> ids = new HashMap<>();
     Map<Integer, List<String>> fresh = new HashMap<>();
     SignedBatch signed = batch; // So that the replies do not keep this transaction in memory.
     for (int i = from; i < to; i++) {
@@ -92,7 +98,7 @@ final class SendTransaction {
             new FederationException(e.reason(), "messages[" + (i - from) + "]: " + e.getMessage()));
       }
       if (draft.id() != null) {
-        ids.put(draft.id(), SentIdTable.FirstAnswer.of(draft, signed.cut(i)));
+        ids.put(draft.id(), i);
       }
       replies.add(() -> signed.cut(index));
     }
@@ -104,14 +110,13 @@ final class SendTransaction {
 
   /** Returns the answer that a draft has had, if it is a repeat. */
   private Optional<SentIdTable.FirstAnswer> firstAnswer(
-      Draft draft, Map<String, SentIdTable.FirstAnswer> ofRequest) throws SQLException {
+      Draft draft, Map<String, Integer> ofRequest) throws SQLException {
     String id = draft.id();
     if (id == null) {
       return Optional.empty();
     }
-    SentIdTable.FirstAnswer unwritten = ofRequest.getOrDefault(id, newIds.get(id));
-    Optional<SentIdTable.FirstAnswer> first =
-        unwritten != null ? Optional.of(unwritten) : tables.sentIds.find(id);
+    Integer unwritten = ofRequest.getOrDefault(id, newIds.get(id));
+ Optional<SentIdTable.FirstAnswer> first = unwritten != null ? Optional.of(SentIdTable.FirstAnswer.of(drafts.get(unwritten), batch.cut(unwritten))) : oldIds.find(id);
     if (first.isPresent() && !first.get().isFor(draft)) {
       throw new FederationException(
           FederationException.Reason.ID_REUSED,
@@ -155,14 +160,24 @@ final class SendTransaction {
     Set<String> spliced = new HashSet<>();
     for (Stretch stretch :
         ImmutableList.sortedCopyOf(Comparator.comparingInt(Stretch::round), stretches.keySet())) {
-      // A peer needs the splices once for each batch, with the first run that it is sent.
+      int[] indexes = requireNonNull(stretches.get(stretch)).build().toArray();
+ // A peer needs the splices once for each batch, with the first run that it is sent.
       RunTable.Added runs =
           tables.runs.addOwn(
-              signed,
-              requireNonNull(stretches.get(stretch)).build().toArray(),
+              signed, indexes,
               tables.audiences.id(stretch.to),
               spliced.addAll(stretch.to));
       tables.dispatches.addSent(stretch.to, runs, signed.inspection().keyId());
+      long position = runs.last() - runs.count();
+      for (int[] run : newIds.isEmpty() ? List.<int[]>of() : Piece.group(bundle.messages(), indexes)) {
+        for (int index : run) {
+          Draft draft = drafts.get(first + index);
+          position++;
+          if (draft.id() != null) {
+            tables.sentIds.add(draft, draft.id(), position);
+          }
+        }
+      }
     }
     for (String conversation : latest.keySet()) {
       tables.conversations.announce(conversation);

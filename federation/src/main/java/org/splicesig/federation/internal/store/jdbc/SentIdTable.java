@@ -1,5 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import org.splicesig.federation.model.FederationException;
+import java.time.Instant;
+import org.splicesig.federation.internal.store.KeyOrder;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.federation.internal.store.StoredRun;
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -16,7 +24,11 @@ import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.model.Draft;
 
-/** What a sender was answered for each id, so that a repeat is answered the same. */
+/**
+ * The message that each id was used for, so that a repeat is answered with it. While that is kept, a
+ * row has only its position. When it expires, the row takes in the answer, which is then all that is
+ * left of it.
+ */
 final class SentIdTable {
   /**
    * The answer to the first draft with an id.
@@ -63,16 +75,22 @@ final class SentIdTable {
     }
   }
 
-  private final Sql sql;
-  private final InstantSource clock;
-  private final PositionCounter positions;
-  private final RootSignatureTable roots;
+  /** In a row that has no answer, "origin" is one of these. */
+  private static final String TO_AUDIENCE = "";
 
-  SentIdTable(Sql sql, InstantSource clock, PositionCounter positions, RootSignatureTable roots) {
+  private static final String TO_MEMBERS = "*";
+  private static final String ERASED = "(erased)";
+
+  private final Sql sql;
+  private final RootSignatureTable roots;
+  private final AudienceTable audiences;
+  private final Supplier<RunLoader> loaders;
+
+  SentIdTable(Sql sql, RootSignatureTable roots, AudienceTable audiences, Supplier<RunLoader> loaders) {
     this.sql = sql;
-    this.clock = clock;
-    this.positions = positions;
     this.roots = roots;
+    this.audiences = audiences;
+    this.loaders = loaders;
   }
 
   /** Short, since each new one lands on a page of the index at random. */
@@ -80,44 +98,104 @@ final class SentIdTable {
     return ByteString.copyFrom(Hashing.sha256().hashString(id, UTF_8).asBytes(), 0, 16);
   }
 
-  Optional<FirstAnswer> find(String id) throws SQLException {
-    return sql.find(
-        row ->
-            new FirstAnswer(Sql.blob(row, 1), row.getString(2), Sql.blob(row, 3), Sql.blob(row, 4)),
-        """
-        SELECT fingerprint, origin, proof, signature FROM receipt JOIN root ON root.id = receipt.root
-        WHERE name = ?
-        """,
-        hash(id));
+  /** Finds answers. It serves one transaction, and hashes a run once for ids that follow each other. */
+  final class Finder {
+    private final RunLoader loader = loaders.get();
+    private final KeyOrder keys;
+    private @Nullable StoredRun run;
+    private List<StoredRun.Part> parts = List.of();
+
+    Finder(KeyOrder keys) {
+      this.keys = keys;
+    }
+
+    /** Throws {@code ERASED} if the id's message is. */
+    Optional<FirstAnswer> find(String id) throws SQLException {
+      record Row(long position, FirstAnswer stored) {}
+      Optional<Row> found =
+          sql.find(
+              row -> new Row(row.getLong(1), new FirstAnswer(Sql.blob(row, 2), row.getString(3), Sql.blob(row, 4), Sql.blob(row, 5))),
+              """
+              SELECT position, fingerprint, origin, proof, coalesce(signature, x'')
+              FROM receipt LEFT JOIN root ON root.id = receipt.root WHERE name = ?
+              """,
+              hash(id));
+      if (found.isEmpty() || !found.get().stored.fingerprint.isEmpty()) {
+        return found.map(Row::stored);
+      }
+      if (found.get().stored.origin.equals(ERASED)) {
+        throw new FederationException(FederationException.Reason.ERASED, "the message with this id has been erased");
+      }
+      return Optional.of(answerAt(found.get().position, found.get().stored.origin));
+    }
+
+    private FirstAnswer answerAt(long position, String destinations) throws SQLException {
+      if (run == null || position < run.positionOf(0) || position > run.position()) {
+        run = loader.at(position).orElseThrow(() -> new SQLException("an id has lost its message"));
+        parts = run.parts(0, run.count(), keys, /* withRoots= */ true);
+      }
+      long audience = sql.number("SELECT audience FROM run WHERE position = ?", run.position());
+      int index = (int) (position - run.positionOf(0));
+      StoredRun.Part part = parts.stream().filter(each -> index < each.to()).findFirst().orElseThrow();
+      SignedMessage signed = part.cutter().withoutSplices().cut(part.first() + index - part.from());
+      List<String> to = destinations.equals(TO_MEMBERS) ? null : audiences.peers(audience).asList();
+      return FirstAnswer.of(new Draft(signed.message(), to, null), signed);
+    }
   }
 
-  void add(Map<String, FirstAnswer> answers) throws SQLException {
-    if (answers.isEmpty()) {
-      return;
+  Finder finder(KeyOrder keys) {
+    return new Finder(keys);
+  }
+
+  void add(Draft draft, String id, long position) throws SQLException {
+    sql.update(
+        "INSERT INTO receipt VALUES (?, ?, 0, x'', ?, 0, x'')", position, hash(id), draft.to() == null ? TO_MEMBERS : TO_AUDIENCE);
+  }
+
+  /** Has the ids of the messages between two positions keep their answers, since those are expiring. */
+  void keepAnswers(long after, long through, KeyOrder keys) throws SQLException {
+    var finder = new Finder(keys);
+    for (Map.Entry<Long, String> id :
+        sql.list(
+            row -> Map.entry(row.getLong(1), row.getString(2)),
+            "SELECT position, origin FROM receipt WHERE position > ? AND position <= ? AND at = 0",
+            after,
+            through)) {
+      FirstAnswer answer = finder.answerAt(id.getKey(), id.getValue());
+      sql.update(
+          "UPDATE receipt SET at = ?, fingerprint = ?, origin = ?, root = ?, proof = ? WHERE position = ?",
+          Math.max(1, requireNonNull(finder.run).receivedAt().toEpochMilli()),
+          answer.fingerprint(),
+          answer.origin(),
+          roots.use(answer.rootSignature(), 1).id(),
+          answer.proof(),
+          id.getKey());
     }
-    long position = positions.advance(answers.size()) - answers.size();
-    List<Map.Entry<String, FirstAnswer>> all = List.copyOf(answers.entrySet());
-    for (int from = 0, to = 0; from < all.size(); from = to) {
-      // Neighbours mostly have one root. Buffers are compared many bytes at a time.
-      ByteString signature = all.get(from).getValue().rootSignature();
-      ByteBuffer shared = signature.asReadOnlyByteBuffer();
-      while (to < all.size()
-          && shared.equals(all.get(to).getValue().rootSignature().asReadOnlyByteBuffer())) {
-        to++;
-      }
-      long root = roots.use(signature, to - from).id();
-      for (Map.Entry<String, FirstAnswer> entry : all.subList(from, to)) {
-        FirstAnswer answer = entry.getValue();
-        sql.update(
-            "INSERT INTO receipt VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ++position,
-            hash(entry.getKey()),
-            clock.millis(),
-            answer.fingerprint(),
-            answer.origin(),
-            root,
-            answer.proof());
-      }
+  }
+
+  /** Leaves only the id itself of the message at a position, and returns whether there was more. */
+  boolean erase(long position, Instant sentAt) throws SQLException {
+    return erase("position = ?", position, sentAt);
+  }
+
+  /** Does the same for a message from version 1 of the store, whose id has a position of its own. */
+  void eraseBySalt(byte[] salt, Instant sentAt) throws SQLException {
+    erase("instr(proof, ?)", salt, sentAt);
+  }
+
+  private boolean erase(String condition, Object argument, Instant sentAt) throws SQLException {
+    List<long[]> rows =
+        sql.list(
+            row -> new long[] {row.getLong(1), row.getLong(2)},
+            "SELECT position, root FROM receipt WHERE " + condition + " AND origin <> ?",
+            argument,
+            ERASED);
+    for (long[] row : rows) {
+      roots.release(row[1]);
+      sql.update(
+          "UPDATE receipt SET at = max(at, ?, 1), fingerprint = x'', origin = ?, root = 0, proof = x'' WHERE position = ?",
+          sentAt.toEpochMilli(), ERASED, row[0]);
     }
+    return !rows.isEmpty();
   }
 }

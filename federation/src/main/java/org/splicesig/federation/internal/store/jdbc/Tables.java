@@ -17,13 +17,20 @@ final class Tables {
   final AudienceTable audiences;
   final MemberTable members;
   final ConversationTable conversations;
-  final RunTable runs;
+  final SequenceTable sequences;
+ final BlockTable blocks;
+ final LeafTable leaves;
+ final RecipientTable recipients;
+ final NoteTable notes;
+ final WantTable wants;
+ final RunTable runs;
   final RunPages pages;
   final SentIdTable sentIds;
   final OutletTable outlets;
   final DispatchTable dispatches;
   final InboxTable inbox;
   final Retention retention;
+ final DispatchMerger merger;
   final TrustTables trust;
 
   private Changes changes = new Changes();
@@ -38,13 +45,20 @@ final class Tables {
     audiences = new AudienceTable(sql);
     members = new MemberTable(sql);
     conversations = new ConversationTable(sql, positions, name -> changes.news.add(name));
-    runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations);
-    pages = new RunPages(sql, positions, conversations);
-    sentIds = new SentIdTable(sql, clock, positions, roots);
+    sequences = new SequenceTable(sql);
+    blocks = new BlockTable(sql, sequences, roots, authors);
+    leaves = new LeafTable(sql, sequences, blocks);
+    recipients = new RecipientTable(sql);
+    notes = new NoteTable(sql);
+    wants = new WantTable(sql, sequences, blocks, peer -> changes.wanted.add(peer));
+    runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations, leaves);
+    pages = new RunPages(sql, positions, conversations, () -> new RunLoader(this));
+    sentIds = new SentIdTable(sql, roots, audiences, () -> new RunLoader(this));
     outlets = new OutletTable(sql, peer -> changes.queued.add(peer));
     dispatches = new DispatchTable(sql, clock, positions, audiences, outlets);
     inbox = new InboxTable(sql, clock, conversations);
-    retention = new Retention(sql, clock, positions, runs, dispatches, outlets, inbox, authors);
+    retention = new Retention(sql, clock, positions, runs, dispatches, outlets, inbox, authors, sentIds);
+ merger = new DispatchMerger(this);
     trust = new TrustTables(sql);
   }
 

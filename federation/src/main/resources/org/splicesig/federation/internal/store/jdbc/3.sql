@@ -15,7 +15,8 @@ CREATE TABLE audience (
   hash BLOB NOT NULL UNIQUE,
   peers TEXT NOT NULL
 ) STRICT;
--- It goes with the last run or dispatch that names it. The count is apart, as the row can be long.
+-- It goes with the last dispatch that names it, unless a run has: a message's audience is kept with
+-- its leaf, for ever. The count is apart, as the row can be long.
 CREATE TABLE audience_use (id INTEGER PRIMARY KEY, uses INTEGER NOT NULL) STRICT;
 CREATE TRIGGER audience_added AFTER INSERT ON audience BEGIN
   INSERT INTO audience_use VALUES (new.id, 0);
@@ -69,10 +70,11 @@ CREATE TABLE run (
   author INTEGER NOT NULL,
   audience INTEGER,              -- whom this node sent it to; null if it did not send it
   size INTEGER NOT NULL,         -- what its author is charged
+  form INTEGER NOT NULL,         -- as StoredRun.Form has it; only 0 has a root
   piece BLOB NOT NULL
 ) STRICT;
 INSERT INTO run
-  SELECT position, conversation, count, at, 0, root, author.id, NULL, length(piece) + 128, piece
+  SELECT position, conversation, count, at, 0, root, author.id, NULL, length(piece) + 128, 0, piece
   FROM written CROSS JOIN run_1 USING (position) CROSS JOIN author USING (origin)
   ORDER BY written.position;
 DROP TABLE run_1;
@@ -108,7 +110,6 @@ CREATE TRIGGER run_added AFTER INSERT ON run WHEN new.audience NOT NULL BEGIN
   UPDATE audience_use SET uses = uses + 1 WHERE id = new.audience;
 END;
 CREATE TRIGGER run_dropped AFTER DELETE ON run BEGIN
-  UPDATE audience_use SET uses = uses - 1 WHERE id = old.audience;
   UPDATE root SET uses = uses - 1 WHERE id = old.root;
   DELETE FROM root WHERE id = old.root AND uses = 0;
   UPDATE author SET bytes = bytes - old.size WHERE id = old.author;
@@ -119,11 +120,12 @@ CREATE TRIGGER receipt_dropped AFTER DELETE ON receipt BEGIN
   DELETE FROM root WHERE id = old.root AND uses = 0;
 END;
 
--- What is to go to an audience, in one of three forms: the runs at its own positions, a stretch of
--- a conversation's history, or a bundle that no conversation here holds.
+-- What is to go to an audience, in one of five forms: the runs at its own positions, a stretch of
+-- a conversation's history, a bundle that no conversation here holds, seals, or an erasure.
 CREATE TABLE dispatch (
   position INTEGER PRIMARY KEY,      -- of its last message
-  count INTEGER NOT NULL,            -- 0 for a history
+  count INTEGER NOT NULL,            -- 0 for a history, seals or an erasure
+  span INTEGER,                      -- its positions, if it is several that have been joined
   bytes INTEGER NOT NULL,
   audience INTEGER NOT NULL,
   at INTEGER NOT NULL,
@@ -135,7 +137,8 @@ CREATE TABLE dispatch (
   conversation BLOB,                 -- these three are a history
   after INTEGER,
   through INTEGER,
-  bundle BLOB
+  sequence INTEGER,                  -- with after and through as the numbers of its blocks
+  bundle BLOB                        -- or an erasure, as a note
 ) STRICT;
 CREATE INDEX dispatch_of_history ON dispatch (conversation) WHERE conversation IS NOT NULL;
 CREATE TRIGGER dispatch_added AFTER INSERT ON dispatch BEGIN

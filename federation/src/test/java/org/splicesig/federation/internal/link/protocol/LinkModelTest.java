@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.link.protocol;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
@@ -131,6 +132,7 @@ class LinkModelTest {
     final Set<Integer> refused = new HashSet<>();
     boolean faulty = true;
     boolean gapSeen;
+ boolean receiverWants;
     int issued;
     Pipe out;
     Pipe back;
@@ -169,9 +171,35 @@ class LinkModelTest {
     }
 
     @Override
-    public Resumption resume(ByteString named, List<KeyId> trusted) {
-      assertThat(trusted).containsExactly(KEYS.get("a").verifyingKey().id());
-      boolean kept = sender.frames.stream().anyMatch(frame -> frame.id().equals(named));
+    public boolean recognises(ByteString lastId) {
+      return lastId.equals(sender.lastId);
+    }
+
+    @Override
+    public Reply answer(Frame.Want want) {
+      return new Reply(new Frame.Answer(List.of(), List.of(), 0), Set.of());
+    }
+
+    @Override
+    public Optional<Frame.Want> nextWant() {
+      return Optional.of(Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0)).filter(want -> receiverWants);
+    }
+
+    @Override
+    public void store(Frame.Want want, Frame.Answer answer) {
+      write(() -> receiverWants = false);
+    }
+
+    @Override
+    public void recheck() {
+      write(() -> receiverWants = true);
+    }
+
+    @Override
+    public Resumption resume(Frame.Proof proof) {
+      ByteString named = proof.lastId();
+      assertThat(proof.trusted()).containsExactly(KEYS.get("a").verifyingKey().id());
+      boolean kept = sender.frames.stream().anyMatch(frame -> frame.frame().id().equals(named));
       OutboxPlace acknowledged = OutboxPlace.after(sender.acknowledged);
       Resumption resumption =
           named.equals(sender.lastId)
@@ -206,7 +234,7 @@ class LinkModelTest {
           .filter(frame -> frame.end().compareTo(place) <= 0 && !gapSeen)
           .forEach(
               frame ->
-                  assertThat(receiver.stored).as("acknowledged").contains(number(frame.bundle())));
+                  assertThat(receiver.stored).as("acknowledged").contains(number(frame.frame().bundle())));
       write(
           () -> {
             sender = new SenderDisk(sender.frames, sender.dropped, place.through(), lastId);
@@ -234,7 +262,7 @@ class LinkModelTest {
     }
 
     @Override
-    public ByteString open() {
+    public ByteString open(boolean knowsSeals) {
       return receiver.lastId;
     }
 
@@ -293,10 +321,7 @@ class LinkModelTest {
         issued++;
         var batch =
             new Batch(
-                id.bytes(),
-                id.end(),
-                "a",
-                ByteString.copyFromUtf8("" + issued),
+                new Frame.Batch(id.bytes(), ByteString.copyFromUtf8("" + issued), List.of()), id.end(), Set.of("a"),
                 1,
                 new Runs(issued, issued));
         sender =
@@ -324,7 +349,7 @@ class LinkModelTest {
         sent.removeIf(
             n ->
                 !receiver.stored.contains(n)
-                    && sender.frames.stream().noneMatch(it -> number(it.bundle()) == n));
+                    && sender.frames.stream().noneMatch(it -> number(it.frame().bundle()) == n));
         connect();
       } else if (event == 52 && restoresReceiver) {
         receiver = receiverBackup;
@@ -351,7 +376,8 @@ class LinkModelTest {
       List<Integer> distinct = stored.stream().distinct().toList();
       String label = "seed " + seed;
       assertThat(world.sender.acknowledged).as(label).isEqualTo(world.sender.head());
-      assertThat(distinct).as(label).isSorted().hasSizeGreaterThan(10);
+      assertThat(world.receiverWants).as("%s: a want outlives its link", label).isFalse();
+ assertThat(distinct).as(label).isSorted().hasSizeGreaterThan(10);
       if (world.gapSeen) {
         assertThat(world.trims && (world.restoresReceiver || world.restoresSender))
             .as(label)

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.link.protocol;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -20,7 +21,17 @@ class SendWindowTest {
     final List<Outboxes.Refusal> recorded = new ArrayList<>();
 
     @Override
-    public Resumption resume(ByteString lastId, List<KeyId> trusted) {
+    public boolean recognises(ByteString lastId) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Reply answer(Frame.Want want) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Resumption resume(Frame.Proof proof) {
       return new Resumption(OutboxPlace.START, /* gap= */ false);
     }
 
@@ -32,7 +43,7 @@ class SendWindowTest {
     @Override
     public Page after(OutboxPlace place, boolean singly) {
       var end = OutboxPlace.after(9);
-      return new Page(List.of(new Batch(ID, end, "a", ByteString.EMPTY, 9, new Runs(1, 9))), end);
+      return new Page(List.of(new Batch(new Frame.Batch(ID, ByteString.EMPTY, List.of()), end, Set.of("a"), 9, new Runs(1, 9))), end);
     }
 
     @Override

@@ -59,7 +59,7 @@ class ScrubberTest {
   }
 
   private static void finish(Scrubber scrubber) {
-    while (scrubber.step()) {
+    while (scrubber.step(/* expires= */ true)) {
       // Each step cuts some pages off the file.
     }
   }
@@ -71,7 +71,7 @@ class ScrubberTest {
   @Test
   void roomComesBackAtOnceAndTheLastCopiesGoWithTheRewrite() throws Exception {
     Scrubber scrubber = open();
-    database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, ?)"));
+    database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, 0, ?)"));
     assertThat(database.size().spare()).isGreaterThan(1 << 20);
     finish(scrubber);
     assertThat(StoreFile.text(file).length()).isEqualTo(database.size().used());

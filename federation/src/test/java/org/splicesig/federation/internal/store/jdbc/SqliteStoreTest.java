@@ -134,13 +134,13 @@ class SqliteStoreTest extends StoreContractTest {
                   () ->
                       database.change(
                           tables -> {
-                            tables.runs.addReceived(bundle, 0).orElseThrow().count();
+                            tables.runs.addReceived(bundle, null, 0).orElseThrow().count();
                             throw new IllegalStateException("half done");
                           }))
               .hasMessage("half done");
           assertThat(
                   database.<Integer>write(
-                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()))
+                      tables -> tables.runs.addReceived(bundle, null, 0).orElseThrow().count()))
               .isEqualTo(3);
         });
   }
@@ -150,11 +150,11 @@ class SqliteStoreTest extends StoreContractTest {
     Cutter bundle = bundle(5000, 1);
     withTables(
         database -> {
-          database.change(tables -> tables.sql.script("PRAGMA max_page_count = 80"));
+          database.change(tables -> tables.sql.script("PRAGMA max_page_count = 110"));
           assertFails(
               () ->
                   database.change(
-                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()),
+                      tables -> tables.runs.addReceived(bundle, null, 0).orElseThrow().count()),
               FederationException.Reason.STORE_FAILING);
           assertThat(database.failure().orElseThrow()).contains("SQLITE_FULL");
           assertThat(rows("run")).isZero();
@@ -163,7 +163,7 @@ class SqliteStoreTest extends StoreContractTest {
           assertThat(database.failure()).isEmpty();
           assertThat(
                   database.<Integer>write(
-                      tables -> tables.runs.addReceived(bundle, 0).orElseThrow().count()))
+                      tables -> tables.runs.addReceived(bundle, null, 0).orElseThrow().count()))
               .isEqualTo(5000);
         });
   }
@@ -221,7 +221,7 @@ class SqliteStoreTest extends StoreContractTest {
           }
           ProgressHandler.setHandler(tables.sql.connection, 1, counting(steps));
           StoreLimits aDay = limits(1 << 30, Optional.of(Duration.ofDays(1)));
-          assertThat(tables.retention.step(aDay, dropped -> {})).isFalse();
+          assertThat(tables.retention.step(aDay, routing, dropped -> {})).isFalse();
           assertThat(tables.inbox.totals("a").setAside()).isEqualTo(3000);
           assertThat(tables.inbox.hasExcess("a", 1)).isFalse();
           assertThat(tables.inbox.release("a", new KeyId(7))).isFalse();
@@ -316,7 +316,7 @@ class SqliteStoreTest extends StoreContractTest {
     sendAroundOthers(5000);
     peers.remove("b");
     maintain();
-    Database.Work<Boolean> step = tables -> tables.retention.step(limits, dropped -> {});
+    Database.Work<Boolean> step = tables -> tables.retention.step(limits, routing, dropped -> {});
     withTables(
         database -> {
           database.change(tables -> tables.outlets.dropThrough("b", tables.positions.last()));

@@ -15,7 +15,7 @@ import org.splicesig.federation.internal.store.Selection;
  * Those who wait for something to happen to a name, or to any name under a prefix. Register first
  * and then look, or what happens in between is missed.
  */
-final class Waiters {
+final class NameWaiters {
   @GuardedBy("this")
   private final SetMultimap<String, CompletableFuture<Void>> byName = HashMultimap.create();
 

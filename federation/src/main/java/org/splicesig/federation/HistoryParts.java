@@ -1,0 +1,49 @@
+package org.splicesig.federation;
+
+import org.splicesig.federation.internal.history.Archiver;
+import org.splicesig.federation.internal.read.ConversationReader;
+import java.time.Duration;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.verify.InboxPublisher;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import java.util.function.LongSupplier;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.history.NoteChecker;
+import java.util.Optional;
+import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.history.SealAsker;
+import org.splicesig.federation.internal.history.Sealer;
+import java.security.SecureRandom;
+import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.history.Timestamper;
+
+/** The parts of a node that seal, stamp, erase and archive, put together. */
+final class HistoryParts {
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  final Sealer sealer;
+  final SealAsker asker;
+  final Archiver archiver;
+  final Optional<Timestamper> timestamper;
+  private final NoteChecker checker;
+
+  /** Takes a node whose store, keys and queues have been made. */
+  HistoryParts(NodeBuilder settings, Store store, LiveTrust trust, NodeSigner signer, SendQueue sends,
+      InboxPublisher publisher, ConversationReader reader, PeerActivities activities, NodeThreads threads, LongSupplier nanos) {
+    Histories histories = store.histories();
+    sealer = new Sealer(histories, trust, signer, sends, settings.clock, settings.sealAfter, settings.waitingBytes);
+    asker = new SealAsker(store, trust, activities, sealer);
+    checker = new NoteChecker(histories, trust, publisher, activities, settings.keepsErased, nanos);
+    timestamper = Optional.ofNullable(settings.timestamps).map(authority -> new Timestamper(histories, authority, new SecureRandom(), nanos));
+    archiver = new Archiver(store, trust, signer, reader, sealer, asker, timestamper, threads, nanos);
+  }
+
+  /** Each has a thread of its own, so a key or an authority that hangs holds up neither of the others. */
+  void start(NodeThreads threads) {
+    threads.whileBusy(PAUSE, sealer::step);
+    threads.whileBusy(PAUSE, checker::step);
+    timestamper.ifPresent(stamper -> threads.every(PAUSE, stamper::step));
+  }
+}

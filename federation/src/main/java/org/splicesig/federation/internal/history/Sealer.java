@@ -1,0 +1,221 @@
+package org.splicesig.federation.internal.history;
+
+import java.util.ArrayList;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import org.splicesig.federation.internal.store.Histories;
+import java.time.InstantSource;
+import java.util.Iterator;
+import org.splicesig.KeyId;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import java.util.concurrent.atomic.LongAdder;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.splicesig.Outgoing;
+import java.util.concurrent.locks.ReentrantLock;
+import org.splicesig.federation.internal.send.SendQueue;
+import java.util.Set;
+import org.splicesig.SignedMessage;
+
+/**
+ * Signs this node's seals and erasures. A round plans the blocks, signs their seals as one batch, and
+ * then stores them, so a crash at any point only leaves work for the next round. Its methods block.
+ */
+public final class Sealer {
+  /** With so many messages unsealed a round starts early, so that no round is long. */
+  private static final int BUSY_MESSAGES = 32_768;
+
+  /** Sends wait while a round's leaves are hashed, and while each so many blocks are stored. */
+  private static final int MAX_ROUND_LEAVES = 1 << 18;
+
+  private static final int BLOCKS_AT_ONCE = 128;
+
+  /** Twice what the signing queue counts for a leaf of a block. */
+  private static final int LEAF_BYTES = 320;
+
+  private static final int MAX_REQUESTS = 4096;
+
+  private final Histories histories;
+  private final LiveTrust trust;
+  private final NodeSigner signer;
+  private final SendQueue sends;
+  private final InstantSource clock;
+  private final Duration sealAfter;
+  private final int roundLeaves;
+  private final Set<String> requested = ConcurrentHashMap.newKeySet();
+  private final LongAdder seals = new LongAdder();
+  private final ReentrantLock turn = new ReentrantLock(/* fair= */ true);
+  private volatile boolean suspectsRestore;
+
+  @GuardedBy("turn")
+  private @Nullable KeyId key;
+
+  @GuardedBy("turn")
+  private boolean hasResealedHeads;
+
+  /** The round that is under way seals the news up to this position; 0 between rounds. */
+  @GuardedBy("turn")
+  private long roundThrough;
+
+  @GuardedBy("turn")
+  private long sentAtRound;
+
+  public Sealer(
+      Histories histories, LiveTrust trust, NodeSigner signer, SendQueue sends, InstantSource clock, Duration sealAfter, long queueBytes) {
+    this.histories = histories;
+    this.trust = trust;
+    this.signer = signer;
+    this.sends = sends;
+    this.clock = clock;
+    this.sealAfter = sealAfter;
+    roundLeaves = (int) Math.min(MAX_ROUND_LEAVES, queueBytes / LEAF_BYTES);
+  }
+
+  /** Does a part of what is due, and returns whether more should follow at once. */
+  public boolean step() {
+    if (signer.failure().isPresent()) {
+      return false;
+    }
+    turn.lock();
+    try {
+      if (histories.prepare(trust.roster())) {
+        return true;
+      }
+      followKey();
+      if (suspectsRestore && !hasResealedHeads) {
+        histories.resealHeads(trust.roster());
+        hasResealedHeads = true;
+      }
+      boolean told = tellErasures();
+      Histories.Backlog backlog = histories.unsealed();
+      sealRequested(backlog.through());
+      if (roundThrough == 0 && isDue(backlog)) {
+        startRound(backlog);
+      }
+      if (roundThrough > 0 && !seal(histories.plan(Optional.empty(), roundThrough, roundLeaves, trust.roster()))) {
+        roundThrough = 0;
+      }
+      return told || roundThrough > 0;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  @GuardedBy("turn")
+  private boolean isDue(Histories.Backlog backlog) {
+    // Either way, so that a clock which steps back puts nothing off.
+    return backlog.hasDueBlocks()
+        || sends.stored() - sentAtRound >= BUSY_MESSAGES
+        || backlog.since().filter(since -> Duration.between(since, clock.instant()).abs().compareTo(sealAfter) >= 0).isPresent();
+  }
+
+  @GuardedBy("turn")
+  private void startRound(Histories.Backlog backlog) {
+    roundThrough = backlog.through();
+    sentAtRound = sends.stored();
+  }
+
+  @GuardedBy("turn")
+  private void followKey() {
+    KeyId signing = signer.key().id();
+    if (!signing.equals(key)) {
+      // Holders refuse what the old key signed once the new one has sealed without it.
+      if (key != null) {
+        sends.awaitStored();
+      }
+      if (histories.sealWith(signing, trust.roster())) {
+        startRound(histories.unsealed());
+      }
+      key = signing;
+    }
+  }
+
+  @GuardedBy("turn")
+  private void sealRequested(long through) {
+    List<Histories.Plan> plans = new ArrayList<>();
+    long leaves = 0;
+    for (Iterator<String> rest = requested.iterator(); rest.hasNext() && leaves < roundLeaves; ) {
+      String conversation = rest.next();
+      rest.remove();
+      for (Histories.Plan plan : histories.plan(Optional.of(conversation), through, roundLeaves, trust.roster())) {
+        plans.add(plan);
+        leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
+      }
+    }
+    seal(plans);
+    plans.forEach(plan -> request(plan.conversation())); // It may have more than one round takes.
+  }
+
+  /** Has a conversation's news sealed soon. It never blocks. */
+  public void request(String conversation) {
+    if (requested.size() < MAX_REQUESTS) {
+      requested.add(conversation);
+    }
+  }
+
+  /** Has each sequence's end sealed again, once, so that holders see if this store has gone back. */
+  public void suspectRestore() {
+    suspectsRestore = true;
+  }
+
+  /** Seals all the news so far, of one conversation or of all, and returns once that is on the disk. */
+  public void sealNow(Optional<String> conversation) {
+    long through = histories.unsealed().through();
+    for (boolean more = true; more; ) {
+      turn.lock();
+      try {
+        more = histories.prepare(trust.roster());
+        if (!more) {
+          followKey();
+          more = seal(histories.plan(conversation, through, roundLeaves, trust.roster()));
+        }
+      } finally {
+        turn.unlock();
+      }
+    }
+  }
+
+  /** Signs and stores the plans, and returns whether there were any. */
+  @GuardedBy("turn")
+  private boolean seal(List<Histories.Plan> plans) {
+    List<Outgoing> unsigned = new ArrayList<>();
+    plans.forEach(plan -> plan.blocks().forEach(each -> unsigned.add(each.seal().toSign(each.block().hashes()))));
+    List<SignedMessage> signed = sign(unsigned).orElse(null);
+    for (int from = 0, to = 0, first = 0; signed != null && from < plans.size(); from = to) {
+      int last = first;
+      while (to < plans.size() && last - first < BLOCKS_AT_ONCE) {
+        last += plans.get(to++).blocks().size();
+      }
+      histories.keep(plans.subList(from, to), List.copyOf(signed.subList(first, last)), trust.roster());
+      seals.add(last - first);
+      first = last;
+    }
+    return !plans.isEmpty();
+  }
+
+  @GuardedBy("turn")
+  private boolean tellErasures() {
+    List<Histories.Untold> untold = histories.untold(trust.roster());
+    if (!untold.isEmpty()) {
+      sign(Lists.transform(untold, each -> Outgoing.of(each.erasure().toMessage())))
+          .ifPresent(signed -> histories.tell(untold, signed, trust.roster()));
+    }
+    return !untold.isEmpty();
+  }
+
+  /** Gives nothing if the key has changed meanwhile, since all must then start again with that one. */
+  @GuardedBy("turn")
+  private Optional<List<SignedMessage>> sign(List<Outgoing> messages) {
+    List<SignedMessage> signed = messages.isEmpty() ? List.of() : signer.signAndWait(messages).split();
+    return signer.key().id().equals(key) ? Optional.of(signed) : Optional.empty();
+  }
+
+  /** Returns how many seals it has made since the start. */
+  public long seals() {
+    return seals.sum();
+  }
+}

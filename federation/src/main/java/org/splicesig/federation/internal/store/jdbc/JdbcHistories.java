@@ -1,0 +1,347 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import java.util.ArrayList;
+import org.splicesig.federation.internal.store.Block;
+import com.google.protobuf.ByteString;
+import java.util.function.Consumer;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.internal.wire.Frame;
+import java.util.HashSet;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.model.HistoryStatus;
+import java.time.Instant;
+import java.util.Iterator;
+import org.splicesig.KeyId;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.wire.Note;
+import java.util.Optional;
+import org.splicesig.federation.internal.store.Routing;
+import java.sql.SQLException;
+import org.splicesig.history.Seal;
+import java.util.Set;
+import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.store.StoredRun;
+
+/** Sequences, seals and erasures, as transactions on the tables. */
+final class JdbcHistories implements Histories {
+  private final Database database;
+  private final Scrubber scrubber;
+  private final LongSupplier quota;
+
+  JdbcHistories(Database database, Scrubber scrubber, LongSupplier quota) {
+    this.database = database;
+    this.scrubber = scrubber;
+    this.quota = quota;
+  }
+
+  @Override
+  public Backlog unsealed() {
+    return database.read(
+        tables ->
+            new Backlog(
+                tables.positions.last(),
+                tables.sql.find(
+                    row -> Instant.ofEpochMilli(row.getLong(1)),
+                    "SELECT at FROM loose WHERE audience NOT NULL ORDER BY position LIMIT 1"),
+                tables.blocks.hasDue(BlockTable.Job.RESEAL)));
+  }
+
+  @Override
+  public boolean sealWith(KeyId key, Routing routing) {
+    return database.write(
+        tables -> {
+          boolean had = tables.sql.number("SELECT sealing_key NOT NULL FROM counter") == 1;
+          if (tables.sql.update("UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS NOT ?1", key.value()) == 0) {
+            return false;
+          }
+          scheduleOwn(tables, routing, "block.key_id <> ?", key.value());
+          tables.sql.update("UPDATE erasure SET told = 0");
+          return had;
+        });
+  }
+
+  @Override
+  public void resealHeads(Routing routing) {
+    database.change(tables -> scheduleOwn(tables, routing, "number = (size - 1) / ?", Seal.BLOCK_LEAVES));
+  }
+
+  private static void scheduleOwn(Tables tables, Routing routing, String condition, long argument) throws SQLException {
+    tables.sql.update(
+        "INSERT OR IGNORE INTO due SELECT 0, block.id FROM sequence CROSS JOIN block ON block.sequence = sequence.id WHERE origin = ? AND " + condition,
+        routing.origin(),
+        argument);
+  }
+
+  @Override
+  public List<Plan> plan(Optional<String> conversation, long through, int leaves, Routing routing) {
+    return database.read(tables -> new OwnSeals(tables, routing).plan(conversation, through, leaves));
+  }
+
+  @Override
+  public void keep(List<Plan> plans, List<SignedMessage> seals, Routing routing) {
+    database.change(
+        tables -> {
+          Iterator<SignedMessage> rest = seals.iterator();
+          for (Plan plan : plans) {
+            new OwnSeals(tables, routing).keep(plan, rest);
+          }
+        });
+  }
+
+  @Override
+  public List<Untold> untold(Routing routing) {
+    return database.read(tables -> new ErasureNotes(tables, routing).untold());
+  }
+
+  @Override
+  public void tell(List<Untold> erasures, List<SignedMessage> signed, Routing routing) {
+    database.change(
+        tables -> {
+          for (int i = 0; i < erasures.size(); i++) {
+            new ErasureNotes(tables, routing).tell(erasures.get(i), signed.get(i));
+          }
+        });
+  }
+
+  @Override
+  public List<Waiting> notes() {
+    return database.read(tables -> tables.notes.waiting());
+  }
+
+  @Override
+  public List<String> settle(List<Checked> notes, boolean keepsErased, Routing routing) {
+    return database.write(
+        tables -> {
+          List<String> liars = new ArrayList<>();
+          Set<String> withAside = new HashSet<>();
+          for (Checked checked : notes) {
+            Waiting waiting = checked.waiting();
+            if (checked.check() == Check.UNKNOWN_KEY) {
+              tables.notes.setAside(waiting.id());
+              withAside.add(waiting.peer());
+              continue;
+            }
+            Optional<NoteTable.Row> row = tables.notes.remove(waiting.id());
+            if (row.isPresent() && checked.check() == Check.VALID && !take(tables, row.get(), waiting, keepsErased, routing)) {
+              liars.add(waiting.peer());
+            }
+          }
+          for (String peer : withAside) {
+            tables.notes.trimAside(peer);
+          }
+          return liars;
+        });
+  }
+
+  private static boolean take(Tables tables, NoteTable.Row row, Waiting waiting, boolean keepsErased, Routing routing)
+      throws SQLException {
+    Note note = waiting.note();
+    // What a member wrote stays when it is removed, so its word on those messages is still heard.
+    if (!tables.members.cached(waiting.conversation()).admits(note.origin())
+        && tables.sql.number(
+                """
+                SELECT EXISTS (SELECT 1 FROM sequence WHERE conversation = ?1 AND origin = ?2)
+                OR EXISTS (SELECT 1 FROM loose WHERE conversation = ?1 AND origin = ?2)
+                OR EXISTS (SELECT 1 FROM recipient WHERE conversation = ?1 AND peer = ?2 AND member)
+                """,
+                Sql.name(waiting.conversation()),
+                note.origin())
+            == 0) {
+      return true;
+    }
+    try {
+      if (note.isErasure()) {
+        new ErasureNotes(tables, routing).take(row.peer(), note, keepsErased);
+        return true;
+      }
+      return new SealIntake(tables, routing, row, note).run();
+    } catch (MalformedException e) {
+      throw new SQLException("a note or a seal that was well-formed is damaged", e);
+    }
+  }
+
+  @Override
+  public void retryNotes() {
+    if (database.read(tables -> tables.notes.hasAside())) {
+      database.change(tables -> tables.notes.retry());
+    }
+  }
+
+  @Override
+  public void want(String peer, Frame.Want want) {
+    database.writeUnsynced(
+        tables -> {
+          tables.wants.add(peer, want);
+          return true;
+        });
+  }
+
+  @Override
+  public Optional<Frame.Want> nextWant(String peer) {
+    return database.read(tables -> tables.wants.next(peer));
+  }
+
+  @Override
+  public Found find(String peer, Frame.Want want, Routing routing) {
+    return database.read(tables -> new WantFinder(tables, routing, peer).find(want));
+  }
+
+  @Override
+  public void answered(
+      String peer, Frame.Want want, long more, List<Store.Received> bundles, List<Note> notes, Routing routing) {
+    database.change(
+        tables -> {
+          var inbox = new InboxTransactions(tables, routing);
+          if (!bundles.isEmpty()) {
+            tables.inbox.setLastId(peer, tables.inbox.lastId(peer)); // So that the inbox has its row.
+            var unused = inbox.receive(peer, bundles, quota.getAsLong());
+            tables.changes().toRelay.add(peer); // They fill a gap, so they do not wait for a reader.
+          }
+          inbox.receiveNotes(peer, notes, want.kind(), quota.getAsLong());
+          tables.wants.answered(peer, want, more);
+        });
+  }
+
+  @Override
+  public void onWanted(Consumer<Set<String>> listener) {
+    database.afterWrites(changes -> changes.tell(changes.wanted, listener));
+  }
+
+  @Override
+  public boolean prepare(Routing routing) {
+    if (database.read(tables -> new RunReview(tables, routing).isPrepared())) {
+      return false;
+    }
+    database.change(
+        tables -> {
+          var review = new RunReview(tables, routing);
+          if (!review.isPrepared()) {
+            review.prepare();
+          }
+        });
+    return true;
+  }
+
+  @Override
+  public boolean compact(Routing routing) {
+    if (!database.read(tables -> tables.blocks.hasDue(BlockTable.Job.COMPACT))) {
+      return false;
+    }
+    database.change(tables -> new RunReview(tables, routing).compact());
+    return true;
+  }
+
+  @Override
+  public void erase(Erasure erasure, Routing routing) {
+    database.writeIf(
+        tables -> new Eraser(tables, routing, erasure).requireKnown(),
+        (tables, known) -> {
+          var eraser = new Eraser(tables, routing, erasure);
+          eraser.run();
+          eraser.removeCopies();
+        });
+    scrubber.scrubNow();
+  }
+
+  @Override
+  public List<SealedSequence> sequences(String conversation, Optional<KeyId> key, Routing routing) {
+    return database.read(tables -> new ArchiveSequences(tables, routing).of(conversation, key));
+  }
+
+  @Override
+  public Optional<Block> block(long sequence, long number) {
+    return database.read(
+        tables -> {
+          Optional<SequenceTable.Row> row = tables.sequences.get(sequence);
+          return row.isEmpty() ? Optional.empty() : tables.blocks.get(row.get(), number);
+        });
+  }
+
+  @Override
+  public Optional<StoredRun> runAt(long position) {
+    return database.read(
+        tables -> position <= tables.positions.expired() ? Optional.empty() : new RunLoader(tables).at(position));
+  }
+
+  @Override
+  public List<String> looseOrigins(String conversation) {
+    return database.read(
+        tables -> tables.sql.list(row -> row.getString(1), "SELECT DISTINCT origin FROM loose WHERE conversation = ?", Sql.name(conversation)));
+  }
+
+  @Override
+  public boolean awaitsSeal(String conversation, String origin, long through) {
+    return database.read(
+        tables ->
+            tables.sql.number(
+                    """
+                    SELECT EXISTS (SELECT 1 FROM loose WHERE conversation = ?1 AND origin = ?2
+                      AND position > (SELECT unlisted FROM counter) AND position <= ?3)
+                    OR EXISTS (SELECT 1 FROM want WHERE conversation = ?1 AND origin = ?2 AND kind < 4)
+                    OR EXISTS (SELECT 1 FROM note WHERE aside = 0 AND conversation = ?1 AND origin = ?2)
+                    """,
+                    Sql.name(conversation),
+                    origin,
+                    through)
+                == 1);
+  }
+
+  @Override
+  public Optional<ByteString> unstamped(Optional<String> conversation) {
+    String all = "SELECT imprint FROM stamp WHERE token IS NULL";
+    return database.read(
+        tables ->
+            conversation.isEmpty()
+                ? tables.sql.find(row -> Sql.blob(row, 1), all + " ORDER BY root LIMIT 1")
+                : tables.sql.find(
+                    row -> Sql.blob(row, 1),
+                    all + " AND root IN (SELECT root FROM sequence JOIN block ON block.sequence = sequence.id"
+                        + " AND number = (size - 1) / 256 WHERE conversation = ?) LIMIT 1",
+                    Sql.name(conversation.get())));
+  }
+
+  @Override
+  public void stamp(ByteString imprint, ByteString token) {
+    database.change(
+        tables ->
+            tables.sql.update(
+                """
+                UPDATE stamp SET token = ?1 WHERE root = (SELECT root FROM stamp
+                WHERE token IS NULL AND imprint = ?2 ORDER BY root LIMIT 1)
+                """,
+                token,
+                imprint));
+  }
+
+  @Override
+  public HistoryStatus status(boolean settledOnly) {
+    return database.read(
+        tables -> {
+          long[] totals = {0, 0};
+          List<HistoryStatus.Trouble> troubles = new ArrayList<>();
+          tables.sql.scan(
+              row -> {
+                var trouble = new HistoryStatus.Trouble(Sql.blob(row, 1).toStringUtf8(), row.getString(2), row.getLong(3), row.getLong(4));
+                totals[0] += trouble.missing();
+                totals[1] += trouble.branches();
+                if (troubles.size() < HistoryStatus.MAX_TROUBLES && trouble.missing() + trouble.branches() > 0) {
+                  troubles.add(trouble);
+                }
+                return true;
+              },
+              """
+              SELECT conversation, origin, iif(?1 AND (EXISTS (SELECT 1 FROM want
+                  WHERE want.conversation = sequence.conversation AND want.origin = sequence.origin
+                  AND peer IN (SELECT peer FROM inlet)) OR EXISTS (SELECT 1 FROM piece
+                  WHERE piece.conversation = sequence.conversation AND state = 0)), 0, max(missing)), sum(kind = 1)
+              FROM sequence INDEXED BY sequence_troubled WHERE missing > 0 OR kind = 1
+              GROUP BY origin, conversation ORDER BY max(id) DESC
+              """,
+              settledOnly);
+          return new HistoryStatus(totals[0], totals[1], tables.sql.number("SELECT count(*) FROM stamp WHERE token IS NULL"), Optional.empty(), troubles);
+        });
+  }
+}

@@ -1,0 +1,147 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import java.util.ArrayList;
+import org.splicesig.federation.internal.store.Block;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.splicesig.MessageId;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.SQLException;
+
+/**
+ * The two ways in which messages and seals can be out of step. A <em>loose</em> leaf is of a message
+ * that no seal holds yet. An <em>absent</em> one is in a seal, and its message has never come.
+ */
+final class LeafTable {
+  private final Sql sql;
+  private final SequenceTable sequences;
+  private final BlockTable blocks;
+
+  LeafTable(Sql sql, SequenceTable sequences, BlockTable blocks) {
+    this.sql = sql;
+    this.sequences = sequences;
+    this.blocks = blocks;
+  }
+
+  /**
+   * Lists messages that have consecutive positions up to {@code last} as loose.
+   *
+   * @param audience null unless this node has sent them
+   */
+  void addLoose(String conversation, List<MessageId> ids, long last, @Nullable Long audience, long at)
+      throws SQLException {
+    ByteBuffer hashes = ByteBuffer.allocate(ids.size() * Block.HASH_BYTES);
+    ids.forEach(id -> hashes.put(id.leafHash()));
+    sql.update(
+        "REPLACE INTO loose VALUES (?, ?, ?, ?, ?, ?)",
+        last,
+        Sql.name(conversation),
+        ids.get(0).origin(),
+        audience,
+        at,
+        hashes.array());
+  }
+
+  interface Visitor {
+    boolean wantsMore(List<Block.Leaf> run) throws SQLException;
+  }
+
+  /**
+ * Visits an origin's loose leaves in a conversation, a run at a time, after a position.
+ *
+ * @param sent whether to visit those that this node has sent, or else the others
+ */
+ void scanLoose(String conversation, String origin, boolean sent, long after, long through, Visitor visitor)
+      throws SQLException {
+    sql.scan(
+        row -> {
+          byte[] hashes = row.getBytes(3);
+          int count = hashes.length / Block.HASH_BYTES;
+          long position = row.getLong(1) - count;
+          long audience = row.getLong(2);
+          List<Block.Leaf> run = new ArrayList<>(count);
+          for (int i = 0; i < count; i++) {
+            if (++position > after) {
+              run.add(new Block.Leaf(BlockEncoding.hashAt(hashes, i), position, audience, 0));
+            }
+          }
+          return visitor.wantsMore(run);
+        },
+        """
+        SELECT position, audience, leaves FROM loose
+        WHERE conversation = ? AND origin = ? AND position > ? AND position <= ?
+        AND (audience NOT NULL) = ? ORDER BY position
+        """, Sql.name(conversation), origin, after, through, sent);
+  }
+
+  /** Forgets the loose leaves that a seal now holds, or has passed over. */
+  void dropLoose(String conversation, String origin, long through) throws SQLException {
+    sql.update(
+        "DELETE FROM loose WHERE conversation = ? AND origin = ? AND position <= ?",
+        Sql.name(conversation),
+        origin,
+        through);
+  }
+
+  void addAbsent(SequenceTable.Row sequence, long place, byte[] hash, boolean isWithheld) throws SQLException {
+    var identity = IdentityTable.Identity.of(MessageId.of(sequence.origin(), hash));
+    sql.update(
+        "INSERT OR IGNORE INTO absent VALUES (?, ?, ?, ?, ?)",
+        identity.high(), identity.low(), sequence.id(), place, isWithheld);
+  }
+
+  /** Forgets the absent leaves of a block that is leaving its sequence. */
+  void dropAbsent(SequenceTable.Row sequence, Block block) throws SQLException {
+    for (Block.Leaf leaf : block.leaves()) {
+      if (leaf.position() == 0) {
+        takePlaces(sequence, MessageId.of(sequence.origin(), leaf.hash()), block.start());
+      }
+    }
+  }
+
+  private List<Long> takePlaces(SequenceTable.Row sequence, MessageId id, long from) throws SQLException {
+    var identity = IdentityTable.Identity.of(id);
+    return sql.list(
+        row -> row.getLong(1),
+        "DELETE FROM absent WHERE high = ? AND low = ? AND sequence = ? AND place >= ? RETURNING place",
+        identity.high(), identity.low(), sequence.id(), from);
+  }
+
+  /** Where a sequence has a leaf whose message has never come. */
+  record Absence(long place, boolean isWithheld) {}
+
+  Optional<Absence> absence(SequenceTable.Row sequence, MessageId id) throws SQLException {
+    var identity = IdentityTable.Identity.of(id);
+    return sql.find(
+        row -> new Absence(row.getLong(1), row.getBoolean(2)),
+        "SELECT place, withheld FROM absent WHERE high = ? AND low = ? AND sequence = ? LIMIT 1",
+        identity.high(), identity.low(), sequence.id());
+  }
+
+  /**
+   * Puts one origin's messages, which have consecutive positions up to {@code last}, in the places that
+   * seals have kept for them. Returns whether there were any.
+   */
+  boolean fill(String conversation, List<MessageId> ids, long last) throws SQLException {
+    boolean filled = false;
+    for (SequenceTable.Row sequence : sequences.current(conversation, ids.get(0).origin())) {
+      Map<Long, Map<Long, Long>> positions = new HashMap<>();
+      for (int i = 0; i < ids.size() && sequence.lacking() > 0; i++) {
+        for (long place : takePlaces(sequence, ids.get(i), 0)) {
+          positions.computeIfAbsent(Block.numberOf(place), unused -> new HashMap<>()).put(place, last - ids.size() + 1 + i);
+        }
+      }
+      for (Map.Entry<Long, Map<Long, Long>> found : positions.entrySet()) {
+        Block block = blocks.get(sequence, found.getKey()).orElseThrow();
+        List<Block.Leaf> leaves = new ArrayList<>(block.leaves());
+        found.getValue().forEach((place, position) -> leaves.set((int) (place - block.start()), block.leafAt(place).at(position)));
+        blocks.locate(sequence, new Block(block.number(), leaves, block.peaks()));
+        filled = true;
+      }
+    }
+    return filled;
+  }
+}

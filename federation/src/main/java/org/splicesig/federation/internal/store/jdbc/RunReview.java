@@ -1,0 +1,188 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import org.splicesig.federation.internal.store.Block;
+import com.google.common.hash.Hashing;
+import java.util.List;
+import org.splicesig.MessageId;
+import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import org.splicesig.federation.internal.store.Routing;
+import java.sql.SQLException;
+import java.util.Set;
+import org.splicesig.federation.internal.store.StoredRun;
+import com.google.common.collect.TreeRangeSet;
+
+/**
+ * Brings runs into line with the seals and keys, a few in each transaction: it lists the leaves of a
+ * store from before seals, drops signatures that seals have made needless, and tells readers of
+ * messages that have been revoked or are valid again.
+ */
+final class RunReview {
+  private static final int STEP_RUNS = 512;
+  private static final int STEP_BYTES = 4 << 20;
+
+  /** A run of more messages already has few bytes of signature for each. */
+  private static final int MAX_COMPACTED = 63;
+
+  private final Tables tables;
+  private final Sql sql;
+  private final Routing routing;
+  private final RunLoader loader;
+  private final PageBudget budget = new PageBudget(STEP_RUNS, STEP_BYTES);
+
+  RunReview(Tables tables, Routing routing) {
+    this.tables = tables;
+    this.routing = routing;
+    sql = tables.sql;
+    loader = new RunLoader(tables);
+  }
+
+  private long voidKeys() {
+    return routing.voidKeys().entries().stream()
+        .mapToLong(key -> Hashing.farmHashFingerprint64().hashString(key.toString(), UTF_8).asLong())
+        .sum();
+  }
+
+  boolean isPrepared() throws SQLException {
+    return sql.number("SELECT listed >= unlisted AND reviewed IS NULL AND void_keys = ? FROM counter", voidKeys()) == 1;
+  }
+
+  void prepare() throws SQLException {
+    if (sql.number("SELECT listed < unlisted FROM counter") == 1) {
+      listLeaves();
+    } else {
+      sql.update("UPDATE counter SET reviewed = 0, void_keys = ?1 WHERE void_keys <> ?1", voidKeys());
+      review();
+    }
+  }
+
+  /** Returns the ends of the next runs after a position; with origins, only of theirs. */
+  private List<Long> next(long after, long through, @Nullable Set<String> origins, long[] reached) throws SQLException {
+    List<Long> found = new ArrayList<>();
+    var rows = new PageBudget(64 * STEP_RUNS, Long.MAX_VALUE);
+    reached[0] = through;
+    sql.scan(
+        row -> {
+          boolean wanted = origins == null || origins.contains(row.getString(2));
+          boolean more = rows.take(1, 0) && (!wanted || budget.take(1, row.getLong(3)));
+          if (wanted) {
+            found.add(row.getLong(1));
+          }
+          reached[0] = more ? through : row.getLong(1);
+          return more;
+        },
+        """
+        SELECT position, origin, length(piece) FROM run CROSS JOIN author ON author.id = run.author
+        WHERE position > ? AND position <= ? AND form < 2 ORDER BY position
+        """,
+        after,
+        through);
+    return found;
+  }
+
+  private void listLeaves() throws SQLException {
+    long[] reached = {0};
+    for (long position : next(sql.number("SELECT listed FROM counter"), sql.number("SELECT unlisted FROM counter"), null, reached)) {
+      StoredRun run = loader.at(position).orElseThrow();
+      StoredRun.Part all = run.parts(0, run.count(), routing, /* withRoots= */ false).get(0);
+      List<MessageId> ids = all.indexes().mapToObj(all.cutter().inspection()::id).toList();
+      for (int i = 0; i < ids.size(); i++) {
+        tables.identities.locate(IdentityTable.Identity.of(ids.get(i)), run.positionOf(i));
+      }
+      // Such a store does not say which messages with this origin it sent. Under a revoked key they may
+      // be a thief's, which a new seal would make valid.
+      boolean isOwn = run.origin().equals(routing.origin());
+      if (!isOwn || !routing.isVoid(run.origin(), all.key())) {
+        tables.leaves.addLoose(run.conversation(), ids, position, isOwn ? 0L : null, 0);
+      }
+    }
+    sql.update("UPDATE counter SET listed = ?", reached[0]);
+  }
+
+  private void review() throws SQLException {
+    long[] reached = {0};
+    for (long position : next(sql.number("SELECT reviewed FROM counter"), Long.MAX_VALUE, routing.voidKeys().keySet(), reached)) {
+      StoredRun run = loader.at(position).orElseThrow();
+      tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false));
+    }
+    sql.update("UPDATE counter SET reviewed = ?", reached[0] == Long.MAX_VALUE ? null : reached[0]);
+  }
+
+  /** Gives a new cursor to each message that readers were last told something else of. */
+  private void tellReaders(StoredRun run, List<StoredRun.Part> parts) throws SQLException {
+    Set<Long> told = Set.copyOf(voided(run.positionOf(0), run.position()));
+    RangeSet<Long> changed = TreeRangeSet.create();
+    for (StoredRun.Part part : parts) {
+      boolean isVoid = routing.isVoid(run.origin(), part.key());
+      for (long position = run.positionOf(part.from()); position < run.positionOf(part.to()); position++) {
+        if (isVoid != told.contains(position)) {
+          sql.update(isVoid ? "INSERT INTO voided VALUES (?)" : "DELETE FROM voided WHERE position = ?", position);
+          changed.add(Range.openClosed(position - 1, position));
+        }
+      }
+    }
+    for (Range<Long> range : changed.asRanges()) {
+      tables.runs.addChange(run, range.upperEndpoint(), (int) (range.upperEndpoint() - range.lowerEndpoint()));
+    }
+  }
+
+  private List<Long> voided(long first, long last) throws SQLException {
+    return sql.list(row -> row.getLong(1), "SELECT position FROM voided WHERE position BETWEEN ? AND ?", first, last);
+  }
+
+  /** Works through some of the blocks that have a new seal or new messages. */
+  void compact() throws SQLException {
+    record Due(long id, long sequence, long number) {}
+    boolean more = true;
+    for (Due due :
+        sql.list(
+            row -> new Due(row.getLong(1), row.getLong(2), row.getLong(3)),
+            "SELECT id, sequence, number FROM due JOIN block ON block.id = due.block WHERE job = 1 LIMIT 64")) {
+      if (more) {
+        SequenceTable.Row sequence = tables.sequences.get(due.sequence).orElseThrow();
+        more = compact(sequence, tables.blocks.get(sequence, due.number).orElseThrow());
+        tables.blocks.finish(BlockTable.Job.COMPACT, due.id);
+      }
+    }
+  }
+
+  /** Returns whether the step has room for another block. */
+  private boolean compact(SequenceTable.Row sequence, Block block) throws SQLException {
+    record Found(long last, boolean hasWork) {}
+    boolean more = true;
+    long done = 0;
+    for (long position : block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
+      if (position <= done) {
+        continue;
+      }
+      Found found =
+          sql.find(
+                  row -> new Found(row.getLong(1), row.getBoolean(2)),
+                  """
+                  SELECT position, position - count < ?1 AND conversation = ?2 AND form < 2
+                    AND ((form = 0 AND count <= ?3) OR EXISTS (SELECT 1 FROM voided
+                      WHERE voided.position > run.position - count AND voided.position <= run.position))
+                  FROM run WHERE position >= ?1 ORDER BY position LIMIT 1
+                  """,
+                  position,
+                  Sql.name(sequence.conversation()),
+                  MAX_COMPACTED)
+              .orElse(new Found(Long.MAX_VALUE, false));
+      done = found.last;
+      if (found.hasWork) {
+        StoredRun run = loader.at(position).orElseThrow();
+        List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
+        tellReaders(run, parts);
+        if (run.form() == StoredRun.Form.SIGNED && run.count() <= MAX_COMPACTED && parts.stream().allMatch(StoredRun.Part::isSealed)) {
+          tables.runs.strip(run);
+        }
+        more = budget.take(1, run.content().size());
+      }
+    }
+    return more;
+  }
+}

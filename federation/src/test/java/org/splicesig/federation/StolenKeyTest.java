@@ -1,0 +1,148 @@
+package org.splicesig.federation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.splicesig.Algorithm;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.splicesig.federation.model.Cursor;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import java.io.IOException;
+import com.google.common.collect.ImmutableList;
+import java.util.stream.IntStream;
+import org.splicesig.KeyId;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.splicesig.Message;
+import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.SignQueue;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.SimpleSigner;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.splicesig.Verdict;
+
+@Execution(ExecutionMode.CONCURRENT)
+class StolenKeyTest extends WithSeals {
+  /** Signs as a thief would, and has a peer of the victim's carry the message in. */
+  private void forge(String text, Node carrier, String to) {
+    try (SignQueue thief = SimpleSigner.builder("a", keys.get("a")).start()) {
+      SignedMessage forged = get(thief.submit(Message.of(text.getBytes(UTF_8), "room")));
+      assertThat(get(carrier.forward(List.of(forged), List.of(to)))).allMatch(Verdict::isValid);
+      drain(carrier, to);
+    }
+  }
+
+  private Node carrierTo(Node holder, Node victim) throws IOException {
+    Node carrier = start("carrier");
+    join(carrier, holder);
+    pin(carrier, victim);
+    return carrier;
+  }
+
+  private static void replaceKey(Node node, Algorithm algorithm, Node... holders) {
+    KeyId old = node.keys().signing().id();
+    node.keys().rotate(SigningKey.generate(algorithm));
+    Stream.of(holders).forEach(holder -> pin(holder, node));
+    node.keys().revoke(old);
+  }
+
+  @Test
+  void genuineMessagesAreValidAgainInTheirPlacesAndAThiefsStayRevoked() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    join(a, b);
+    Node carrier = carrierTo(b, a);
+    list(a, "b");
+    tell(a, 0, 300);
+    get(a.seal());
+    tell(a, 300, 380);
+    read(b, 380);
+    forge("forged", carrier, "b");
+    List<Cursor> places = Lists.transform(read(b, 381), PublishedMessage::cursor);
+
+    replaceKey(a, Algorithm.ML_DSA_65, b);
+
+    assertState(b, ImmutableList.<String>builder().addAll(numbers(0, 380)).add("forged!").build());
+    assertThat(read(b, 381)).map(PublishedMessage::cursor).isEqualTo(places);
+    assertValidUnder(a, read(b, 381).subList(0, 380));
+    assertState(a, numbers(0, 380));
+    assertThat(audit(b, a)).isEqualTo("sealed a:380-0+0/0");
+    assertThat(b.history().troubles()).isEmpty();
+  }
+
+  @Test
+  void aReaderOfChangesHearsOfARevocationAndOfTheReturn() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    join(a, b);
+    say(a, "1", "b");
+    List<Boolean> revoked = new CopyOnWriteArrayList<>();
+    Cursor passed = read(b, 1).get(0).cursor();
+    var unused = room(b).withChanges().subscribe(ReadFrom.after(passed), message -> revoked.add(message.revoked()));
+
+    b.peers().revoke("a");
+    eventually(() -> revoked.size() == 1);
+    replaceKey(a, Algorithm.ED25519, b);
+
+    eventually(() -> revoked.size() == 2);
+    assertThat(revoked).containsExactly(true, false);
+    assertReads(b, "1");
+  }
+
+  @Test
+  void aRetiredKeyPublishesNothingNewOnceALaterOneHasSealed() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    join(a, b);
+    Node carrier = carrierTo(b, a);
+    say(a, "genuine", "b");
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    assertState(b, "genuine");
+
+    forge("backdated", carrier, "b");
+
+    assertState(b, "genuine");
+    assertThat(backlog(b, "carrier").setAside()).isOne();
+  }
+
+  @Test
+  void nothingIsLostOrRepeatedThroughARelayWhateverIsInFlight() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    Node hub = relayFor(a, b);
+    tell(a, 0, 100);
+    drain(a, "hub");
+    CompletableFuture<Void> more = CompletableFuture.runAsync(() -> IntStream.range(100, 200).forEach(i -> tell(a, "" + i)));
+
+    replaceKey(a, Algorithm.ED25519, hub, b);
+    more.join();
+    get(a.seal());
+
+    eventually(() -> read(b, 0).stream().filter(it -> it.sealed() && !it.revoked()).count() == 200);
+    assertThat(read(b, 200)).map(WithNodes::text).containsExactlyInAnyOrderElementsOf(numbers(0, 200));
+    assertThat(audit(b, a)).isEqualTo("sealed a:200-0+0/0");
+  }
+
+  @Test
+  void aMemberWhoWasRemovedGetsNewSealsOfWhatItHolds() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    join(a, b);
+    list(a, "b");
+    tell(a, "1");
+    read(b, 1);
+    get(room(a).remove("b"));
+    tell(a, 0, 600);
+
+    replaceKey(a, Algorithm.ED25519, b);
+
+    eventually(() -> read(b, 1).get(0).sealed());
+    assertValidUnder(a, read(b, 1));
+    assertThat(audit(b, a)).as("only the block that it has a part of").isEqualTo("sealed a:256-255+0/0");
+  }
+}
