@@ -50,7 +50,7 @@ final class Layers {
           ".internal.send",
           ".internal.link..",
           ".internal.verify",
-          ".internal.read",
+          ".internal.read", ".internal.history",
           ".internal.store.jdbc",
           "");
 

@@ -1,12 +1,12 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.internal.history.ArchiveExport;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.io.IOException;
-import java.util.Optional;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.splicesig.federation.internal.history.ArchiveExport;
 
 /**
  * One conversation with its seals, as JSON lines that {@code splicesig audit} checks offline. It is
@@ -23,7 +23,9 @@ public final class Archive {
     this.export = export;
   }
 
-  /** Gives the next bytes, which may be none, or nothing at the end. After a failure, start again. */
+  /**
+   * Gives the next bytes, which may be none, or nothing at the end. After a failure, start again.
+   */
   public CompletionStage<Optional<byte[]>> next() {
     return parts.threads.read(client, export::next);
   }

@@ -1,23 +1,22 @@
 package org.splicesig.federation;
 
 import static com.google.common.base.Preconditions.checkArgument;
-
-import java.time.Duration;
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.KeyId;
-import java.util.Optional;
-import java.io.OutputStream;
 import static java.util.Objects.requireNonNull;
 
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.store.Selection;
+import org.splicesig.federation.internal.wire.Erasure;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.ForwardProgress;
@@ -122,9 +121,10 @@ public final class Conversation extends MessageStream {
   }
 
   /**
-   * Removes up to 1,024 messages' bodies, digests and salts from every file of the store, for good. Their
-   * leaf hashes stay, so seals still hold. Those who were sent a message of this node's own are asked to
-   * erase it too. Other writes wait while the store's file is rewritten, so erase many in one call.
+   * Removes up to 1,024 messages' bodies, digests and salts from every file of the store, for good.
+   * Their leaf hashes stay, so seals still hold. Those who were sent a message of this node's own
+   * are asked to erase it too. Other writes wait while the store's file is rewritten, so erase many
+   * in one call.
    */
   public CompletionStage<Void> erase(List<MessageId> messages) {
     checkArgument(
@@ -132,7 +132,8 @@ public final class Conversation extends MessageStream {
         "an erasure names 1 to %s messages",
         Erasure.MAX_MESSAGES);
     var erasure = new Erasure(Contexts.conversation(name()), List.copyOf(messages));
-    return parts.threads.call(() -> CompletableFuture.runAsync(() -> parts.erase(erasure), parts.threads.histories()));
+    return parts.threads.call(
+        () -> CompletableFuture.runAsync(() -> parts.erase(erasure), parts.threads.histories()));
   }
 
   /** Writes the conversation's {@link #archive}, having waited for seals for up to 10 s. */
@@ -142,19 +143,21 @@ public final class Conversation extends MessageStream {
   }
 
   /**
-   * Seals this node's news, asks each origin that it can reach for a seal, and gives the archive once
-   * those have come or the wait is over.
+   * Seals this node's news, asks each origin that it can reach for a seal, and gives the archive
+   * once those have come or the wait is over.
    */
   public CompletionStage<Archive> archive(Duration wait) {
     return archive(wait, null);
   }
 
   /**
-   * Does the same, but shows an origin that has sealed with this key as that key last had it. With a
-   * timestamp, that proves what an origin has since taken back.
+   * Does the same, but shows an origin that has sealed with this key as that key last had it. With
+   * a timestamp, that proves what an origin has since taken back.
    */
   public CompletionStage<Archive> archive(Duration wait, @Nullable KeyId key) {
-    return parts.history.archiver
+    return parts
+        .history
+        .archiver
         .start(client, Contexts.conversation(name()), wait, Optional.ofNullable(key))
         .thenApply(export -> new Archive(parts, client, export));
   }

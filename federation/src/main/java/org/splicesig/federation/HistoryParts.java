@@ -1,23 +1,23 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.internal.history.Archiver;
-import org.splicesig.federation.internal.read.ConversationReader;
+import java.security.SecureRandom;
 import java.time.Duration;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.internal.verify.InboxPublisher;
-import org.splicesig.federation.internal.trust.LiveTrust;
-import java.util.function.LongSupplier;
-import org.splicesig.federation.internal.send.NodeSigner;
-import org.splicesig.federation.internal.run.NodeThreads;
-import org.splicesig.federation.internal.history.NoteChecker;
 import java.util.Optional;
-import org.splicesig.federation.internal.trust.PeerActivities;
+import java.util.function.LongSupplier;
+import org.splicesig.federation.internal.history.Archiver;
+import org.splicesig.federation.internal.history.NoteChecker;
 import org.splicesig.federation.internal.history.SealAsker;
 import org.splicesig.federation.internal.history.Sealer;
-import java.security.SecureRandom;
-import org.splicesig.federation.internal.send.SendQueue;
-import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.history.Timestamper;
+import org.splicesig.federation.internal.read.ConversationReader;
+import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.verify.InboxPublisher;
 
 /** The parts of a node that seal, stamp, erase and archive, put together. */
 final class HistoryParts {
@@ -30,17 +30,40 @@ final class HistoryParts {
   private final NoteChecker checker;
 
   /** Takes a node whose store, keys and queues have been made. */
-  HistoryParts(NodeBuilder settings, Store store, LiveTrust trust, NodeSigner signer, SendQueue sends,
-      InboxPublisher publisher, ConversationReader reader, PeerActivities activities, NodeThreads threads, LongSupplier nanos) {
+  HistoryParts(
+      NodeBuilder settings,
+      Store store,
+      LiveTrust trust,
+      NodeSigner signer,
+      SendQueue sends,
+      InboxPublisher publisher,
+      ConversationReader reader,
+      PeerActivities activities,
+      NodeThreads threads,
+      LongSupplier nanos) {
     Histories histories = store.histories();
-    sealer = new Sealer(histories, trust, signer, sends, settings.clock, settings.sealAfter, settings.waitingBytes);
+    sealer =
+        new Sealer(
+            histories,
+            trust,
+            signer,
+            sends,
+            settings.clock,
+            settings.sealAfter,
+            settings.waitingBytes);
     asker = new SealAsker(store, trust, activities, sealer);
     checker = new NoteChecker(histories, trust, publisher, activities, settings.keepsErased, nanos);
-    timestamper = Optional.ofNullable(settings.timestamps).map(authority -> new Timestamper(histories, authority, new SecureRandom(), nanos));
-    archiver = new Archiver(store, trust, signer, reader, sealer, asker, timestamper, threads, nanos);
+    timestamper =
+        Optional.ofNullable(settings.timestamps)
+            .map(authority -> new Timestamper(histories, authority, new SecureRandom(), nanos));
+    archiver =
+        new Archiver(store, trust, signer, reader, sealer, asker, timestamper, threads, nanos);
   }
 
-  /** Each has a thread of its own, so a key or an authority that hangs holds up neither of the others. */
+  /**
+   * Each has a thread of its own, so a key or an authority that hangs holds up neither of the
+   * others.
+   */
   void start(NodeThreads threads) {
     threads.whileBusy(PAUSE, sealer::step);
     threads.whileBusy(PAUSE, checker::step);

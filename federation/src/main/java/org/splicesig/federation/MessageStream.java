@@ -1,6 +1,5 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.model.StreamEntry;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.federation.model.StreamEntry;
 
 /**
  * Messages in the order in which a {@link Node} published them: those of one {@link Conversation},
@@ -81,9 +81,9 @@ public sealed class MessageStream permits Conversation {
   }
 
   /**
-   * Returns this stream with its changes, and the same cursors. What is left of an erased message is in
-   * its place. A message that is erased, revoked or valid again also comes once more at a new cursor, as
-   * it is when read, for a reader who has passed its place.
+   * Returns this stream with its changes, and the same cursors. What is left of an erased message
+   * is in its place. A message that is erased, revoked or valid again also comes once more at a new
+   * cursor, as it is when read, for a reader who has passed its place.
    */
   public MessageStream withChanges() {
     return new MessageStream(parts, client, selection.withChanges());

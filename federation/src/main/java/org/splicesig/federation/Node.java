@@ -1,7 +1,5 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.model.HistoryStatus;
-import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.splicesig.Outgoing;
@@ -27,6 +26,7 @@ import org.splicesig.federation.model.ConversationList;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.model.Health;
+import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.NodeStatus;
 import org.splicesig.federation.model.ReadFrom;
 
@@ -250,10 +250,14 @@ public final class Node implements AutoCloseable {
 
   CompletionStage<Void> seal(Optional<String> conversation) {
     return parts.threads.call(
-        () -> CompletableFuture.runAsync(() -> parts.history.sealer.sealNow(conversation), parts.threads.readers(client)));
+        () ->
+            CompletableFuture.runAsync(
+                () -> parts.history.sealer.sealNow(conversation), parts.threads.readers(client)));
   }
 
-  /** Returns the gaps and branches that seals have shown. It blocks, and throws if the store fails. */
+  /**
+   * Returns the gaps and branches that seals have shown. It blocks, and throws if the store fails.
+   */
   public HistoryStatus history() {
     return parts.historyStatus();
   }

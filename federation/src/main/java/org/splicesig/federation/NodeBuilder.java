@@ -1,6 +1,5 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.transport.TimestampAuthority;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +19,7 @@ import org.splicesig.SigningException;
 import org.splicesig.SigningKey;
 import org.splicesig.federation.internal.store.jdbc.SqliteFiles;
 import org.splicesig.federation.model.KeyLimits;
+import org.splicesig.federation.transport.TimestampAuthority;
 import org.splicesig.federation.transport.Transport;
 import org.splicesig.federation.trust.TrustStore;
 import org.splicesig.splice.SigningMode;
@@ -53,9 +53,9 @@ public final class NodeBuilder {
   Duration resend = Duration.ofDays(7);
   Duration verifyAfter = Duration.ofSeconds(30);
   Duration sealAfter = Duration.ofMinutes(10);
- boolean keepsErased;
- @Nullable TimestampAuthority timestamps;
- InstantSource clock = InstantSource.system();
+  boolean keepsErased;
+  @Nullable TimestampAuthority timestamps;
+  InstantSource clock = InstantSource.system();
   ThreadFactory threads = Executors.defaultThreadFactory();
 
   NodeBuilder(String origin, SigningKey key) {

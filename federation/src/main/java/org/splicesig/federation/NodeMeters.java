@@ -1,7 +1,5 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.model.HistoryStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -11,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.NodeStatus;
 
 /** A node's meters in the user's registry. No tag holds anything that a client or a peer chose. */
@@ -40,9 +40,12 @@ final class NodeMeters {
         "store.up", "1 while the store takes more", () -> node.health().store().isEmpty() ? 1 : 0);
     gauge("disk.free.bytes", "Free space beside the store", node.store::freeBytes);
     count("seals", "Seals made", NodeStatus::seals);
-    history("history.missing", "Messages that seals hold and that never came", HistoryStatus::missing);
-    history("history.branches", "Times that an origin's seals have disagreed", HistoryStatus::branches);
-    history("history.unstamped", "Roots of seals that wait for a timestamp", HistoryStatus::unstamped);
+    history(
+        "history.missing", "Messages that seals hold and that never came", HistoryStatus::missing);
+    history(
+        "history.branches", "Times that an origin's seals have disagreed", HistoryStatus::branches);
+    history(
+        "history.unstamped", "Roots of seals that wait for a timestamp", HistoryStatus::unstamped);
     peers = new PeerMeters(registry, tags, node);
   }
 

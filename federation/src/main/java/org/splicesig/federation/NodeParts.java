@@ -1,9 +1,5 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.federation.model.HistoryStatus;
-import org.splicesig.federation.internal.store.Selection;
-import org.splicesig.federation.internal.history.Timestamper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,6 +21,7 @@ import org.slf4j.LoggerFactory;
 import org.splicesig.Fork;
 import org.splicesig.VerifyStats;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.internal.history.Timestamper;
 import org.splicesig.federation.internal.link.Links;
 import org.splicesig.federation.internal.read.ConversationReader;
 import org.splicesig.federation.internal.read.Forwarder;
@@ -32,6 +29,7 @@ import org.splicesig.federation.internal.read.WaitingReads;
 import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
 import org.splicesig.federation.internal.store.jdbc.JdbcStore;
@@ -42,7 +40,9 @@ import org.splicesig.federation.internal.verify.InboxSweeper;
 import org.splicesig.federation.internal.verify.LookAheadVerifier;
 import org.splicesig.federation.internal.verify.RelayPublisher;
 import org.splicesig.federation.internal.verify.RequestVerifier;
+import org.splicesig.federation.internal.wire.Erasure;
 import org.splicesig.federation.model.Health;
+import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.KeyLimits;
 import org.splicesig.federation.model.NodeStatus;
 import org.splicesig.federation.transport.Transport;
@@ -65,8 +65,8 @@ final class NodeParts {
   final RequestVerifier requests;
   final WaitingReads reads;
   final Forwarder forwarder;
- final HistoryParts history;
- private final ConversationReader reader;
+  final HistoryParts history;
+  private final ConversationReader reader;
   private final LookAheadVerifier inboxVerifier;
   private final InboxPublisher publisher;
 
@@ -140,11 +140,23 @@ final class NodeParts {
     closers.addLast(unused -> reads.close());
     forwarder = new Forwarder(store, reader, trust);
 
-    sends = new SendQueue(store, signer, trust, threads.onDemand(), NANOS, settings.waitingMessages, settings.waitingBytes);
- history = new HistoryParts(settings, store, trust, signer, sends, publisher, reader, activities, threads, NANOS);
- var links = new Links(transport, store, trust, signer, activities, history.asker, threads, random, NANOS);
+    sends =
+        new SendQueue(
+            store,
+            signer,
+            trust,
+            threads.onDemand(),
+            NANOS,
+            settings.waitingMessages,
+            settings.waitingBytes);
+    history =
+        new HistoryParts(
+            settings, store, trust, signer, sends, publisher, reader, activities, threads, NANOS);
+    var links =
+        new Links(
+            transport, store, trust, signer, activities, history.asker, threads, random, NANOS);
     closers.push(unused -> links.close());
-    
+
     closers.push(sends::close);
     if (settings.registry != null) {
       var meters = new NodeMeters(settings.registry, settings.tags, this);
@@ -156,7 +168,7 @@ final class NodeParts {
     threads.every(Duration.ofMillis(50), signer::poll);
     threads.every(Duration.ofMillis(200), links::poll);
     threads.whileBusy(Duration.ofMillis(200), sweeper::step);
- history.start(threads);
+    history.start(threads);
     threads.whileBusy(
         Duration.ofSeconds(1),
         () -> store.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone)));
@@ -206,7 +218,8 @@ final class NodeParts {
         asked.notValid(),
         publisher.published(),
         asked.rootChecks() + inboxVerifier.total(VerifyStats::rootChecks),
-        asked.forks() + inboxVerifier.total(VerifyStats::forks), history.sealer.seals());
+        asked.forks() + inboxVerifier.total(VerifyStats::forks),
+        history.sealer.seals());
   }
 
   HistoryStatus historyStatus() {

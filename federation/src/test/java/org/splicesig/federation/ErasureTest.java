@@ -3,25 +3,25 @@ package org.splicesig.federation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.splicesig.Message;
+import org.splicesig.MessageId;
+import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.ErasedMessage;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.splicesig.federation.model.FederationException;
-import java.io.IOException;
-import java.util.List;
-import org.splicesig.Message;
-import org.splicesig.MessageId;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.history.SaltedMessage;
-import org.splicesig.SignedMessage;
-import java.nio.charset.StandardCharsets;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 class ErasureTest extends WithSeals {
@@ -29,13 +29,16 @@ class ErasureTest extends WithSeals {
 
   private boolean holds(Node node, SignedMessage message) throws IOException {
     String file = StoreFile.text(dir.resolve(node.origin() + ".db"));
-    return Stream.of(SECRET.getBytes(UTF_8), SaltedMessage.of(message).salt(), message.message().digest())
+    return Stream.of(
+            SECRET.getBytes(UTF_8), SaltedMessage.of(message).salt(), message.message().digest())
         .anyMatch(bytes -> file.contains(new String(bytes, StandardCharsets.ISO_8859_1)));
   }
 
   private static SignedMessage sendAmongOthers(Node node) {
     List<Draft> drafts =
-        Stream.of("before", SECRET, "after").map(text -> Draft.of(Message.of(text.getBytes(UTF_8), "room")).withId(text)).toList();
+        Stream.of("before", SECRET, "after")
+            .map(text -> Draft.of(Message.of(text.getBytes(UTF_8), "room")).withId(text))
+            .toList();
     return get(node.send(drafts)).get(1);
   }
 
@@ -57,7 +60,8 @@ class ErasureTest extends WithSeals {
     get(room(a).erase(secret.id()));
 
     assertThat(holds(a, secret)).isFalse();
-    assertFails(room(a).append(SECRET.getBytes(UTF_8), SECRET, null), FederationException.Reason.ERASED);
+    assertFails(
+        room(a).append(SECRET.getBytes(UTF_8), SECRET, null), FederationException.Reason.ERASED);
     eventually(() -> !holds(b, secret) && !holds(hub, secret));
     assertThat(get(room(b).withChanges().read(ReadFrom.after(passed), 9)).entries())
         .singleElement()
@@ -116,8 +120,11 @@ class ErasureTest extends WithSeals {
     Node a = start("a");
     SignedMessage kept = say(a, "kept");
 
-    assertFails(a.conversation("hall").erase(kept.id()), FederationException.Reason.UNKNOWN_MESSAGE);
-    assertFails(room(a).erase(List.of(kept.id(), MessageId.of("a", new byte[32]))), FederationException.Reason.UNKNOWN_MESSAGE);
+    assertFails(
+        a.conversation("hall").erase(kept.id()), FederationException.Reason.UNKNOWN_MESSAGE);
+    assertFails(
+        room(a).erase(List.of(kept.id(), MessageId.of("a", new byte[32]))),
+        FederationException.Reason.UNKNOWN_MESSAGE);
 
     assertReads(a, "kept");
   }

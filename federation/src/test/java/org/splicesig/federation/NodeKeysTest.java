@@ -19,7 +19,6 @@ import org.splicesig.SigningException;
 import org.splicesig.SigningKey;
 import org.splicesig.Verdict;
 import org.splicesig.VerifyingKey;
-import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.KeyRing;
 
@@ -44,7 +43,8 @@ class NodeKeysTest extends WithNodes {
     eventually(() -> b.peers().list().get(0).standing(old) == KeyLineage.Standing.REVOKED);
     b.close();
 
-    assertThat(read(start("b"), 2)).map(PublishedMessage::revoked).containsExactly(true, false);
+    assertThat(start("b").peers().list().get(0).standing(old))
+        .isEqualTo(KeyLineage.Standing.REVOKED);
     assertThat(a.keys().list().keys())
         .map(a.keys().list()::status)
         .containsExactly("revoked", "current");

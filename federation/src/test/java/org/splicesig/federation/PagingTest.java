@@ -186,7 +186,9 @@ class PagingTest extends WithNodes {
                 messages.get(i),
                 each.ids().get(i),
                 each.cursors().get(i),
-                each.receivedAt(), false, false));
+                each.receivedAt(),
+                false,
+                false));
       }
     }
 

@@ -3,22 +3,22 @@ package org.splicesig.federation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.splicesig.federation.model.History;
-import org.splicesig.federation.model.HistoryStatus;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import com.google.common.collect.Lists;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.splicesig.MessageId;
-import java.nio.file.Path;
-import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.store.jdbc.StoreFile;
-import org.junit.jupiter.api.Test;
+import org.splicesig.federation.model.History;
+import org.splicesig.federation.model.HistoryStatus;
+import org.splicesig.federation.model.PublishedMessage;
 
 @Execution(ExecutionMode.CONCURRENT)
 class SealsTest extends WithSeals {
@@ -39,7 +39,11 @@ class SealsTest extends WithSeals {
 
     for (Node node : List.of(a, b)) {
       assertState(node, numbers(0, 600));
-      eventually(() -> StoreFile.query(dir.resolve(node.origin() + ".db"), "SELECT 1 FROM run WHERE form = 0").isEmpty());
+      eventually(
+          () ->
+              StoreFile.query(
+                      dir.resolve(node.origin() + ".db"), "SELECT 1 FROM run WHERE form = 0")
+                  .isEmpty());
       assertThat(read(node, 600)).map(it -> it.signed().id()).isEqualTo(ids);
       assertValidUnder(a, read(node, 600));
     }
@@ -138,12 +142,17 @@ class SealsTest extends WithSeals {
     assertState(b, numbers(0, 300));
     drain(a, "b");
     now.set(now.get().plus(Duration.ofDays(12)));
-    eventually(() -> read(a, 0).size() == 297 && StoreFile.query(dir.resolve("a.db"), "SELECT 1 FROM dispatch WHERE count > 0").isEmpty());
+    eventually(
+        () ->
+            read(a, 0).size() == 297
+                && StoreFile.query(dir.resolve("a.db"), "SELECT 1 FROM dispatch WHERE count > 0")
+                    .isEmpty());
 
     Node restored = restore(b, backup);
 
     assertState(restored, numbers(3, 300));
-    assertThat(restored.history().troubles()).containsExactly(new HistoryStatus.Trouble("room", "a", 3, 0));
+    assertThat(restored.history().troubles())
+        .containsExactly(new HistoryStatus.Trouble("room", "a", 3, 0));
     assertThat(audit(restored, a)).isEqualTo("sealed a:300-3+0/0");
   }
 
@@ -164,7 +173,8 @@ class SealsTest extends WithSeals {
     Node restored = restore(a, backup);
 
     assertState(b, "kept", "lost?");
-    assertThat(b.history().troubles()).containsExactly(new HistoryStatus.Trouble("room", "a", 0, 1));
+    assertThat(b.history().troubles())
+        .containsExactly(new HistoryStatus.Trouble("room", "a", 0, 1));
     tell(restored, "next");
     read(b, 3);
     assertThat(audit(b, restored)).isEqualTo("unsealed a:2-0+1/1");

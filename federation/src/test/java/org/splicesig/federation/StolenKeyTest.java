@@ -3,28 +3,28 @@ package org.splicesig.federation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.splicesig.Algorithm;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.splicesig.federation.model.Cursor;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import java.io.IOException;
-import com.google.common.collect.ImmutableList;
-import java.util.stream.IntStream;
+import org.splicesig.Algorithm;
 import org.splicesig.KeyId;
-import java.util.List;
-import com.google.common.collect.Lists;
 import org.splicesig.Message;
-import org.splicesig.federation.model.PublishedMessage;
-import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.SimpleSigner;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.splicesig.Verdict;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.federation.model.ReadFrom;
 
 @Execution(ExecutionMode.CONCURRENT)
 class StolenKeyTest extends WithSeals {
@@ -83,7 +83,10 @@ class StolenKeyTest extends WithSeals {
     say(a, "1", "b");
     List<Boolean> revoked = new CopyOnWriteArrayList<>();
     Cursor passed = read(b, 1).get(0).cursor();
-    var unused = room(b).withChanges().subscribe(ReadFrom.after(passed), message -> revoked.add(message.revoked()));
+    var unused =
+        room(b)
+            .withChanges()
+            .subscribe(ReadFrom.after(passed), message -> revoked.add(message.revoked()));
 
     b.peers().revoke("a");
     eventually(() -> revoked.size() == 1);
@@ -117,14 +120,17 @@ class StolenKeyTest extends WithSeals {
     Node hub = relayFor(a, b);
     tell(a, 0, 100);
     drain(a, "hub");
-    CompletableFuture<Void> more = CompletableFuture.runAsync(() -> IntStream.range(100, 200).forEach(i -> tell(a, "" + i)));
+    CompletableFuture<Void> more =
+        CompletableFuture.runAsync(() -> IntStream.range(100, 200).forEach(i -> tell(a, "" + i)));
 
     replaceKey(a, Algorithm.ED25519, hub, b);
     more.join();
     get(a.seal());
 
     eventually(() -> read(b, 0).stream().filter(it -> it.sealed() && !it.revoked()).count() == 200);
-    assertThat(read(b, 200)).map(WithNodes::text).containsExactlyInAnyOrderElementsOf(numbers(0, 200));
+    assertThat(read(b, 200))
+        .map(WithNodes::text)
+        .containsExactlyInAnyOrderElementsOf(numbers(0, 200));
     assertThat(audit(b, a)).isEqualTo("sealed a:200-0+0/0");
   }
 
@@ -143,6 +149,8 @@ class StolenKeyTest extends WithSeals {
 
     eventually(() -> read(b, 1).get(0).sealed());
     assertValidUnder(a, read(b, 1));
-    assertThat(audit(b, a)).as("only the block that it has a part of").isEqualTo("sealed a:256-255+0/0");
+    assertThat(audit(b, a))
+        .as("only the block that it has a part of")
+        .isEqualTo("sealed a:256-255+0/0");
   }
 }

@@ -4,28 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import org.splicesig.history.Audit;
-import org.splicesig.history.AuditReport;
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import com.google.common.collect.ContiguousSet;
-import org.splicesig.federation.model.Draft;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.splicesig.federation.model.History;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.splicesig.federation.model.MemberChange;
-import org.splicesig.Message;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.splicesig.federation.model.PublishedMessage;
-import org.splicesig.SignedMessage;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.splicesig.Message;
+import org.splicesig.SignedMessage;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.History;
+import org.splicesig.federation.model.MemberChange;
+import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.history.Audit;
+import org.splicesig.history.AuditReport;
 
 /** The base of tests that seal the room, and audit its archive. */
 abstract class WithSeals extends WithNodes {
@@ -40,7 +40,9 @@ abstract class WithSeals extends WithNodes {
   /** Sends the numbers in {@code [from, to)} to the members, a few to a batch. */
   static void tell(Node node, int from, int to) {
     for (List<Integer> some : Iterables.partition(ContiguousSet.closedOpen(from, to), 41)) {
-      get(node.send(Lists.transform(some, i -> Draft.of(Message.of(("" + i).getBytes(UTF_8), "room")))));
+      get(
+          node.send(
+              Lists.transform(some, i -> Draft.of(Message.of(("" + i).getBytes(UTF_8), "room")))));
     }
   }
 
@@ -61,7 +63,9 @@ abstract class WithSeals extends WithNodes {
     Node hub = start("hub");
     for (Node member : members) {
       join(hub, member);
-      Stream.of(members).filter(other -> !other.equals(member)).forEach(other -> pin(member, other));
+      Stream.of(members)
+          .filter(other -> !other.equals(member))
+          .forEach(other -> pin(member, other));
       get(room(member).change(MemberChange.NONE.sendingVia("hub")));
       list(hub, member.origin());
     }
@@ -69,13 +73,19 @@ abstract class WithSeals extends WithNodes {
     return hub;
   }
 
-  /** Waits until the room reads as these, each marked "!" if it is revoked and "?" if it is not sealed. */
+  /**
+   * Waits until the room reads as these, each marked "!" if it is revoked and "?" if it is not
+   * sealed.
+   */
   static void assertState(Node node, List<String> expected) {
     await()
         .pollInterval(Duration.ofMillis(20))
         .atMost(Duration.ofMinutes(1))
         .untilAsserted(
-            () -> assertThat(read(node, 0)).map(it -> text(it) + (it.revoked() ? "!" : it.sealed() ? "" : "?")).isEqualTo(expected));
+            () ->
+                assertThat(read(node, 0))
+                    .map(it -> text(it) + (it.revoked() ? "!" : it.sealed() ? "" : "?"))
+                    .isEqualTo(expected));
   }
 
   static void assertState(Node node, String... expected) {
@@ -100,15 +110,25 @@ abstract class WithSeals extends WithNodes {
     var archive = new ByteArrayOutputStream();
     get(get(room(exporter).archive(Duration.ofMinutes(1))).writeTo(archive));
     var audit = new Audit();
-    Lists.asList(exporter, others).forEach(node -> audit.trust(node.origin(), node.keys().signing()));
+    Lists.asList(exporter, others)
+        .forEach(node -> audit.trust(node.origin(), node.keys().signing()));
     AuditReport report = audit.check(new ByteArrayInputStream(archive.toByteArray()));
     if (!(report instanceof AuditReport.Genuine checked)) {
       return report.toString();
     }
     var summary = new StringBuilder(report.verdict());
-    checked.origins().forEach(
-        (origin, part) ->
-            summary.append(" %s:%s-%s+%s/%s".formatted(origin, part.messages(), part.erased(), part.unsealed(), part.branches())));
+    checked
+        .origins()
+        .forEach(
+            (origin, part) ->
+                summary.append(
+                    " %s:%s-%s+%s/%s"
+                        .formatted(
+                            origin,
+                            part.messages(),
+                            part.erased(),
+                            part.unsealed(),
+                            part.branches())));
     return summary.toString();
   }
 

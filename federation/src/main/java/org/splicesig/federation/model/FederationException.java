@@ -31,9 +31,9 @@ public final class FederationException extends RuntimeException {
     /** A change needs a member list and there is none, or would make one too long. */
     BAD_MEMBERS,
     /** The conversation has no such message; for receipts, none that this node has sent. */
- UNKNOWN_MESSAGE,
- /** The id is that of a message which has been erased. */
- ERASED,
+    UNKNOWN_MESSAGE,
+    /** The id is that of a message which has been erased. */
+    ERASED,
     /** Too much is waiting. Try again shortly. */
     BUSY,
     /** The key throws, hangs or has been revoked. Try again later. */

@@ -12,7 +12,12 @@ import java.util.Optional;
  * @param authorityError why the last request for a timestamp failed, if it did
  * @param troubles the first {@value #MAX_TROUBLES} places with a gap or a branch
  */
-public record HistoryStatus(long missing, long branches, long unstamped, Optional<String> authorityError, List<Trouble> troubles) {
+public record HistoryStatus(
+    long missing,
+    long branches,
+    long unstamped,
+    Optional<String> authorityError,
+    List<Trouble> troubles) {
   /** The most that are listed. */
   public static final int MAX_TROUBLES = 100;
 

@@ -25,4 +25,5 @@ public record NodeStatus(
     long notValid,
     long published,
     long rootChecks,
-    long forks, long seals) {}
+    long forks,
+    long seals) {}

@@ -14,4 +14,5 @@ public record PublishedBundle(
     List<MessageId> ids,
     List<Cursor> cursors,
     Instant receivedAt,
-    boolean revoked, boolean sealed) {}
+    boolean revoked,
+    boolean sealed) {}

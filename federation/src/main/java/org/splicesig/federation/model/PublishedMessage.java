@@ -16,4 +16,10 @@ import org.splicesig.SignedMessage;
  * @param sealed whether a seal under a trusted key holds it
  */
 public record PublishedMessage(
-    SignedMessage signed, MessageId id, Cursor cursor, Instant receivedAt, boolean revoked, boolean sealed) implements StreamEntry {}
+    SignedMessage signed,
+    MessageId id,
+    Cursor cursor,
+    Instant receivedAt,
+    boolean revoked,
+    boolean sealed)
+    implements StreamEntry {}

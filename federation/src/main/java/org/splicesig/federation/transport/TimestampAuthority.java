@@ -2,7 +2,9 @@ package org.splicesig.federation.transport;
 
 import java.io.IOException;
 
-/** Carries requests to an RFC 3161 authority. The node calls it from one thread, which may block. */
+/**
+ * Carries requests to an RFC 3161 authority. The node calls it from one thread, which may block.
+ */
 public interface TimestampAuthority {
   /**
    * Returns the authority's reply to a request, both in DER, within a bounded time. The node checks

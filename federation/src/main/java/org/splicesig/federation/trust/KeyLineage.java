@@ -1,23 +1,22 @@
 package org.splicesig.federation.trust;
 
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.security.Signature;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.VerifyingKey;
 
@@ -103,11 +102,12 @@ public final class KeyLineage {
   }
 
   /**
-   * Returns the key document of the newest trusted key and those that it descends from, as the peer's own
-   * statements give it; nothing if no key is trusted.
+   * Returns the key document of the newest trusted key and those that it descends from, as the
+   * peer's own statements give it; nothing if no key is trusted.
    */
   public Optional<String> toDocument() {
-    List<VerifyingKey> current = keys().stream().filter(key -> standing(key.id()) == Standing.TRUSTED).toList();
+    List<VerifyingKey> current =
+        keys().stream().filter(key -> standing(key.id()) == Standing.TRUSTED).toList();
     if (current.isEmpty()) {
       return Optional.empty();
     }
@@ -120,8 +120,13 @@ public final class KeyLineage {
                 key ->
                     new OwnKey(
                         key,
-                        statement(peer.endorsements().stream().filter(it -> key.equals(successors.get(it.by()))), key),
-                        statement(peer.revocations().stream().filter(it -> descends(it.by(), key.id())), key)))
+                        statement(
+                            peer.endorsements().stream()
+                                .filter(it -> key.equals(successors.get(it.by()))),
+                            key),
+                        statement(
+                            peer.revocations().stream().filter(it -> descends(it.by(), key.id())),
+                            key)))
             .toList();
     return Optional.of(new KeyRing(line).toDocument(peer.origin()));
   }
@@ -169,8 +174,8 @@ public final class KeyLineage {
   }
 
   /**
-   * Returns whether one key follows from another by endorsements, and so may revoke it. Nothing else shows which of two keys is the newer,
-   * and a stolen old key must not revoke the one in use.
+   * Returns whether one key follows from another by endorsements, and so may revoke it. Nothing
+   * else shows which of two keys is the newer, and a stolen old key must not revoke the one in use.
    */
   public boolean descends(KeyId by, KeyId subject) {
     return line(subject).contains(by) && !line(by).contains(subject);

@@ -1,41 +1,41 @@
 package org.splicesig.federation.internal.history;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import org.splicesig.history.ArchiveWriter;
-import java.util.ArrayDeque;
 import java.io.ByteArrayOutputStream;
-import org.splicesig.federation.internal.store.Conversations;
-import org.splicesig.federation.model.Cursor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import org.splicesig.federation.internal.store.Histories;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.splicesig.KeyId;
 import java.util.List;
 import java.util.Map;
-import org.splicesig.federation.internal.send.NodeSigner;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.splicesig.Outgoing;
-import org.splicesig.federation.internal.trust.Roster;
-import org.splicesig.history.SaltedMessage;
-import org.splicesig.federation.internal.store.Selection;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
+import org.splicesig.Outgoing;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoredRun;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.history.ArchiveWriter;
+import org.splicesig.history.SaltedMessage;
 
 /**
- * Writes one archive, a part at a time, with one page and one block for each origin in memory. For one
- * thread at a time. Its methods block.
+ * Writes one archive, a part at a time, with one page and one block for each origin in memory. For
+ * one thread at a time. Its methods block.
  *
- * <p>It goes through the conversation in the order that readers saw. Before a message it writes what
- * that origin's sequence has earlier and the conversation does not: a leaf with no message, or a
- * message that came late.
+ * <p>It goes through the conversation in the order that readers saw. Before a message it writes
+ * what that origin's sequence has earlier and the conversation does not: a leaf with no message, or
+ * a message that came late.
  */
 public final class ArchiveExport {
   private static final int PART_BYTES = 256 << 10;
@@ -64,8 +64,17 @@ public final class ArchiveExport {
   private boolean hasReadAll;
   private boolean hasEnded;
 
-  /** What comes after {@code unsealedThrough} is left out unless it is sealed: it came while this waited. */
-  ArchiveExport(Store store, Roster roster, NodeSigner signer, String conversation, long unsealedThrough, Optional<KeyId> key) {
+  /**
+   * What comes after {@code unsealedThrough} is left out unless it is sealed: it came while this
+   * waited.
+   */
+  ArchiveExport(
+      Store store,
+      Roster roster,
+      NodeSigner signer,
+      String conversation,
+      long unsealedThrough,
+      Optional<KeyId> key) {
     this.store = store;
     this.roster = roster;
     this.signer = signer;
@@ -77,7 +86,8 @@ public final class ArchiveExport {
       throw new UncheckedIOException(e);
     }
     for (Histories.SealedSequence each : store.histories().sequences(conversation, key, roster)) {
-      sequences.put(each.seal().seal().origin(), new ArchivedSequence(store.histories(), each, writer));
+      sequences.put(
+          each.seal().seal().origin(), new ArchivedSequence(store.histories(), each, writer));
     }
     through = store.histories().unsealed().through();
   }
@@ -118,7 +128,12 @@ public final class ArchiveExport {
 
   private void readPage() {
     Conversations.Runs runs =
-        store.conversations().read(Selection.of(conversation), new Conversations.Start(after, /* mustBeKept= */ false), PAGE);
+        store
+            .conversations()
+            .read(
+                Selection.of(conversation),
+                new Conversations.Start(after, /* mustBeKept= */ false),
+                PAGE);
     for (Conversations.Run run : runs.runs()) {
       List<SaltedMessage> all = run.stored().messages();
       IntStream.range(run.from(), run.to()).forEach(i -> page.add(new Next(run.stored(), i, all)));

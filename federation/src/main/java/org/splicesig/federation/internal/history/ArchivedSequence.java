@@ -2,24 +2,26 @@ package org.splicesig.federation.internal.history;
 
 import static java.util.Objects.requireNonNull;
 
-import org.splicesig.history.ArchiveWriter;
-import org.splicesig.federation.internal.store.Block;
-import org.splicesig.federation.internal.store.BlockEvidence;
-import java.util.Comparator;
-import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.internal.store.Histories;
 import java.io.IOException;
-import org.splicesig.MalformedException;
-import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.BlockEvidence;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.history.ArchiveWriter;
 import org.splicesig.history.SaltedMessage;
 import org.splicesig.history.Seal;
 import org.splicesig.history.Sequence;
-import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.history.Timestamp;
 
-/** One origin's sequence as an archive is written: each of its leaves in order, and then its seal. */
+/**
+ * One origin's sequence as an archive is written: each of its leaves in order, and then its seal.
+ */
 final class ArchivedSequence {
   private record Branch(Seal seal, Histories.Stamped stamped) {}
 
@@ -29,7 +31,8 @@ final class ArchivedSequence {
   private final String origin;
   private final Seal seal;
   private final Sequence written = new Sequence();
-  private final PriorityQueue<Branch> branches = new PriorityQueue<>(Comparator.comparingLong(branch -> branch.seal.size()));
+  private final PriorityQueue<Branch> branches =
+      new PriorityQueue<>(Comparator.comparingLong(branch -> branch.seal.size()));
   private @Nullable Block block;
 
   ArchivedSequence(Histories histories, Histories.SealedSequence sealed, ArchiveWriter writer) {
@@ -51,7 +54,9 @@ final class ArchivedSequence {
 
   private static @Nullable Timestamp timestamp(Histories.Stamped stamped) {
     try {
-      return stamped.timestamp().isEmpty() ? null : Timestamp.parse(stamped.timestamp().get().toByteArray());
+      return stamped.timestamp().isEmpty()
+          ? null
+          : Timestamp.parse(stamped.timestamp().get().toByteArray());
     } catch (MalformedException e) {
       throw new IllegalStateException("a timestamp in the store is damaged", e);
     }
@@ -72,7 +77,9 @@ final class ArchivedSequence {
     return -1;
   }
 
-  /** Writes at most one line, and returns whether the message at this place has now been written. */
+  /**
+   * Writes at most one line, and returns whether the message at this place has now been written.
+   */
   boolean writeTowards(long place, SaltedMessage message) throws IOException {
     if (written.size() < place) {
       writeFromStore();
@@ -85,7 +92,9 @@ final class ArchivedSequence {
     return true;
   }
 
-  /** Writes the next line that the conversation has not brought, and returns whether there are more. */
+  /**
+   * Writes the next line that the conversation has not brought, and returns whether there are more.
+   */
   boolean writeRest() throws IOException {
     if (written.size() < seal.size()) {
       writeFromStore();
@@ -107,7 +116,11 @@ final class ArchivedSequence {
   private void writeFromStore() throws IOException {
     long place = written.size();
     if (block == null || place >= block.end()) {
-      block = histories.block(ownerOf(place), Block.numberOf(place)).filter(it -> place < it.end()).orElseThrow(this::changed);
+      block =
+          histories
+              .block(ownerOf(place), Block.numberOf(place))
+              .filter(it -> place < it.end())
+              .orElseThrow(this::changed);
     }
     Block.Leaf leaf = block.leafAt(place);
     Optional<SaltedMessage> message =
@@ -134,6 +147,7 @@ final class ArchivedSequence {
 
   private FederationException changed() {
     return new FederationException(
-        FederationException.Reason.BUSY, "the sequence of " + origin + " has branched or been purged during the export; ask again");
+        FederationException.Reason.BUSY,
+        "the sequence of " + origin + " has branched or been purged during the export; ask again");
   }
 }

@@ -1,19 +1,19 @@
 package org.splicesig.federation.internal.history;
 
-import java.util.concurrent.CompletableFuture;
-import org.splicesig.federation.internal.read.ConversationReader;
 import java.time.Duration;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.KeyId;
 import java.util.List;
-import org.splicesig.federation.internal.trust.LiveTrust;
-import java.util.function.LongSupplier;
-import org.splicesig.federation.internal.send.NodeSigner;
-import org.splicesig.federation.internal.run.NodeThreads;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.read.ConversationReader;
+import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
-import java.util.concurrent.TimeUnit;
+import org.splicesig.federation.internal.trust.LiveTrust;
 
 /** Gets a conversation as wholly sealed as it can, and then starts its archive. No thread waits. */
 public final class Archiver {
@@ -57,14 +57,17 @@ public final class Archiver {
   private record Asked(String conversation, long through, List<String> origins, long at) {}
 
   /** Gives the export once the seals that it has asked for have come, or the wait is over. */
-  public CompletableFuture<ArchiveExport> start(String client, String conversation, Duration wait, Optional<KeyId> key) {
+  public CompletableFuture<ArchiveExport> start(
+      String client, String conversation, Duration wait, Optional<KeyId> key) {
     return threads.call(
         () ->
             threads
                 .read(client, () -> ask(conversation))
                 .thenCompose(asked -> await(client, asked, wait))
                 .thenApplyAsync(
-                    asked -> new ArchiveExport(store, trust.roster(), signer, conversation, asked.through, key),
+                    asked ->
+                        new ArchiveExport(
+                            store, trust.roster(), signer, conversation, asked.through, key),
                     threads.readers(client)));
   }
 
@@ -91,7 +94,8 @@ public final class Archiver {
               if (failure != null) {
                 done.completeExceptionally(failure);
               } else if (waits) {
-                CompletableFuture.delayedExecutor(POLL.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                CompletableFuture.delayedExecutor(
+                        POLL.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                     .execute(() -> poll(client, asked, wait, done));
               } else {
                 done.complete(asked);
@@ -105,7 +109,8 @@ public final class Archiver {
     if (waited.compareTo(wait) >= 0) {
       return false;
     }
-    return asked.origins.stream().anyMatch(origin -> histories.awaitsSeal(asked.conversation, origin, asked.through))
+    return asked.origins.stream()
+            .anyMatch(origin -> histories.awaitsSeal(asked.conversation, origin, asked.through))
         || (waited.compareTo(STAMP_WAIT) < 0
             && timestamper.filter(it -> it.failure().isEmpty()).isPresent()
             && histories.unstamped(Optional.of(asked.conversation)).isPresent());

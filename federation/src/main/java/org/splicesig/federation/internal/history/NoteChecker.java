@@ -2,34 +2,36 @@ package org.splicesig.federation.internal.history;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.ArrayList;
+import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
+import java.util.ArrayList;
 import java.util.HashMap;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.model.HistoryStatus;
-import org.splicesig.federation.internal.verify.InboxPublisher;
-import org.splicesig.Inspection;
-import org.splicesig.KeyId;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.splicesig.federation.internal.trust.LiveTrust;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
+import org.splicesig.Inspection;
+import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
-import java.util.Map;
-import org.splicesig.federation.internal.wire.Note;
-import org.splicesig.federation.internal.trust.PeerActivities;
-import org.splicesig.federation.internal.wire.PeerText;
-import org.splicesig.federation.internal.trust.Roster;
-import org.splicesig.federation.internal.store.Selection;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Selection;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.verify.InboxPublisher;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.internal.wire.PeerText;
+import org.splicesig.federation.model.HistoryStatus;
 
-/** Checks the seals and erasures that peers have brought, and logs what they show. For one thread. */
+/**
+ * Checks the seals and erasures that peers have brought, and logs what they show. For one thread.
+ */
 public final class NoteChecker {
   private static final Logger LOG = LoggerFactory.getLogger(NoteChecker.class);
   private static final long LOG_NANOS = SECONDS.toNanos(1);
@@ -50,7 +52,12 @@ public final class NoteChecker {
   private Set<HistoryStatus.Trouble> logged = Set.of();
 
   public NoteChecker(
-      Histories histories, LiveTrust trust, InboxPublisher publisher, PeerActivities activities, boolean keepsErased, LongSupplier nanos) {
+      Histories histories,
+      LiveTrust trust,
+      InboxPublisher publisher,
+      PeerActivities activities,
+      boolean keepsErased,
+      LongSupplier nanos) {
     this.histories = histories;
     this.trust = trust;
     this.publisher = publisher;
@@ -96,7 +103,9 @@ public final class NoteChecker {
     }
     // A key that has changed meanwhile may have made a verdict wrong.
     if (!checked.isEmpty() && roster.version() == trust.roster().version()) {
-      histories.settle(checked, keepsErased, roster).forEach(peer -> activities.of(peer).strike(1, "it sent leaves that are not a seal's"));
+      histories
+          .settle(checked, keepsErased, roster)
+          .forEach(peer -> activities.of(peer).strike(1, "it sent leaves that are not a seal's"));
     }
     boolean worked = !checked.isEmpty();
     for (String conversation : behind) {
@@ -106,9 +115,11 @@ public final class NoteChecker {
   }
 
   /** Gives the standalone check, once for all the notes that have one root signature. */
-  private Histories.Check check(Histories.Waiting waiting, Roster roster, Map<Root, Verdict> verdicts) {
+  private Histories.Check check(
+      Histories.Waiting waiting, Roster roster, Map<Root, Verdict> verdicts) {
     Note note = waiting.note();
-    if (!roster.isPeer(waiting.peer()) || roster.objection(waiting.peer(), note.origin(), waiting.conversation()).isPresent()) {
+    if (!roster.isPeer(waiting.peer())
+        || roster.objection(waiting.peer(), note.origin(), waiting.conversation()).isPresent()) {
       return Histories.Check.DROPPED;
     }
     SignedMessage signed = note.signed();
@@ -125,13 +136,16 @@ public final class NoteChecker {
     } else if (verdict instanceof Verdict.UnknownKey) {
       return Histories.Check.UNKNOWN_KEY;
     } else if (!(verdict instanceof Verdict.Revoked)) {
-      activities.of(waiting.peer()).strike(1, "a seal or erasure is " + verdict.name() + ": " + verdict.reason());
+      activities
+          .of(waiting.peer())
+          .strike(1, "a seal or erasure is " + verdict.name() + ": " + verdict.reason());
     }
     return Histories.Check.DROPPED;
   }
 
   private void logTroubles() {
-    Set<HistoryStatus.Trouble> now = Set.copyOf(histories.status(/* settledOnly= */ true).troubles());
+    Set<HistoryStatus.Trouble> now =
+        Set.copyOf(histories.status(/* settledOnly= */ true).troubles());
     // One line, so that no origin can flood the log.
     Set<HistoryStatus.Trouble> news = Sets.difference(now, logged);
     news.stream()

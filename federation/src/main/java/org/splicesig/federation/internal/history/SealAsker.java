@@ -3,16 +3,16 @@ package org.splicesig.federation.internal.history;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import org.splicesig.federation.internal.wire.Frame;
 import java.util.List;
-import org.splicesig.federation.internal.trust.LiveTrust;
-import org.splicesig.federation.model.Members;
 import java.util.Optional;
-import org.splicesig.federation.internal.trust.PeerActivities;
-import org.splicesig.federation.internal.trust.Roster;
+import java.util.stream.Stream;
 import org.splicesig.federation.internal.link.SealRequests;
 import org.splicesig.federation.internal.store.Store;
-import java.util.stream.Stream;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.model.Members;
 
 /** Asks origins for seals, over their own links or through a relay, and answers when peers ask. */
 public final class SealAsker implements SealRequests {
@@ -47,9 +47,17 @@ public final class SealAsker implements SealRequests {
     Roster roster = trust.roster();
     Optional<String> peer =
         Stream.concat(Stream.of(origin), members.via().stream())
-            .filter(name -> roster.isPeer(origin) && roster.isPeer(name) && activities.of(name).answersWants())
+            .filter(
+                name ->
+                    roster.isPeer(origin)
+                        && roster.isPeer(name)
+                        && activities.of(name).answersWants())
             .findFirst();
-    peer.ifPresent(name -> store.histories().want(name, Frame.Want.of(Frame.Want.Kind.SEAL, conversation, origin, "", hops)));
+    peer.ifPresent(
+        name ->
+            store
+                .histories()
+                .want(name, Frame.Want.of(Frame.Want.Kind.SEAL, conversation, origin, "", hops)));
     return peer.isPresent();
   }
 
@@ -61,7 +69,8 @@ public final class SealAsker implements SealRequests {
   public void onRequest(String peer, Frame.Want want) {
     String conversation = want.conversation();
     Roster roster = trust.roster();
-    if (!roster.shares(peer, conversation) || !store.histories().looseOrigins(conversation).contains(want.origin())) {
+    if (!roster.shares(peer, conversation)
+        || !store.histories().looseOrigins(conversation).contains(want.origin())) {
       return;
     }
     if (want.origin().equals(roster.origin())) {

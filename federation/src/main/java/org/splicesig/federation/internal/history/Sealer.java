@@ -1,29 +1,30 @@
 package org.splicesig.federation.internal.history;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import org.splicesig.federation.internal.store.Histories;
-import java.time.InstantSource;
-import java.util.Iterator;
-import org.splicesig.KeyId;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.splicesig.federation.internal.trust.LiveTrust;
-import java.util.concurrent.atomic.LongAdder;
-import org.splicesig.federation.internal.send.NodeSigner;
-import org.jspecify.annotations.Nullable;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
-import org.splicesig.Outgoing;
-import java.util.concurrent.locks.ReentrantLock;
-import org.splicesig.federation.internal.send.SendQueue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
+import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.trust.LiveTrust;
 
 /**
- * Signs this node's seals and erasures. A round plans the blocks, signs their seals as one batch, and
- * then stores them, so a crash at any point only leaves work for the next round. Its methods block.
+ * Signs this node's seals and erasures. A round plans the blocks, signs their seals as one batch,
+ * and then stores them, so a crash at any point only leaves work for the next round. Its methods
+ * block.
  */
 public final class Sealer {
   /** With so many messages unsealed a round starts early, so that no round is long. */
@@ -65,7 +66,13 @@ public final class Sealer {
   private long sentAtRound;
 
   public Sealer(
-      Histories histories, LiveTrust trust, NodeSigner signer, SendQueue sends, InstantSource clock, Duration sealAfter, long queueBytes) {
+      Histories histories,
+      LiveTrust trust,
+      NodeSigner signer,
+      SendQueue sends,
+      InstantSource clock,
+      Duration sealAfter,
+      long queueBytes) {
     this.histories = histories;
     this.trust = trust;
     this.signer = signer;
@@ -96,7 +103,8 @@ public final class Sealer {
       if (roundThrough == 0 && isDue(backlog)) {
         startRound(backlog);
       }
-      if (roundThrough > 0 && !seal(histories.plan(Optional.empty(), roundThrough, roundLeaves, trust.roster()))) {
+      if (roundThrough > 0
+          && !seal(histories.plan(Optional.empty(), roundThrough, roundLeaves, trust.roster()))) {
         roundThrough = 0;
       }
       return told || roundThrough > 0;
@@ -110,7 +118,11 @@ public final class Sealer {
     // Either way, so that a clock which steps back puts nothing off.
     return backlog.hasDueBlocks()
         || sends.stored() - sentAtRound >= BUSY_MESSAGES
-        || backlog.since().filter(since -> Duration.between(since, clock.instant()).abs().compareTo(sealAfter) >= 0).isPresent();
+        || backlog
+            .since()
+            .filter(
+                since -> Duration.between(since, clock.instant()).abs().compareTo(sealAfter) >= 0)
+            .isPresent();
   }
 
   @GuardedBy("turn")
@@ -141,7 +153,8 @@ public final class Sealer {
     for (Iterator<String> rest = requested.iterator(); rest.hasNext() && leaves < roundLeaves; ) {
       String conversation = rest.next();
       rest.remove();
-      for (Histories.Plan plan : histories.plan(Optional.of(conversation), through, roundLeaves, trust.roster())) {
+      for (Histories.Plan plan :
+          histories.plan(Optional.of(conversation), through, roundLeaves, trust.roster())) {
         plans.add(plan);
         leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
       }
@@ -157,12 +170,16 @@ public final class Sealer {
     }
   }
 
-  /** Has each sequence's end sealed again, once, so that holders see if this store has gone back. */
+  /**
+   * Has each sequence's end sealed again, once, so that holders see if this store has gone back.
+   */
   public void suspectRestore() {
     suspectsRestore = true;
   }
 
-  /** Seals all the news so far, of one conversation or of all, and returns once that is on the disk. */
+  /**
+   * Seals all the news so far, of one conversation or of all, and returns once that is on the disk.
+   */
   public void sealNow(Optional<String> conversation) {
     long through = histories.unsealed().through();
     for (boolean more = true; more; ) {
@@ -183,14 +200,17 @@ public final class Sealer {
   @GuardedBy("turn")
   private boolean seal(List<Histories.Plan> plans) {
     List<Outgoing> unsigned = new ArrayList<>();
-    plans.forEach(plan -> plan.blocks().forEach(each -> unsigned.add(each.seal().toSign(each.block().hashes()))));
+    plans.forEach(
+        plan ->
+            plan.blocks().forEach(each -> unsigned.add(each.seal().toSign(each.block().hashes()))));
     List<SignedMessage> signed = sign(unsigned).orElse(null);
     for (int from = 0, to = 0, first = 0; signed != null && from < plans.size(); from = to) {
       int last = first;
       while (to < plans.size() && last - first < BLOCKS_AT_ONCE) {
         last += plans.get(to++).blocks().size();
       }
-      histories.keep(plans.subList(from, to), List.copyOf(signed.subList(first, last)), trust.roster());
+      histories.keep(
+          plans.subList(from, to), List.copyOf(signed.subList(first, last)), trust.roster());
       seals.add(last - first);
       first = last;
     }
@@ -207,10 +227,13 @@ public final class Sealer {
     return !untold.isEmpty();
   }
 
-  /** Gives nothing if the key has changed meanwhile, since all must then start again with that one. */
+  /**
+   * Gives nothing if the key has changed meanwhile, since all must then start again with that one.
+   */
   @GuardedBy("turn")
   private Optional<List<SignedMessage>> sign(List<Outgoing> messages) {
-    List<SignedMessage> signed = messages.isEmpty() ? List.of() : signer.signAndWait(messages).split();
+    List<SignedMessage> signed =
+        messages.isEmpty() ? List.of() : signer.signAndWait(messages).split();
     return signer.key().id().equals(key) ? Optional.of(signed) : Optional.empty();
   }
 

@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.protobuf.ByteString;
-import org.splicesig.federation.internal.store.Histories;
 import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
 import org.splicesig.MalformedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.wire.PeerText;
-import java.security.SecureRandom;
-import org.splicesig.history.Timestamp;
 import org.splicesig.federation.transport.TimestampAuthority;
+import org.splicesig.history.Timestamp;
 import org.splicesig.history.TimestampRequest;
 
 /** Gets a timestamp for each root signature that seals are under. Nothing else waits for it. */
@@ -32,7 +32,8 @@ public final class Timestamper {
   private long failedAt;
   private long pause;
 
-  public Timestamper(Histories histories, TimestampAuthority authority, SecureRandom random, LongSupplier nanos) {
+  public Timestamper(
+      Histories histories, TimestampAuthority authority, SecureRandom random, LongSupplier nanos) {
     this.histories = histories;
     this.authority = authority;
     this.random = random;

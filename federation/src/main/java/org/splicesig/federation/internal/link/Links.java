@@ -31,7 +31,8 @@ public final class Links {
       Store store,
       LiveTrust trust,
       NodeSigner signer,
-      PeerActivities activities, SealRequests sealRequests,
+      PeerActivities activities,
+      SealRequests sealRequests,
       NodeThreads threads,
       RandomGenerator random,
       LongSupplier nanos) {
@@ -60,7 +61,7 @@ public final class Links {
                 new ReceivingEnd(
                     credentials, StoredInbox.admission(store, trust, activities, onProven), sink));
     store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));
- store.histories().onWanted(peers -> peers.forEach(incoming::wake));
+    store.histories().onWanted(peers -> peers.forEach(incoming::wake));
   }
 
   public void listen(Consumer<Error> onError) throws IOException {

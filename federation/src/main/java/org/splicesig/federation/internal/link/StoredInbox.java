@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.link;
 
-import org.splicesig.federation.internal.wire.Note;
-import org.splicesig.history.Seal;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -28,8 +26,10 @@ import org.splicesig.federation.internal.trust.PeerActivity;
 import org.splicesig.federation.internal.trust.Roster;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.internal.wire.PeerText;
 import org.splicesig.federation.model.PeerStatus;
+import org.splicesig.history.Seal;
 
 /** A peer's inbox in the store. Arrivals are hashed and cut, and no root signature is checked. */
 final class StoredInbox implements PeerInbox {
@@ -77,7 +77,7 @@ final class StoredInbox implements PeerInbox {
 
   @Override
   public ByteString open(boolean knowsSeals) {
- activity.knowsSeals(knowsSeals);
+    activity.knowsSeals(knowsSeals);
     activity.pause(Optional.empty());
     onOpen.accept(peer);
     return store.lastReceived(peer);
@@ -96,7 +96,7 @@ final class StoredInbox implements PeerInbox {
     List<Store.Received> bundles = new ArrayList<>();
     List<Store.Declined> declined = new ArrayList<>();
     List<Store.Declined> malformed = new ArrayList<>();
- List<Note> notes = new ArrayList<>();
+    List<Note> notes = new ArrayList<>();
     Frame.Batch batch;
     int pieces = 0;
     do {
@@ -157,7 +157,9 @@ final class StoredInbox implements PeerInbox {
     } catch (MalformedException e) {
       activity.strike(1, "malformed: " + e.reason());
     }
-    store.histories().answered(peer, want, answer.more(), bundles, sift(answer.notes(), roster), roster);
+    store
+        .histories()
+        .answered(peer, want, answer.more(), bundles, sift(answer.notes(), roster), roster);
   }
 
   @Override
@@ -170,7 +172,8 @@ final class StoredInbox implements PeerInbox {
     List<Note> allowed = new ArrayList<>();
     for (Note note : notes) {
       try {
-        if (roster.objection(peer, note.origin(), note.conversation()).isEmpty() && !note.origin().equals(roster.origin())) {
+        if (roster.objection(peer, note.origin(), note.conversation()).isEmpty()
+            && !note.origin().equals(roster.origin())) {
           allowed.add(note);
         }
       } catch (MalformedException e) {

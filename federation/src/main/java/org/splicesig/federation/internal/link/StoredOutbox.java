@@ -1,34 +1,35 @@
 package org.splicesig.federation.internal.link;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.wire.BatchId;
-import com.google.protobuf.ByteString;
-import java.util.stream.Collectors;
-import org.splicesig.federation.internal.wire.Frame;
-import java.util.HashSet;
-import org.splicesig.federation.internal.store.Histories;
 import com.google.common.collect.Iterators;
-import org.splicesig.KeyId;
-import org.splicesig.federation.internal.link.protocol.LinkException;
+import com.google.common.collect.Lists;
+import com.google.common.collect.PeekingIterator;
+import com.google.protobuf.ByteString;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.splicesig.federation.internal.trust.LiveTrust;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
+import org.splicesig.Outgoing;
+import org.splicesig.SpliceHint;
+import org.splicesig.federation.internal.link.protocol.LinkException;
+import org.splicesig.federation.internal.link.protocol.PeerOutbox;
 import org.splicesig.federation.internal.send.NodeSigner;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.PeerActivity;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.internal.wire.OutboxPlace;
-import org.splicesig.federation.internal.store.Outboxes;
-import org.splicesig.Outgoing;
-import com.google.common.collect.PeekingIterator;
-import org.splicesig.federation.internal.trust.PeerActivity;
-import org.splicesig.federation.internal.link.protocol.PeerOutbox;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
-import org.splicesig.federation.internal.trust.Roster;
-import java.util.Set;
-import org.splicesig.SpliceHint;
-import org.splicesig.federation.internal.store.Store;
-import java.util.stream.Stream;
 
 /**
  * A peer's outbox in the store, for one link. What the peer would not take, because its key is
@@ -50,7 +51,13 @@ final class StoredOutbox implements PeerOutbox {
   private Set<KeyId> stale = Set.of();
   private boolean takesNotes;
 
-  StoredOutbox(String peer, Store store, LiveTrust trust, NodeSigner signer, PeerActivity activity, SealRequests sealRequests) {
+  StoredOutbox(
+      String peer,
+      Store store,
+      LiveTrust trust,
+      NodeSigner signer,
+      PeerActivity activity,
+      SealRequests sealRequests) {
     this.peer = peer;
     outboxes = store.outboxes();
     histories = store.histories();
@@ -111,10 +118,11 @@ final class StoredOutbox implements PeerOutbox {
   }
 
   /**
-   * Adds batches for the messages up to the next note, and returns false if it has stopped short. It
-   * does once it has waited for the key, so that a page waits for that once at most.
+   * Adds batches for the messages up to the next note, and returns false if it has stopped short.
+   * It does once it has waited for the key, so that a page waits for that once at most.
    */
-  private boolean addMessages(PeekingIterator<Outboxes.Queued> rest, List<Batch> batches) throws LinkException {
+  private boolean addMessages(PeekingIterator<Outboxes.Queued> rest, List<Batch> batches)
+      throws LinkException {
     Roster roster = trust.roster();
     List<BatchCutter.Part> parts = new ArrayList<>();
     while (rest.hasNext() && !(rest.peek() instanceof Outboxes.Notice)) {
@@ -162,7 +170,8 @@ final class StoredOutbox implements PeerOutbox {
   /** From now on, every link to the peer brings these origins' key documents. */
   private void noteOrigins(Stream<String> all) {
     String own = trust.roster().origin();
-    Set<String> origins = all.filter(it -> !it.equals(own) && !forwarded.contains(it)).collect(Collectors.toSet());
+    Set<String> origins =
+        all.filter(it -> !it.equals(own) && !forwarded.contains(it)).collect(Collectors.toSet());
     if (!origins.isEmpty()) {
       outboxes.noteForwarded(peer, origins);
       forwarded.addAll(origins);
@@ -178,9 +187,11 @@ final class StoredOutbox implements PeerOutbox {
     Histories.Found found = histories.find(peer, want, roster);
     List<BatchCutter.Part> parts = new ArrayList<>();
     for (Histories.Slice slice : found.messages()) {
-      parts.addAll(BatchCutter.Part.of(new Outboxes.Messages(UNUSED, slice, /* isSent= */ false), roster));
+      parts.addAll(
+          BatchCutter.Part.of(new Outboxes.Messages(UNUSED, slice, /* isSent= */ false), roster));
     }
-    List<ByteString> bundles = cutter.cut(parts).stream().map(batch -> batch.frame().bundle()).toList();
+    List<ByteString> bundles =
+        cutter.cut(parts).stream().map(batch -> batch.frame().bundle()).toList();
     Set<String> origins = new HashSet<>(Lists.transform(found.notes(), Note::origin));
     parts.forEach(part -> origins.add(part.cutter().origin()));
     noteOrigins(origins.stream());
@@ -188,7 +199,7 @@ final class StoredOutbox implements PeerOutbox {
   }
 
   @Override
-  public void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals) {
+  public void acknowledge(OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals) {
     outboxes.acknowledge(peer, place, lastId, refusals);
   }
 

@@ -1,32 +1,32 @@
 package org.splicesig.federation.internal.read;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
-import com.google.common.collect.ContiguousSet;
-import org.splicesig.federation.internal.store.Conversations;
-import org.splicesig.federation.model.Cursor;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.splicesig.Cutter;
+import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.ErasedMessage;
 import org.splicesig.federation.model.Excerpt;
-import com.google.common.collect.FluentIterable;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.Iterator;
-import org.splicesig.federation.trust.KeyLineage;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Optional;
 import org.splicesig.federation.model.PublishedBundle;
 import org.splicesig.federation.model.PublishedMessage;
-import org.splicesig.federation.internal.trust.Roster;
-import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.model.StreamEntry;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import org.splicesig.federation.trust.KeyLineage;
 
 /**
- * A page as the store gave it, in runs. A run is hashed once, when it is first reached. Safe for any
- * thread, so readers can share it.
+ * A page as the store gave it, in runs. A run is hashed once, when it is first reached. Safe for
+ * any thread, so readers can share it.
  */
 final class StoredExcerpt implements Excerpt {
   /** What the page has of one run. */
@@ -41,7 +41,9 @@ final class StoredExcerpt implements Excerpt {
     }
 
     private List<StoredRun.Part> open() {
-      return stored.hasMessages() ? stored.parts(run.from(), run.to(), roster, /* withRoots= */ true) : List.of();
+      return stored.hasMessages()
+          ? stored.parts(run.from(), run.to(), roster, /* withRoots= */ true)
+          : List.of();
     }
 
     /** Returns the place just after the run's message at {@code index}. */
@@ -111,10 +113,14 @@ final class StoredExcerpt implements Excerpt {
 
   @Override
   public Optional<Cursor> previous() {
-    return page.isFirst() ? Optional.empty() : spans.stream().findFirst().map(first -> first.after(first.run.from()));
+    return page.isFirst()
+        ? Optional.empty()
+        : spans.stream().findFirst().map(first -> first.after(first.run.from()));
   }
 
-  /** Returns whether some of the inboxes was left unverified, so that to look again may find more. */
+  /**
+   * Returns whether some of the inboxes was left unverified, so that to look again may find more.
+   */
   boolean isBehind() {
     return behind;
   }
@@ -124,7 +130,9 @@ final class StoredExcerpt implements Excerpt {
     List<KeyLineage.Standing> keys = new ArrayList<>();
     for (Span span : spans) {
       for (StoredRun.Part part : span.parts.get()) {
-        keys.addAll(Collections.nCopies(part.to() - part.from(), roster.standing(span.stored.origin(), part.key())));
+        keys.addAll(
+            Collections.nCopies(
+                part.to() - part.from(), roster.standing(span.stored.origin(), part.key())));
       }
     }
     return keys;
@@ -142,6 +150,7 @@ final class StoredExcerpt implements Excerpt {
 
   @Override
   public Iterable<PublishedBundle> bundles() {
-    return FluentIterable.from(spans).transformAndConcat(span -> Lists.transform(span.parts.get(), span::bundle));
+    return FluentIterable.from(spans)
+        .transformAndConcat(span -> Lists.transform(span.parts.get(), span::bundle));
   }
 }

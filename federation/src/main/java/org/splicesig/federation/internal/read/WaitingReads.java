@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.read;
 
-import org.splicesig.federation.model.StreamEntry;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -26,9 +25,9 @@ import org.splicesig.federation.model.ConversationList;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.FederationException;
-import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.federation.model.Receipt;
+import org.splicesig.federation.model.StreamEntry;
 
 /**
  * Runs reads that look, and if there is nothing, wait for news and look again. No thread waits.
@@ -175,7 +174,7 @@ public final class WaitingReads {
    */
   public CompletableFuture<Void> subscribe(
       String client, Selection selection, ReadFrom from, Consumer<StreamEntry> listener) {
- var ended = new CompletableFuture<Void>();
+    var ended = new CompletableFuture<Void>();
     follow(start -> page(client, selection, start, 1000, ended), from, listener, ended);
     return ended;
   }
@@ -183,7 +182,8 @@ public final class WaitingReads {
   private void follow(
       Function<ReadFrom, CompletableFuture<Excerpt>> pages,
       ReadFrom from,
-      Consumer<StreamEntry> listener, CompletableFuture<Void> ended) {
+      Consumer<StreamEntry> listener,
+      CompletableFuture<Void> ended) {
     Function<Excerpt, Cursor> deliver =
         page -> {
           for (Iterator<StreamEntry> rest = page.entries().iterator();

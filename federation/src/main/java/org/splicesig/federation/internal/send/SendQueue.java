@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.send;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -19,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,11 +80,11 @@ public final class SendQueue {
   /** How long the last batch took to sign. For the thread that is at work. */
   private volatile long signingNanos;
 
- private final AtomicLong stored = new AtomicLong();
+  private final AtomicLong stored = new AtomicLong();
 
- /** How many batches have been taken in hand. */
- @GuardedBy("this")
- private long batches;
+  /** How many batches have been taken in hand. */
+  @GuardedBy("this")
+  private long batches;
 
   @GuardedBy("this")
   private boolean closed;
@@ -159,7 +159,7 @@ public final class SendQueue {
         waiting.take(
             Math.min(BATCH_COST, nanos.getAsLong() - sharedUntil < 0 ? shared : BATCH_COST));
     running = !inHand.isEmpty();
- batches++;
+    batches++;
     notifyAll(); // Closing waits for the last batch.
     return inHand;
   }
@@ -171,7 +171,7 @@ public final class SendQueue {
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
     List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
- stored.addAndGet(messages.size());
+    stored.addAndGet(messages.size());
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
         requests.get(i).reply().complete(accepted.messages());
@@ -217,7 +217,9 @@ public final class SendQueue {
     return stored.get();
   }
 
-  /** Waits until the batch that is being signed or stored, if any, has been stored or has failed. */
+  /**
+   * Waits until the batch that is being signed or stored, if any, has been stored or has failed.
+   */
   public synchronized void awaitStored() {
     try {
       for (long inHandNow = batches; running && batches == inHandNow; ) {

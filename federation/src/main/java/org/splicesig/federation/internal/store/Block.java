@@ -1,14 +1,14 @@
 package org.splicesig.federation.internal.store;
 
-import com.google.protobuf.ByteString;
-import com.google.common.primitives.Bytes;
-import java.util.List;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import org.splicesig.MalformedException;
 import org.splicesig.history.Seal;
 import org.splicesig.history.Sequence;
-import com.google.protobuf.UnsafeByteOperations;
 
 /**
  * Up to 256 leaves of a sequence, from the place 256 times {@code number} on.
@@ -60,7 +60,10 @@ public record Block(long number, List<Leaf> leaves, ByteString peaks) {
 
   /** Returns the positions of those of its messages from an index on that have come. */
   public LongSummaryStatistics positionsFrom(int index) {
-    return leaves.subList(index, leaves.size()).stream().mapToLong(Leaf::position).filter(it -> it > 0).summaryStatistics();
+    return leaves.subList(index, leaves.size()).stream()
+        .mapToLong(Leaf::position)
+        .filter(it -> it > 0)
+        .summaryStatistics();
   }
 
   /** Returns the sequence up to its end, to go on from. */

@@ -1,16 +1,16 @@
 package org.splicesig.federation.internal.store;
 
-import org.splicesig.Bundle;
-import com.google.protobuf.ByteString;
-import org.splicesig.KeyId;
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Longs;
-import org.splicesig.MalformedException;
+import com.google.protobuf.ByteString;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.splicesig.Bundle;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
 import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.history.SaltedMessage;
 import org.splicesig.history.SealedBlock;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 
 /** A block with its seal, as evidence for the messages in it. Safe for any thread. */
 public final class BlockEvidence {
@@ -32,7 +32,9 @@ public final class BlockEvidence {
     this.seal = seal;
     positions = block.leaves().stream().mapToLong(Block.Leaf::position).toArray();
     withRoot = Suppliers.memoize(() -> open(seal));
-    withoutRoot = Suppliers.memoize(() -> open(Note.ofSeal(seal.origin(), seal.text(), seal.proof(), StoredRun.NO_ROOT)));
+    withoutRoot =
+        Suppliers.memoize(
+            () -> open(Note.ofSeal(seal.origin(), seal.text(), seal.proof(), StoredRun.NO_ROOT)));
   }
 
   private SealedBlock open(Note signed) {

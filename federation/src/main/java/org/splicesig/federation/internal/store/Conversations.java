@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.store;
 
-import com.google.protobuf.ByteString;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +28,8 @@ public interface Conversations {
   record Start(Optional<Cursor> after, boolean mustBeKept) {}
 
   /**
-   * A run's messages in {@code [from, to)}, the last of which has the cursor {@code last}. For a change
-   * to them, that is later than their own place.
+   * A run's messages in {@code [from, to)}, the last of which has the cursor {@code last}. For a
+   * change to them, that is later than their own place.
    */
   record Run(Cursor last, StoredRun stored, int from, int to) {}
 

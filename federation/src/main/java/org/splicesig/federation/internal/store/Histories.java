@@ -1,31 +1,34 @@
 package org.splicesig.federation.internal.store;
 
 import com.google.protobuf.ByteString;
-import java.util.function.Consumer;
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.model.HistoryStatus;
 import java.time.Instant;
-import org.splicesig.KeyId;
 import java.util.List;
 import java.util.NavigableMap;
-import org.splicesig.federation.internal.wire.Note;
 import java.util.Optional;
-import org.splicesig.history.Seal;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.splicesig.KeyId;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.model.HistoryStatus;
+import org.splicesig.history.Seal;
 
 /**
  * The part of a {@link Store} that holds sequences, seals and erasures, under the same rules.
  *
- * <p>A published message's leaf is <em>loose</em> until a seal holds it. A <em>note</em> is a seal or
- * an erasure that a peer has brought. A <em>want</em> is a question for a peer, which is kept until
- * it is answered.
+ * <p>A published message's leaf is <em>loose</em> until a seal holds it. A <em>note</em> is a seal
+ * or an erasure that a peer has brought. A <em>want</em> is a question for a peer, which is kept
+ * until it is answered.
  */
 public interface Histories {
   // This node's own seals. For one thread at a time.
 
-  /** A block that is to be sealed, whose leaves from {@code firstNew} on are news to their audiences. */
+  /**
+   * A block that is to be sealed, whose leaves from {@code firstNew} on are news to their
+   * audiences.
+   */
   record Unsigned(Seal seal, Block block, int firstNew) {}
 
   /**
@@ -34,9 +37,12 @@ public interface Histories {
    * @param looseThrough the position of the last loose leaf that they hold, or 0
    * @param dueBlocks the blocks that then no longer wait to be sealed again
    */
-  record Plan(String conversation, List<Unsigned> blocks, long looseThrough, List<Long> dueBlocks) {}
+  record Plan(
+      String conversation, List<Unsigned> blocks, long looseThrough, List<Long> dueBlocks) {}
 
-  /** What waits to be sealed: the time of the oldest news, and whether any block needs a new seal. */
+  /**
+   * What waits to be sealed: the time of the oldest news, and whether any block needs a new seal.
+   */
   record Backlog(long through, Optional<Instant> since, boolean hasDueBlocks) {}
 
   /** One erasure of this node's own messages, for peers that have all been sent them. */
@@ -45,18 +51,22 @@ public interface Histories {
   Backlog unsealed();
 
   /**
-   * Has all this node's blocks sealed again, and its erasures told again, unless this was its key the
-   * last time too. Returns whether it has changed. <b>Durable.</b>
+   * Has all this node's blocks sealed again, and its erasures told again, unless this was its key
+   * the last time too. Returns whether it has changed. <b>Durable.</b>
    */
   boolean sealWith(KeyId key, Routing routing);
 
   /** Has the last block of each of this node's sequences sealed again. <b>Durable.</b> */
   void resealHeads(Routing routing);
 
-  /** Plans the next seals, of about so many leaves, for news up to a position. It changes nothing. */
+  /**
+   * Plans the next seals, of about so many leaves, for news up to a position. It changes nothing.
+   */
   List<Plan> plan(Optional<String> conversation, long through, int leaves, Routing routing);
 
-  /** Keeps the plans' blocks with their seals, and queues those for their audiences. <b>Durable.</b> */
+  /**
+   * Keeps the plans' blocks with their seals, and queues those for their audiences. <b>Durable.</b>
+   */
   void keep(List<Plan> plans, List<SignedMessage> seals, Routing routing);
 
   /** Returns some of this node's erasures that its current key has not signed. */
@@ -80,13 +90,15 @@ public interface Histories {
 
   record Checked(Waiting waiting, Check check) {}
 
-  /** Returns some of each peer's oldest notes. Those that messages hold up come only if few wait. */
+  /**
+   * Returns some of each peer's oldest notes. Those that messages hold up come only if few wait.
+   */
   List<Waiting> notes();
 
   /**
    * Compares each valid seal with what is held, and keeps it, asks for what it lacks, or records a
-   * branch. It follows each valid erasure unless {@code keepsErased}. Both are passed on to those who
-   * were passed the messages. Returns the peers that brought false leaves. <b>Durable.</b>
+   * branch. It follows each valid erasure unless {@code keepsErased}. Both are passed on to those
+   * who were passed the messages. Returns the peers that brought false leaves. <b>Durable.</b>
    */
   List<String> settle(List<Checked> notes, boolean keepsErased, Routing routing);
 
@@ -108,8 +120,17 @@ public interface Histories {
 
   Found find(String peer, Frame.Want want, Routing routing);
 
-  /** Stores an answer as {@link Store#receive} would, and forgets or advances its want. <b>Durable.</b> */
-  void answered(String peer, Frame.Want want, long more, List<Store.Received> bundles, List<Note> notes, Routing routing);
+  /**
+   * Stores an answer as {@link Store#receive} would, and forgets or advances its want.
+   * <b>Durable.</b>
+   */
+  void answered(
+      String peer,
+      Frame.Want want,
+      long more,
+      List<Store.Received> bundles,
+      List<Note> notes,
+      Routing routing);
 
   /** Adds a listener for peers of which there is something to ask. It must not block. */
   void onWanted(Consumer<Set<String>> listener);
@@ -117,8 +138,9 @@ public interface Histories {
   // The rest.
 
   /**
-   * Does a part of what has to come before any seal is made or checked: listing the leaves of a store
-   * from before seals, and telling readers of revocations. Returns whether there was any to do.
+   * Does a part of what has to come before any seal is made or checked: listing the leaves of a
+   * store from before seals, and telling readers of revocations. Returns whether there was any to
+   * do.
    */
   boolean prepare(Routing routing);
 
@@ -139,7 +161,8 @@ public interface Histories {
    *
    * @param owners the sequence that has its blocks, by the number of the first of them
    */
-  record SealedSequence(long id, NavigableMap<Long, Long> owners, Stamped seal, List<Stamped> branches) {}
+  record SealedSequence(
+      long id, NavigableMap<Long, Long> owners, Stamped seal, List<Stamped> branches) {}
 
   /**
    * Returns, for an archive, each origin's sequence under its newest seal that counts; or under the
@@ -164,6 +187,8 @@ public interface Histories {
   /** Keeps the timestamp of the imprint that {@link #unstamped} has given. <b>Durable.</b> */
   void stamp(ByteString imprint, ByteString token);
 
-  /** Returns the gaps and branches; with {@code settledOnly}, not the gaps that may yet be filled. */
+  /**
+   * Returns the gaps and branches; with {@code settledOnly}, not the gaps that may yet be filled.
+   */
   HistoryStatus status(boolean settledOnly);
 }

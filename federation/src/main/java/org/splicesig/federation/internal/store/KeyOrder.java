@@ -1,8 +1,8 @@
 package org.splicesig.federation.internal.store;
 
+import com.google.common.collect.SetMultimap;
 import org.splicesig.KeyId;
 import org.splicesig.federation.trust.KeyLineage;
-import com.google.common.collect.SetMultimap;
 
 /** What is known of each origin's keys, as far as it decides which seal or signature counts. */
 public interface KeyOrder {

@@ -1,18 +1,18 @@
 package org.splicesig.federation.internal.store;
 
-import org.splicesig.federation.internal.wire.Note;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.KeyId;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.wire.BatchId;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Receipt;
@@ -40,11 +40,6 @@ public interface Outboxes {
   /** What comes next in an outbox, and the place after it. That may have moved past nothing. */
   record Page(List<Queued> queued, OutboxPlace end) {}
 
-  /**
-   * A peer has not kept the sent runs from {@code first} to {@code last}, or those in some names.
-   */
-  record Refusal(long first, long last, List<String> conversations, String reason) {}
-
   /** What a peer has not acknowledged. */
   record Totals(long messages, long bytes) {}
 
@@ -54,7 +49,10 @@ public interface Outboxes {
    */
   void forward(List<Bundle> bundles, List<String> to, Routing routing);
 
-  /** Does the same for a conversation's messages between two cursors, and their seals. <b>Durable.</b> */
+  /**
+   * Does the same for a conversation's messages between two cursors, and their seals.
+   * <b>Durable.</b>
+   */
   void forward(String conversation, Cursor after, Cursor through, List<String> to, Routing routing);
 
   /** Returns whether this store gave a peer this id, or with no bytes has given it none. */
@@ -75,7 +73,7 @@ public interface Outboxes {
    *
    * @param lastId of the last batch before that place; no bytes if it is as before
    */
-  void acknowledge(String peer, OutboxPlace place, ByteString lastId, List<Refusal> refusals);
+  void acknowledge(String peer, OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals);
 
   /**
    * Returns, by peer, what has become of a message that this node sent in a conversation; nothing

@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store;
 
-import org.splicesig.federation.internal.wire.Note;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +14,7 @@ import org.splicesig.KeyId;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.trust.KeyRing;
@@ -36,7 +36,7 @@ public interface Store extends TrustStore, AutoCloseable {
 
   Outboxes outboxes();
 
- Histories histories();
+  Histories histories();
 
   // Sending.
 
@@ -76,19 +76,24 @@ public interface Store extends TrustStore, AutoCloseable {
   /** What a waiting piece has been found to be. */
   enum Outcome {
     /**
- * It is published, without the messages that have been before. Where a later key than its own has
- * sealed, it is treated as revoked.
- */
+     * It is published, without the messages that have been before. Where a later key than its own
+     * has sealed, it is treated as revoked.
+     */
     VALID,
     /** It is dropped. */
     REJECTED,
     /** It is set aside until {@link #release}. */
     UNKNOWN_KEY,
-    /** What a seal under a later key holds of it is published. The rest is set aside until it expires. */
+    /**
+     * What a seal under a later key holds of it is published. The rest is set aside until it
+     * expires.
+     */
     REVOKED
   }
 
-  /** A waiting piece's outcome, with its evidence if it is valid, or as it came if it is revoked. */
+  /**
+   * A waiting piece's outcome, with its evidence if it is valid, or as it came if it is revoked.
+   */
   record Judged(long id, Outcome outcome, @Nullable Cutter evidence) {}
 
   /** Messages that were set aside, and have been dropped unread. */
@@ -99,7 +104,8 @@ public interface Store extends TrustStore, AutoCloseable {
    * member has written, and what the peer forwards for an origin that is over its quota.
    * <b>Durable.</b>
    */
-  List<Declined> receive(String peer, List<Received> bundles, List<Note> notes, ByteString lastId, Routing routing);
+  List<Declined> receive(
+      String peer, List<Received> bundles, List<Note> notes, ByteString lastId, Routing routing);
 
   /** Returns why nothing more should be read from a peer for now, if so. */
   Optional<String> lackOfRoomFor(String peer);

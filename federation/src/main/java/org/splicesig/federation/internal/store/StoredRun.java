@@ -1,23 +1,23 @@
 package org.splicesig.federation.internal.store;
 
+import com.google.common.base.Suppliers;
+import com.google.protobuf.ByteString;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.splicesig.Bundle;
-import org.splicesig.federation.internal.wire.Bundles;
-import com.google.protobuf.ByteString;
-import org.splicesig.Cutter;
 import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.splicesig.KeyId;
 import java.util.List;
-import org.splicesig.MalformedException;
 import java.util.Map;
-import org.splicesig.MessageId;
-import org.jspecify.annotations.Nullable;
-import org.splicesig.history.SaltedMessage;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.history.SaltedMessage;
 
 /**
  * A run, with the sealed blocks that hold any of its messages. Its evidence is its own signature or
@@ -50,7 +50,9 @@ public record StoredRun(
     BARE,
     /** The leaf hash of one. */
     ERASED,
-    /** No messages of its own: it says that those up to the position in its content have changed. */
+    /**
+     * No messages of its own: it says that those up to the position in its content have changed.
+     */
     CHANGE
   }
 
@@ -58,9 +60,11 @@ public record StoredRun(
    * The messages in {@code [from, to)}, which have one signature.
    *
    * @param cutter has the message {@code from} at the index {@code first}
-   * @param isSealed whether a seal under a trusted key holds them in their origin's current sequence
+   * @param isSealed whether a seal under a trusted key holds them in their origin's current
+   *     sequence
    */
-  public record Part(int from, int to, Cutter cutter, int first, ByteString rootSignature, boolean isSealed) {
+  public record Part(
+      int from, int to, Cutter cutter, int first, ByteString rootSignature, boolean isSealed) {
     public KeyId key() {
       return cutter.inspection().keyId();
     }
@@ -80,21 +84,25 @@ public record StoredRun(
 
   /** Returns the size of the largest root signature that its evidence may have. */
   public int rootBytes() {
-    return Math.max(rootSignature.size(), blocks.stream().mapToInt(it -> it.rootSignature().size()).max().orElse(0));
+    return Math.max(
+        rootSignature.size(),
+        blocks.stream().mapToInt(it -> it.rootSignature().size()).max().orElse(0));
   }
 
   public boolean hasMessages() {
- return form == Form.SIGNED || form == Form.BARE;
- }
+    return form == Form.SIGNED || form == Form.BARE;
+  }
 
- /** Returns the identity of a message that is erased. */
+  /** Returns the identity of a message that is erased. */
   public MessageId erasedId() {
     return MessageId.of(origin, content.toByteArray());
   }
 
   public List<SaltedMessage> messages() {
     try {
-      return form == Form.BARE ? Bundles.decodeBare(conversation, content) : SaltedMessage.allOf(signed(NO_ROOT));
+      return form == Form.BARE
+          ? Bundles.decodeBare(conversation, content)
+          : SaltedMessage.allOf(signed(NO_ROOT));
     } catch (MalformedException e) {
       throw damaged(e);
     }
@@ -119,7 +127,8 @@ public record StoredRun(
   /**
    * Hashes the messages in {@code [from, to)}, and gives them their evidence.
    *
-   * @param withRoots if false, each part's cutter has {@link #NO_ROOT} in place of its root signature
+   * @param withRoots if false, each part's cutter has {@link #NO_ROOT} in place of its root
+   *     signature
    */
   public List<Part> parts(int from, int to, KeyOrder keys, boolean withRoots) {
     Cutter own;
@@ -138,7 +147,8 @@ public record StoredRun(
       end = start + 1;
       while (end < to
           && sourceOf(end, ownRank, ranks).equals(source)
-          && (block == null || block.placeOf(positionOf(end)) > block.placeOf(positionOf(end - 1)))) {
+          && (block == null
+              || block.placeOf(positionOf(end)) > block.placeOf(positionOf(end - 1)))) {
         end++;
       }
       if (block != null) {

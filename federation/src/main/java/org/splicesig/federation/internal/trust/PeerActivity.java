@@ -25,7 +25,7 @@ public final class PeerActivity {
   private volatile PeerStatus.Rejections refused = new PeerStatus.Rejections(0, "");
   private volatile Optional<String> pause = Optional.empty();
   private volatile boolean knowsSeals;
- private long dropped;
+  private long dropped;
 
   /** Of the dropped messages, those that the peer is to hear of in the next acknowledgement. */
   private long untold;

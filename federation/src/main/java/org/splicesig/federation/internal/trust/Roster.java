@@ -1,10 +1,9 @@
 package org.splicesig.federation.internal.trust;
 
-import com.google.common.collect.ImmutableSetMultimap;
-import com.google.common.collect.SetMultimap;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
@@ -44,7 +44,8 @@ public final class Roster implements Routing {
 
   private final Map<String, Long> peerSince = new HashMap<>();
   private final List<KeyId> ownRevoked;
- private final Supplier<SetMultimap<String, KeyId>> voidKeys = Suppliers.memoize(this::findVoidKeys);
+  private final Supplier<SetMultimap<String, KeyId>> voidKeys =
+      Suppliers.memoize(this::findVoidKeys);
 
   Roster(String origin, KeyRing ring, PeerList peers, @Nullable Roster before) {
     version = before == null ? 1 : before.version + 1;
@@ -207,7 +208,7 @@ public final class Roster implements Routing {
   }
 
   @Override
- public KeyLineage.Standing standing(String name, KeyId key) {
+  public KeyLineage.Standing standing(String name, KeyId key) {
     if (known.containsKey(new Known(name, key, true))) {
       return KeyLineage.Standing.REVOKED;
     }

@@ -119,9 +119,9 @@ final class PeerRounds {
       return new Store.Judged(waiting.id(), Store.Outcome.UNKNOWN_KEY, null);
     }
     Verdict verdict;
- Bundle bundle;
- try {
- bundle = piece.under(waiting.rootSignature());
+    Bundle bundle;
+    try {
+      bundle = piece.under(waiting.rootSignature());
       // Asked again, as the prefixes may have changed, or the author become a peer, since it came.
       Optional<String> objection = roster.objection(peer, bundle.origin(), piece.conversation());
       if (objection.isPresent()) {
@@ -136,7 +136,7 @@ final class PeerRounds {
       verdict = verifier.verify(bundle, waiting.arrival(), reach);
     } catch (MalformedException e) {
       activity.strike(piece.count(), "malformed: " + e.reason());
- return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);
+      return new Store.Judged(waiting.id(), Store.Outcome.REJECTED, null);
     }
     if (verdict instanceof Verdict.Valid valid) {
       return new Store.Judged(

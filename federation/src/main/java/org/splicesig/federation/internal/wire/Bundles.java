@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.wire;
 
-import org.splicesig.history.SaltedMessage;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
@@ -16,6 +15,7 @@ import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Draft;
+import org.splicesig.history.SaltedMessage;
 
 /** Bundles as bytes, on the wire and on disk, and how they are cut to size. */
 public final class Bundles {
@@ -23,7 +23,7 @@ public final class Bundles {
   public static final int MAX_MESSAGES = 4096;
 
   private static final int FRAME_BYTES = 1 << 20;
- private static final int SALT_BYTES = 16;
+  private static final int SALT_BYTES = 16;
 
   private Bundles() {}
 
@@ -115,12 +115,16 @@ public final class Bundles {
     return Fields.write(
         out -> {
           for (SaltedMessage each : messages) {
-            out.writeBytes(1, ByteString.copyFrom(each.salt()).concat(UnsafeByteOperations.unsafeWrap(data(each.message()))));
+            out.writeBytes(
+                1,
+                ByteString.copyFrom(each.salt())
+                    .concat(UnsafeByteOperations.unsafeWrap(data(each.message()))));
           }
         });
   }
 
-  public static List<SaltedMessage> decodeBare(String conversation, ByteString bytes) throws MalformedException {
+  public static List<SaltedMessage> decodeBare(String conversation, ByteString bytes)
+      throws MalformedException {
     List<SaltedMessage> messages = new ArrayList<>();
     for (ByteString each : Fields.of(bytes).all(1)) {
       Message message = Message.of(each.substring(SALT_BYTES).asReadOnlyByteBuffer(), conversation);

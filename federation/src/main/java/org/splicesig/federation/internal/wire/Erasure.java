@@ -1,23 +1,23 @@
 package org.splicesig.federation.internal.wire;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
+import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import com.google.protobuf.ByteString;
-import org.splicesig.federation.model.Contexts;
 import java.util.List;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.MessageId;
-import com.google.common.base.Splitter;
+import org.splicesig.federation.model.Contexts;
 
 /**
- * An origin's word that some of its messages are to be erased. As a message it is the conversation's
- * name and then each leaf hash, in standard base64, each on a line that ends in LF.
+ * An origin's word that some of its messages are to be erased. As a message it is the
+ * conversation's name and then each leaf hash, in standard base64, each on a line that ends in LF.
  */
 public record Erasure(String conversation, List<MessageId> messages) {
   public static final String CONTEXT = Contexts.RESERVED + "erase";
@@ -38,7 +38,8 @@ public record Erasure(String conversation, List<MessageId> messages) {
       for (String line : lines.subList(1, lines.size() - 1)) {
         messages.add(MessageId.of(origin, Base64.getDecoder().decode(line)));
       }
-      String name = Contexts.conversation(new String(Base64.getDecoder().decode(lines.get(0)), UTF_8));
+      String name =
+          Contexts.conversation(new String(Base64.getDecoder().decode(lines.get(0)), UTF_8));
       var erasure = new Erasure(name, messages);
       checkArgument(
           Arrays.equals(erasure.toMessage().bytes().orElseThrow(), text.toByteArray()),

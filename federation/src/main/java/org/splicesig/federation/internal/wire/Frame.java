@@ -1,8 +1,8 @@
 package org.splicesig.federation.internal.wire;
 
-import java.util.stream.Stream;
 import com.google.protobuf.ByteString;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.SignedMessage;
@@ -22,10 +22,15 @@ public sealed interface Frame {
 
   record Challenge(ByteString nonce) implements Frame {}
 
-  record Proof(ByteString signature, Keys keys, ByteString lastId, List<KeyId> trusted, boolean knowsSeals) implements Frame {}
+  record Proof(
+      ByteString signature, Keys keys, ByteString lastId, List<KeyId> trusted, boolean knowsSeals)
+      implements Frame {}
 
-  /** It has a bundle or else notes. A bundle is decoded apart, so a malformed one does not block the link. */
- record Batch(ByteString id, ByteString bundle, List<Note> notes) implements Frame {}
+  /**
+   * It has a bundle or else notes. A bundle is decoded apart, so a malformed one does not block the
+   * link.
+   */
+  record Batch(ByteString id, ByteString bundle, List<Note> notes) implements Frame {}
 
   /** Its {@code refusals} are null if the receiver does not say which messages it refuses. */
   record Ack(ByteString id, long refused, String reason, @Nullable List<Refusal> refusals)
@@ -71,7 +76,13 @@ public sealed interface Frame {
   record Recheck() implements Frame {}
 
   /** A receiver's question about an origin's sequence. {@code federation.proto} has each kind. */
-  record Want(Kind kind, String conversation, String origin, String audience, long number, ByteString lacking)
+  record Want(
+      Kind kind,
+      String conversation,
+      String origin,
+      String audience,
+      long number,
+      ByteString lacking)
       implements Frame {
     /** The numbers are on the wire and in the store, and the lowest is asked first. */
     public enum Kind {
@@ -93,12 +104,16 @@ public sealed interface Frame {
       }
     }
 
-    public static Want of(Kind kind, String conversation, String origin, String audience, long number) {
+    public static Want of(
+        Kind kind, String conversation, String origin, String audience, long number) {
       return new Want(kind, conversation, origin, audience, number, ByteString.EMPTY);
     }
   }
 
-  /** The answer to a want. With {@code more} above 0, the rest is had by asking again with that number. */
+  /**
+   * The answer to a want. With {@code more} above 0, the rest is had by asking again with that
+   * number.
+   */
   record Answer(List<Note> notes, List<ByteString> bundles, long more) implements Frame {}
 
   record Goodbye(String reason) implements Frame {}

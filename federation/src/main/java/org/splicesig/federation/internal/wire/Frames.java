@@ -24,9 +24,9 @@ public final class Frames {
   private static final int KEYS = 6;
   private static final int GAP = 7;
   private static final int GOODBYE = 8;
- private static final int WANT = 9;
- private static final int ANSWER = 10;
- private static final int RECHECK = 11;
+  private static final int WANT = 9;
+  private static final int ANSWER = 10;
+  private static final int RECHECK = 11;
 
   private Frames() {}
 
@@ -37,9 +37,9 @@ public final class Frames {
           out -> {
             out.writeBytes(1, batch.id());
             if (batch.notes().isEmpty()) {
-out.writeBytes(2, batch.bundle());
-}
- HistoryFrames.write(3, batch.notes(), out);
+              out.writeBytes(2, batch.bundle());
+            }
+            HistoryFrames.write(3, batch.notes(), out);
           });
     } else if (frame instanceof Frame.Ack ack) {
       return wrap(
@@ -76,9 +76,9 @@ out.writeBytes(2, batch.bundle());
             ByteBuffer ids = ByteBuffer.allocate(proof.trusted().size() * Long.BYTES);
             proof.trusted().forEach(id -> ids.putLong(id.value()));
             out.writeByteArray(4, ids.array());
- if (proof.knowsSeals()) {
- out.writeBool(5, true);
- }
+            if (proof.knowsSeals()) {
+              out.writeBool(5, true);
+            }
           });
     } else if (frame instanceof Frame.Keys keys) {
       return wrap(KEYS, out -> write(keys, out));
@@ -139,14 +139,18 @@ out.writeBytes(2, batch.bundle());
       case CHALLENGE -> new Frame.Challenge(nonce(body, 1));
       case PROOF ->
           new Frame.Proof(
-              body.bytes(1), keys(Fields.of(body.bytes(2))), id(body, 3, 0), keyIds(body), body.varint(5) != 0);
+              body.bytes(1),
+              keys(Fields.of(body.bytes(2))),
+              id(body, 3, 0),
+              keyIds(body),
+              body.varint(5) != 0);
       case BATCH -> new Frame.Batch(id(body, 1, 1), body.bytes(2), HistoryFrames.notes(body, 3));
- case ACK -> ack(body);
+      case ACK -> ack(body);
       case KEYS -> keys(body);
       case GAP -> new Frame.Gap();
- case WANT -> HistoryFrames.want(body);
- case ANSWER -> HistoryFrames.answer(body);
- case RECHECK -> new Frame.Recheck();
+      case WANT -> HistoryFrames.want(body);
+      case ANSWER -> HistoryFrames.answer(body);
+      case RECHECK -> new Frame.Recheck();
       case GOODBYE -> new Frame.Goodbye(reason(body.bytes(1)));
       default -> new Frame.Unknown();
     };

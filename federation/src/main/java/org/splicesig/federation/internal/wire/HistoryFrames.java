@@ -1,12 +1,12 @@
 package org.splicesig.federation.internal.wire;
 
-import java.util.ArrayList;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
-import org.splicesig.federation.model.Contexts;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.splicesig.MalformedException;
+import org.splicesig.federation.model.Contexts;
 import org.splicesig.history.Seal;
 
 /** The parts of frames that carry seals and erasures, or ask for them, as bytes. */
@@ -34,7 +34,8 @@ public final class HistoryFrames {
   static void write(int number, List<Note> notes, CodedOutputStream out) throws IOException {
     ByteString before = ByteString.EMPTY;
     for (Note note : notes) {
-      ByteString root = note.rootSignature().equals(before) ? ByteString.EMPTY : note.rootSignature();
+      ByteString root =
+          note.rootSignature().equals(before) ? ByteString.EMPTY : note.rootSignature();
       before = note.rootSignature();
       out.writeBytes(
           number,

@@ -1,12 +1,12 @@
 package org.splicesig.federation.internal.wire;
 
-import java.util.BitSet;
 import com.google.protobuf.ByteString;
+import java.util.BitSet;
 import org.splicesig.MalformedException;
 import org.splicesig.Message;
-import org.splicesig.history.Seal;
 import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
+import org.splicesig.history.Seal;
 
 /**
  * A seal or an erasure on its way, with its signature in two parts so that neighbours can share the
@@ -35,12 +35,27 @@ public record Note(
         ByteString.EMPTY);
   }
 
-  public static Note ofSeal(String origin, ByteString text, ByteString proof, ByteString rootSignature) {
-    return new Note(origin, /* isErasure= */ false, text, proof, rootSignature, ByteString.EMPTY, ByteString.EMPTY);
+  public static Note ofSeal(
+      String origin, ByteString text, ByteString proof, ByteString rootSignature) {
+    return new Note(
+        origin,
+        /* isErasure= */ false,
+        text,
+        proof,
+        rootSignature,
+        ByteString.EMPTY,
+        ByteString.EMPTY);
   }
 
   public Note withLeaves(ByteString hashes, BitSet notForReceiver) {
-    return new Note(origin, isErasure, text, proof, rootSignature, hashes, ByteString.copyFrom(notForReceiver.toByteArray()));
+    return new Note(
+        origin,
+        isErasure,
+        text,
+        proof,
+        rootSignature,
+        hashes,
+        ByteString.copyFrom(notForReceiver.toByteArray()));
   }
 
   public SignedMessage signed() {

@@ -1,15 +1,14 @@
 package org.splicesig.federation.internal.store;
 
-import com.google.common.collect.ImmutableSetMultimap;
-import com.google.common.collect.Iterables;
-import org.splicesig.federation.trust.KeyLineage;
-import com.google.common.collect.SetMultimap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
@@ -52,12 +51,14 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.MemberChange;
+import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
@@ -188,7 +189,7 @@ public abstract class StoreContractTest {
     for (Conversations.Run run :
         store.conversations().read(Selection.of(conversation), OLDEST, 1000).runs()) {
       Bundle bundle = bundle(run.stored(), run.from(), run.to());
- Verifier verifier = Verifier.of(TrustedKeys.of(bundle.origin(), KEY.verifyingKey()));
+      Verifier verifier = Verifier.of(TrustedKeys.of(bundle.origin(), KEY.verifyingKey()));
       assertThat(verifier.verify(bundle).name()).isEqualTo("valid");
       bundle.messages().forEach(it -> texts.add(new String(it.bytes().orElseThrow(), UTF_8)));
     }
@@ -196,7 +197,8 @@ public abstract class StoreContractTest {
   }
 
   private Bundle bundle(StoredRun run, int from, int to) {
-    StoredRun.Part part = Iterables.getOnlyElement(run.parts(from, to, routing, /* withRoots= */ true));
+    StoredRun.Part part =
+        Iterables.getOnlyElement(run.parts(from, to, routing, /* withRoots= */ true));
     return part.cutter().bundle(part.indexes().toArray());
   }
 
@@ -407,7 +409,7 @@ public abstract class StoreContractTest {
     assertThat(receipts(sent, 0)).isEqualTo(Map.of("b", "queued", "c", "queued", "d", "queued"));
 
     acknowledgeAll("b");
-    var refusal = new Outboxes.Refusal(0, Long.MAX_VALUE, List.of("s"), "not here");
+    var refusal = new RefusedRuns(0, Long.MAX_VALUE, List.of("s"), "not here");
     store.outboxes().acknowledge("c", outbox("c").end(), ID, List.of(refusal));
     peers.remove("d");
     maintain();

@@ -87,7 +87,11 @@ class PeerRoundsTest {
       Cutter bundle = Cutter.ofWellFormed(signed.toCompletableFuture().join().bundles().get(0));
       ByteString id = ByteString.copyFromUtf8("id");
       store.receive(
-          PEER, List.of(new Store.Received(id, bundle, new int[] {0})), List.of(), id, trust.roster());
+          PEER,
+          List.of(new Store.Received(id, bundle, new int[] {0})),
+          List.of(),
+          id,
+          trust.roster());
     }
   }
 

@@ -1,14 +1,14 @@
 package org.splicesig.federation.internal.wire;
 
-import java.util.BitSet;
-import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Ordering;
 import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -51,10 +51,12 @@ class FramesTest {
           "hello{version:1 dialler:'a' dialled:'b' nonce:'%s'}".formatted("n".repeat(32)),
           new Frame.Challenge(NONCE),
           "challenge{nonce:'%s'}".formatted("n".repeat(32)),
-          new Frame.Proof(bytes("s"), KEYS, bytes("i"), List.of(KeyId.parse("3132333435363738")), true),
-          "proof{signature:'s' keys{%s} last_id:'i' key_ids:'12345678' seals:true}".formatted(KEYS_TEXT),
-          new Frame.Batch(bytes("i"), Bundles.encode(BUNDLE), List.of(), false),
- """
+          new Frame.Proof(
+              bytes("s"), KEYS, bytes("i"), List.of(KeyId.parse("3132333435363738")), true),
+          "proof{signature:'s' keys{%s} last_id:'i' key_ids:'12345678' seals:true}"
+              .formatted(KEYS_TEXT),
+          new Frame.Batch(bytes("i"), Bundles.encode(BUNDLE), List.of()),
+          """
               batch{id:'i' bundle{origin:'a.example' messages{data:'in '} messages{conversation:'r' data:'in r'}
                 messages{data:'in r'} messages{conversation:'' data:'in '} signature:'\\11'}}
               """,
@@ -76,14 +78,19 @@ class FramesTest {
 
   private static Map<Frame, String> ofHistory() {
     Note seal = Note.ofSeal("a", bytes("t"), bytes("p"), bytes("r"));
-    var erasure = new Note("b", true, bytes("e"), bytes("q"), bytes("r"), ByteString.EMPTY, ByteString.EMPTY);
+    var erasure =
+        new Note("b", true, bytes("e"), bytes("q"), bytes("r"), ByteString.EMPTY, ByteString.EMPTY);
     String sealText = "origin:'a' text:'t' proof:'p' root_signature:'r'";
     return Map.of(
         new Frame.Batch(bytes("i"), ByteString.EMPTY, List.of(seal, erasure)),
-        "batch{id:'i' notes{%s} notes{origin:'b' erasure:true text:'e' proof:'q'}}".formatted(sealText),
+        "batch{id:'i' notes{%s} notes{origin:'b' erasure:true text:'e' proof:'q'}}"
+            .formatted(sealText),
         new Frame.Want(Frame.Want.Kind.MESSAGES, "r", "a", "*", 256, bytes("x")),
         "want{kind:MESSAGES conversation:'r' origin:'a' audience:'*' number:256 lacking:'x'}",
-        new Frame.Answer(List.of(seal.withLeaves(bytes("l"), BitSet.valueOf(new byte[] {'w'}))), List.of(ByteString.EMPTY), 2),
+        new Frame.Answer(
+            List.of(seal.withLeaves(bytes("l"), BitSet.valueOf(new byte[] {'w'}))),
+            List.of(ByteString.EMPTY),
+            2),
         "answer{notes{%s leaves:'l' withheld:'w'} bundles{} more:2}".formatted(sealText),
         new Frame.Recheck(),
         "recheck{}");
@@ -91,7 +98,8 @@ class FramesTest {
 
   @Test
   void everyFrameMeansWhatTheContractSays() throws Exception {
-    for (Map.Entry<Frame, String> example : Iterables.concat(EXAMPLES.entrySet(), ofHistory().entrySet())) {
+    for (Map.Entry<Frame, String> example :
+        Iterables.concat(EXAMPLES.entrySet(), ofHistory().entrySet())) {
       var reference =
           com.google.protobuf.TextFormat.parse(
               example.getValue(), org.splicesig.proto.v1.Frame.class);
@@ -158,7 +166,8 @@ class FramesTest {
               ByteString.copyFrom(new byte[70_000]),
               Frame.Keys.newest("a", many, many),
               ByteString.EMPTY,
-              Collections.nCopies(Frame.MAX_KEY_IDS, new KeyId(1)));
+              Collections.nCopies(Frame.MAX_KEY_IDS, new KeyId(1)),
+              false);
       assertThat(Frames.encode(proof).size()).isLessThan(Transport.MAX_UNPROVEN_BYTES - 10_000);
       assertThat(((Frame.Proof) Frames.decode(Frames.encode(proof))).keys().endorsements())
           .endsWith(many.get(499));

@@ -41,7 +41,8 @@ record Handshake(String dialler, String dialled, ByteString diallerNonce, ByteSt
       throws LinkException {
     ByteString signature = own.sign(message(role));
     // Asked for second, so that it holds the key that signed even if that has just changed.
-    return new Frame.Proof(signature, own.document(own.origin()), lastId, trusted, /* knowsSeals= */ true);
+    return new Frame.Proof(
+        signature, own.document(own.origin()), lastId, trusted, /* knowsSeals= */ true);
   }
 
   /**

@@ -1,7 +1,7 @@
 package org.splicesig.federation.internal.link.protocol;
 
-import java.util.Optional;
 import com.google.protobuf.ByteString;
+import java.util.Optional;
 import java.util.Queue;
 import org.splicesig.federation.internal.wire.Frame;
 

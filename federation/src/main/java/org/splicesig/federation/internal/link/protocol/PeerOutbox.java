@@ -1,13 +1,12 @@
 package org.splicesig.federation.internal.link.protocol;
 
-import org.splicesig.federation.internal.wire.Frame;
-import java.util.Set;
 import com.google.protobuf.ByteString;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.KeyId;
-import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 
 /** One peer's outbox, as its link sees it. */
@@ -19,8 +18,7 @@ public interface PeerOutbox {
    * @param runs which of the store's runs it has, if this node gives receipts for them
    */
   record Batch(
-      Frame.Batch frame, OutboxPlace end, Set<String> origins, int messages,
-      @Nullable Runs runs) {}
+      Frame.Batch frame, OutboxPlace end, Set<String> origins, int messages, @Nullable Runs runs) {}
 
   /** The positions of a batch's first and last runs. */
   record Runs(long first, long last) {}
@@ -34,7 +32,10 @@ public interface PeerOutbox {
   /** Returns whether the peer names a batch of this outbox, or has never been sent one. */
   boolean recognises(ByteString lastId);
 
-  /** Starts a link with the peer's proof. What lies after the answer's place is unacknowledged again. */
+  /**
+   * Starts a link with the peer's proof. What lies after the answer's place is unacknowledged
+   * again.
+   */
   Resumption resume(Frame.Proof proof);
 
   /** Returns as much of what the peer wants as it may have, and as fits a frame. */
@@ -46,8 +47,8 @@ public interface PeerOutbox {
   /** Returns the next few batches in order; with {@code singly}, those of one conversation. */
   Page after(OutboxPlace place, boolean singly) throws LinkException;
 
-  /** Notes what the peer has answered, as {@link Outboxes#acknowledge} does. */
-  void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals);
+  /** Notes that the peer has answered for all up to a place, whose last batch had this id. */
+  void acknowledge(OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals);
 
   /** Counts messages that the peer acknowledged and did not keep. */
   void refused(long messages, String reason);

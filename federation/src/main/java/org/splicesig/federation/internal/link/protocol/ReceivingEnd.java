@@ -1,18 +1,18 @@
 package org.splicesig.federation.internal.link.protocol;
 
-import org.splicesig.federation.internal.wire.Note;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 
 /**
  * The end that is dialled. It signs nothing until the dialler is proven, and acknowledges nothing
@@ -67,19 +67,21 @@ public final class ReceivingEnd implements LinkEnd {
       challenge(hello);
     } else if (frame instanceof Frame.Proof proof && handshake != null && !isOpen()) {
       peerKey = check(handshake, proof);
- peerKnowsSeals = proof.knowsSeals();
+      peerKnowsSeals = proof.knowsSeals();
       List<KeyId> trusted = credentials.verifying(handshake.dialler());
       judgedBy.put(handshake.dialler(), trusted);
       List<KeyId> newest =
           trusted.subList(Math.max(0, trusted.size() - Frame.MAX_KEY_IDS), trusted.size());
-      sink.send(handshake.prove(Handshake.Role.DIALLED, credentials, inbox().open(peerKnowsSeals), newest));
+      sink.send(
+          handshake.prove(
+              Handshake.Role.DIALLED, credentials, inbox().open(peerKnowsSeals), newest));
     } else if (frame instanceof Frame.Batch batch && isOpen()) {
       unstored.add(batch);
       unstoredBytes += weight(batch);
- } else if (frame instanceof Frame.Answer given && asked != null && answer == null) {
- answer = given;
- } else if (frame instanceof Frame.Recheck && isOpen()) {
- recheck();
+    } else if (frame instanceof Frame.Answer given && asked != null && answer == null) {
+      answer = given;
+    } else if (frame instanceof Frame.Recheck && isOpen()) {
+      recheck();
     } else if (frame instanceof Frame.Keys keys && isOpen()) {
       try {
         credentials.learn(keys);
@@ -92,7 +94,7 @@ public final class ReceivingEnd implements LinkEnd {
       }
     } else if (frame instanceof Frame.Gap && isOpen()) {
       inbox().gap();
- recheck();
+      recheck();
     } else if (!(frame instanceof Frame.Unknown && isOpen())) {
       throw LinkException.outOfTurn(frame);
     }

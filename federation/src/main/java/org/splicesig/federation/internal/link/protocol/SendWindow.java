@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 
 /**
  * The batches of one link that await an answer, and what the answers have said.
@@ -33,7 +33,7 @@ final class SendWindow {
 
   private final PeerOutbox outbox;
   private final Deque<Sent> inFlight = new ArrayDeque<>();
-  private final List<Outboxes.Refusal> refusals = new ArrayList<>();
+  private final List<RefusedRuns> refusals = new ArrayList<>();
   private OutboxPlace sent;
   private OutboxPlace answered;
   private OutboxPlace recorded;
@@ -133,8 +133,7 @@ final class SendWindow {
 
   private void refuse(Sent batch, List<String> conversations, String reason) {
     if (batch.runs != null) {
-      refusals.add(
-          new Outboxes.Refusal(batch.runs.first(), batch.runs.last(), conversations, reason));
+      refusals.add(new RefusedRuns(batch.runs.first(), batch.runs.last(), conversations, reason));
     }
   }
 

@@ -25,7 +25,7 @@ public final class SendingEnd implements LinkEnd {
   private @Nullable Handshake handshake;
   private volatile @Nullable KeyId peerKey;
   private @Nullable SendWindow window;
- private Frame.@Nullable Want wanted;
+  private Frame.@Nullable Want wanted;
 
   public SendingEnd(Credentials credentials, String peer, PeerOutbox outbox, FrameSink sink) {
     this.credentials = credentials;
@@ -59,8 +59,8 @@ public final class SendingEnd implements LinkEnd {
       resume(proof);
     } else if (frame instanceof Frame.Ack ack && window != null) {
       window.answer(ack);
- } else if (frame instanceof Frame.Want want && isOpen() && wanted == null) {
- wanted = want;
+    } else if (frame instanceof Frame.Want want && isOpen() && wanted == null) {
+      wanted = want;
     } else if (!(frame instanceof Frame.Unknown && isOpen())) {
       throw LinkException.outOfTurn(frame);
     }
@@ -68,13 +68,13 @@ public final class SendingEnd implements LinkEnd {
 
   private void resume(Frame.Proof proof) {
     boolean isKnown = outbox.recognises(proof.lastId());
- Resumption resumption = outbox.resume(proof);
+    Resumption resumption = outbox.resume(proof);
     window = new SendWindow(outbox, resumption.after());
     if (resumption.gap()) {
       sink.send(new Frame.Gap());
     } else if (!isKnown && proof.knowsSeals()) {
- sink.send(new Frame.Recheck());
- }
+      sink.send(new Frame.Recheck());
+    }
     // The peer may have come to trust one of these since it was sent their messages.
     outbox
         .forwarded()
@@ -93,7 +93,7 @@ public final class SendingEnd implements LinkEnd {
     credentials.requireCurrent(peer, peerKey);
     OutboxPlace before = window.sent();
     List<PeerOutbox.Batch> batches = sink.hasRoom() ? window.take() : List.of();
- PeerOutbox.Reply reply = wanted != null && sink.hasRoom() ? outbox.answer(wanted) : null;
+    PeerOutbox.Reply reply = wanted != null && sink.hasRoom() ? outbox.answer(wanted) : null;
     // Checked after the batches are read, so that none goes ahead of the key that signed it.
     if (!credentials.document(credentials.origin()).equals(told.get(credentials.origin()))) {
       throw new LinkException("the keys of " + credentials.origin() + " have changed");
@@ -123,6 +123,6 @@ public final class SendingEnd implements LinkEnd {
 
   private void send(PeerOutbox.Batch batch) {
     batch.origins().forEach(this::tell);
- sink.send(batch.frame());
+    sink.send(batch.frame());
   }
 }

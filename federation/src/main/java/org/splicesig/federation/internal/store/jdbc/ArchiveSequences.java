@@ -1,18 +1,18 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.common.collect.Multimaps;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.function.BiPredicate;
 import java.util.Collection;
 import java.util.Comparator;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.KeyId;
 import java.util.List;
-import com.google.common.collect.Multimaps;
 import java.util.NavigableMap;
 import java.util.Optional;
-import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import org.splicesig.KeyId;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Routing;
 
 /** Chooses, for each origin of a conversation, the sequence and the seals that an archive shows. */
 final class ArchiveSequences {
@@ -31,12 +31,23 @@ final class ArchiveSequences {
   List<Histories.SealedSequence> of(String conversation, Optional<KeyId> key) throws SQLException {
     List<SequenceTable.Row> rows =
         tables.sequences.where(
-            "conversation = ? AND kind < 3 AND audience IN ('*', ?) ORDER BY id DESC", Sql.name(conversation), routing.origin());
+            "conversation = ? AND kind < 3 AND audience IN ('*', ?) ORDER BY id DESC",
+            Sql.name(conversation),
+            routing.origin());
     List<Histories.SealedSequence> all = new ArrayList<>();
-    for (Collection<SequenceTable.Row> ofOrigin : Multimaps.index(rows, SequenceTable.Row::origin).asMap().values()) {
-      Optional<Choice> choice = key.isEmpty() ? Optional.empty() : choose(ofOrigin, (row, signer) -> signer.equals(key.get()));
+    for (Collection<SequenceTable.Row> ofOrigin :
+        Multimaps.index(rows, SequenceTable.Row::origin).asMap().values()) {
+      Optional<Choice> choice =
+          key.isEmpty()
+              ? Optional.empty()
+              : choose(ofOrigin, (row, signer) -> signer.equals(key.get()));
       if (choice.isEmpty()) {
-        choice = choose(ofOrigin, (row, signer) -> row.kind() == SequenceTable.Kind.CURRENT && !routing.isVoid(row.origin(), signer));
+        choice =
+            choose(
+                ofOrigin,
+                (row, signer) ->
+                    row.kind() == SequenceTable.Kind.CURRENT
+                        && !routing.isVoid(row.origin(), signer));
       }
       if (choice.isPresent()) {
         all.add(describe(choice.get(), ofOrigin));
@@ -46,7 +57,8 @@ final class ArchiveSequences {
   }
 
   /** Returns, of the seals that are allowed, the one that holds the latest message. */
-  private Optional<Choice> choose(Collection<SequenceTable.Row> rows, BiPredicate<SequenceTable.Row, KeyId> isAllowed)
+  private Optional<Choice> choose(
+      Collection<SequenceTable.Row> rows, BiPredicate<SequenceTable.Row, KeyId> isAllowed)
       throws SQLException {
     List<Choice> choices = new ArrayList<>();
     for (SequenceTable.Row row : rows) {
@@ -67,7 +79,8 @@ final class ArchiveSequences {
                 .thenComparingLong(it -> it.row.size()));
   }
 
-  private Histories.SealedSequence describe(Choice choice, Collection<SequenceTable.Row> ofOrigin) throws SQLException {
+  private Histories.SealedSequence describe(Choice choice, Collection<SequenceTable.Row> ofOrigin)
+      throws SQLException {
     NavigableMap<Long, Long> owners = new TreeMap<>();
     for (long number = choice.seal.number(); number >= 0; ) {
       SequenceTable.Row owner = tables.sequences.ownerOf(choice.row, number).orElseThrow();
@@ -76,8 +89,13 @@ final class ArchiveSequences {
     }
     List<Histories.Stamped> branches = new ArrayList<>();
     for (SequenceTable.Row other : ofOrigin) {
-      boolean isRival = other.kind() == SequenceTable.Kind.BRANCH || choice.row.kind() == SequenceTable.Kind.BRANCH;
-      if (isRival && !other.equals(choice.row) && other.audience().equals(choice.row.audience()) && branches.size() < MAX_BRANCHES) {
+      boolean isRival =
+          other.kind() == SequenceTable.Kind.BRANCH
+              || choice.row.kind() == SequenceTable.Kind.BRANCH;
+      if (isRival
+          && !other.equals(choice.row)
+          && other.audience().equals(choice.row.audience())
+          && branches.size() < MAX_BRANCHES) {
         BlockTable.Sealed head = tables.blocks.head(other, Long.MAX_VALUE).orElseThrow();
         Histories.Stamped branch = stamped(head);
         // Under a void key it counts only for an auditor who goes by its timestamp.

@@ -1,19 +1,19 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.splicesig.federation.internal.store.Block;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
-import java.util.List;
-import java.sql.SQLException;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.splicesig.federation.internal.store.Block;
 
 /**
- * A block's leaves as two columns. "leaves" has their hashes. "places" has two varints for each: its
- * position, as the signed difference from the one before, and its audience.
+ * A block's leaves as two columns. "leaves" has their hashes. "places" has two varints for each:
+ * its position, as the signed difference from the one before, and its audience.
  *
  * <p>This node's sequence for one peer repeats leaves of its whole sequence. So its blocks have no
  * hashes, and in place of a leaf's position its place in the whole.

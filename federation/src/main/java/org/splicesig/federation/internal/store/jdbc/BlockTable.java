@@ -1,20 +1,21 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
 import com.google.protobuf.ByteString;
-import org.splicesig.KeyId;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import org.splicesig.MalformedException;
-import org.splicesig.federation.internal.wire.Note;
 import java.util.Optional;
-import java.sql.SQLException;
-import org.splicesig.history.Seal;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.history.Seal;
 import org.splicesig.history.Timestamp;
 
 /** The blocks of the sequences, each with the newest seal that ends in it. */
+@SuppressWarnings("EnumOrdinal") // The enums say that their order is stored.
 final class BlockTable {
   /** Work that a block waits for. The order of these is stored. */
   enum Job {
@@ -59,7 +60,8 @@ final class BlockTable {
                 row.getLong(4),
                 new KeyId(row.getLong(5)),
                 row.getLong(6),
-                Note.ofSeal(sequence.origin(), Sql.blob(row, 7), Sql.blob(row, 8), Sql.blob(row, 9))),
+                Note.ofSeal(
+                    sequence.origin(), Sql.blob(row, 7), Sql.blob(row, 8), Sql.blob(row, 9))),
         """
         SELECT block.id, number, first, last, key_id, root, seal, proof, signature
         FROM block JOIN root ON root.id = block.root WHERE sequence = ? AND\s"""
@@ -71,14 +73,19 @@ final class BlockTable {
   Optional<Block> get(SequenceTable.Row sequence, long number) throws SQLException {
     Optional<Block> block =
         sql.find(
-            row -> new Block(number, BlockEncoding.leaves(row.getBytes(1), row.getBytes(2)), Sql.blob(row, 3)),
+            row ->
+                new Block(
+                    number,
+                    BlockEncoding.leaves(row.getBytes(1), row.getBytes(2)),
+                    Sql.blob(row, 3)),
             "SELECT places, leaves, peaks FROM block WHERE sequence = ? AND number = ?",
             sequence.id(),
             number);
     if (block.isEmpty() || sequence.kind() != SequenceTable.Kind.DERIVED) {
       return block;
     }
-    SequenceTable.Row whole = sequences.live(sequence.conversation(), sequence.origin(), Seal.EVERYONE).orElseThrow();
+    SequenceTable.Row whole =
+        sequences.live(sequence.conversation(), sequence.origin(), Seal.EVERYONE).orElseThrow();
     List<Block.Leaf> leaves = new ArrayList<>();
     Block source = null;
     for (Block.Leaf each : block.get().leaves()) {
@@ -101,8 +108,13 @@ final class BlockTable {
     ByteString places = BlockEncoding.places(block, isDerived);
     ByteString hashes = isDerived ? ByteString.EMPTY : block.joinedHashes();
     long bytes =
-        (long) ROW_BYTES + root.newBytes() + seal.text().size() + seal.proof().size() + block.peaks().size()
-            + places.size() + 2L * hashes.size(); // An absent leaf has a row of about its own size.
+        (long) ROW_BYTES
+            + root.newBytes()
+            + seal.text().size()
+            + seal.proof().size()
+            + block.peaks().size()
+            + places.size()
+            + 2L * hashes.size(); // An absent leaf has a row of about its own size.
     authors.charge(sequence.origin(), bytes);
     LongSummaryStatistics held = block.positionsFrom(0);
     try {
@@ -121,7 +133,8 @@ final class BlockTable {
               block.peaks(),
               places,
               hashes);
-      sql.update("INSERT OR IGNORE INTO stamp VALUES (?, ?, NULL)", root.id(), Timestamp.imprint(signed));
+      sql.update(
+          "INSERT OR IGNORE INTO stamp VALUES (?, ?, NULL)", root.id(), Timestamp.imprint(signed));
       if (sequence.kind() == SequenceTable.Kind.CURRENT) {
         schedule(Job.COMPACT, id);
       }
@@ -149,7 +162,10 @@ final class BlockTable {
   }
 
   Optional<ByteString> timestamp(Sealed block) throws SQLException {
-    return sql.find(row -> Sql.blob(row, 1), "SELECT token FROM stamp WHERE root = ? AND token NOT NULL", block.root);
+    return sql.find(
+        row -> Sql.blob(row, 1),
+        "SELECT token FROM stamp WHERE root = ? AND token NOT NULL",
+        block.root);
   }
 
   void schedule(Job job, long block) throws SQLException {

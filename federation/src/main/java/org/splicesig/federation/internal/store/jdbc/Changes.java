@@ -13,7 +13,7 @@ final class Changes {
   final Set<String> queued = new HashSet<>();
   final Set<String> answered = new HashSet<>();
   final Set<String> toRelay = new HashSet<>();
- final Set<String> wanted = new HashSet<>();
+  final Set<String> wanted = new HashSet<>();
 
   void tell(Set<String> some, Consumer<Set<String>> listener) {
     if (!some.isEmpty()) {

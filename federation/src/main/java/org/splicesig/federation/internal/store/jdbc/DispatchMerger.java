@@ -1,17 +1,17 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.sql.SQLException;
 import java.util.Set;
 
 /**
- * Joins neighbouring dispatches of this node's own runs once their audience has acknowledged them, so
- * that a conversation at a human pace does not keep a row for each message.
+ * Joins neighbouring dispatches of this node's own runs once their audience has acknowledged them,
+ * so that a conversation at a human pace does not keep a row for each message.
  */
 final class DispatchMerger {
   private static final int STEP = 1000;
@@ -40,7 +40,8 @@ final class DispatchMerger {
     int to = 0;
     for (; to < all.size(); to++) {
       DispatchTable.Dispatch next = all.get(to);
-      boolean isDone = next.isSent() && next.position() <= acknowledgedBy(next.peers(), acknowledged);
+      boolean isDone =
+          next.isSent() && next.position() <= acknowledgedBy(next.peers(), acknowledged);
       if (next.isSent() && !isDone && next.at() > tables.clock.millis() - PATIENCE.toMillis()) {
         break;
       }
@@ -54,7 +55,8 @@ final class DispatchMerger {
     return to == STEP;
   }
 
-  private boolean isLike(DispatchTable.Dispatch first, DispatchTable.Dispatch next) throws SQLException {
+  private boolean isLike(DispatchTable.Dispatch first, DispatchTable.Dispatch next)
+      throws SQLException {
     return first.audience() == next.audience()
         && Objects.equals(first.ownKey(), next.ownKey())
         && Math.abs(next.at() - first.at()) < MAX_SPAN.toMillis()

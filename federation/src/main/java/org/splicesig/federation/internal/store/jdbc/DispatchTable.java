@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.splicesig.federation.internal.wire.HistoryFrames;
-import org.splicesig.federation.internal.wire.Note;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Sets;
@@ -18,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.KeyId;
 import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.internal.wire.OutboxPlace;
 
 /**
@@ -35,32 +35,36 @@ final class DispatchTable {
   record Stretch(ByteString conversation, long after, long through) {}
 
   /** The blocks of a sequence whose seals are to go. */
- record Blocks(long sequence, long first, long last) {}
+  record Blocks(long sequence, long first, long last) {}
 
- /**
-   * A row, without its bundle. With none of that, a history or seals, it stands for the runs at its own
-   * {@code count} positions.
+  /**
+   * A row, without its bundle. With none of that, a history or seals, it stands for the runs at its
+   * own {@code count} positions.
    *
    * @param keptFrom the time from which its days count
    */
   record Dispatch(
       long position,
       int count,
-      long span, long bytes, long audience, Set<String> peers,
+      long span,
+      long bytes,
+      long audience,
+      Set<String> peers,
       long at,
       long keptFrom,
       @Nullable KeyId ownKey,
-      @Nullable Stretch history, @Nullable Blocks seals,
+      @Nullable Stretch history,
+      @Nullable Blocks seals,
       boolean hasBundle) {
     /** Returns the position just before it. */
     long start() {
       return position - span;
- }
+    }
 
- /** Returns whether it stands for runs that this node has sent. */
- boolean isSent() {
- return ownKey != null && !hasBundle;
- }
+    /** Returns whether it stands for runs that this node has sent. */
+    boolean isSent() {
+      return ownKey != null && !hasBundle;
+    }
   }
 
   interface Visitor {
@@ -130,31 +134,44 @@ final class DispatchTable {
     insert(to, place, "conversation, after, through", Sql.name(conversation), after, through);
   }
 
-  /** Queues the seals of some blocks. {@code except} is empty, or has their origin and their carrier. */
-  void addSeals(List<String> to, long sequence, long first, long last, List<String> except) throws SQLException {
+  /**
+   * Queues the seals of some blocks. {@code except} is empty, or has their origin and their
+   * carrier.
+   */
+  void addSeals(List<String> to, long sequence, long first, long last, List<String> except)
+      throws SQLException {
     addNote(to, except, 0, "sequence, after, through", sequence, first, last);
   }
 
-  /** Returns the bytes to charge its origin, if it is passed on. The schema takes them off again. */
+  /**
+   * Returns the bytes to charge its origin, if it is passed on. The schema takes them off again.
+   */
   long addErasure(List<String> to, Note note, List<String> except) throws SQLException {
-    return addNote(to, except, note.bytes(), "bundle", HistoryFrames.encode(note)) ? note.bytes() : 0;
+    return addNote(to, except, note.bytes(), "bundle", HistoryFrames.encode(note))
+        ? note.bytes()
+        : 0;
   }
 
-  private boolean addNote(List<String> audience, List<String> except, long bytes, String columns, Object... values) throws SQLException {
+  private boolean addNote(
+      List<String> audience, List<String> except, long bytes, String columns, Object... values)
+      throws SQLException {
     List<String> to = audience.stream().filter(peer -> !except.contains(peer)).toList();
     if (!to.isEmpty()) {
       var place = new RunTable.Added(positions.advance(1), 0, bytes);
- String all = except.isEmpty() ? columns : columns + ", author, carrier";
+      String all = except.isEmpty() ? columns : columns + ", author, carrier";
       insert(audience, to, place, all, ObjectArrays.concat(values, except.toArray(), Object.class));
     }
- return !to.isEmpty();
+    return !to.isEmpty();
   }
 
   /** Makes one row of neighbours that differ only in their runs. */
   void join(List<Dispatch> all) throws SQLException {
     if (all.size() > 1) {
       Dispatch last = all.get(all.size() - 1);
-      sql.update("DELETE FROM dispatch WHERE position >= ? AND position < ?", all.get(0).position, last.position);
+      sql.update(
+          "DELETE FROM dispatch WHERE position >= ? AND position < ?",
+          all.get(0).position,
+          last.position);
       sql.update(
           "UPDATE dispatch SET count = ?, bytes = ?, span = ?, kept_from = ? WHERE position = ?",
           all.stream().mapToLong(Dispatch::count).sum(),
@@ -267,12 +284,20 @@ final class DispatchTable {
     int count = row.getInt(2);
     return new Dispatch(
         row.getLong(1),
-        count, row.getLong(14), row.getLong(3), row.getLong(4), peers,
+        count,
+        row.getLong(14),
+        row.getLong(3),
+        row.getLong(4),
+        peers,
         row.getLong(5),
         row.getLong(6),
         row.getObject(7) == null ? null : new KeyId(row.getLong(7)),
-        row.getObject(10) == null ? null : new Stretch(Sql.blob(row, 10), row.getLong(11), row.getLong(12)),
- row.getObject(15) == null ? null : new Blocks(row.getLong(15), row.getLong(11), row.getLong(12)),
+        row.getObject(10) == null
+            ? null
+            : new Stretch(Sql.blob(row, 10), row.getLong(11), row.getLong(12)),
+        row.getObject(15) == null
+            ? null
+            : new Blocks(row.getLong(15), row.getLong(11), row.getLong(12)),
         row.getBoolean(13));
   }
 

@@ -1,27 +1,27 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
-import org.splicesig.Bundle;
-import org.splicesig.federation.internal.wire.Bundles;
-import com.google.protobuf.ByteString;
-import org.splicesig.Cutter;
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.federation.model.FederationException;
 import com.google.common.primitives.ImmutableIntArray;
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.splicesig.MalformedException;
-import org.splicesig.MessageId;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Bundle;
+import org.splicesig.Cutter;
+import org.splicesig.MalformedException;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
-import java.util.Set;
 import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.model.FederationException;
 
 /**
  * Removes some messages of a conversation from every row: their bodies, digests and salts. Their
@@ -42,13 +42,17 @@ final class Eraser {
     ids = new LinkedHashSet<>(erasure.messages());
   }
 
-  /** Throws for a message that has left no trace in this conversation, as its leaf may be mistyped. */
+  /**
+   * Throws for a message that has left no trace in this conversation, as its leaf may be mistyped.
+   */
   boolean requireKnown() throws SQLException {
     Set<MessageId> unknown = new LinkedHashSet<>();
     var loader = new RunLoader(tables);
     for (MessageId id : ids) {
       OptionalLong position = tables.identities.find(IdentityTable.Identity.of(id));
-      if (position.isPresent() ? !isOfConversation(loader.at(position.getAsLong())) : !isAbsent(id)) {
+      if (position.isPresent()
+          ? !isOfConversation(loader.at(position.getAsLong()))
+          : !isAbsent(id)) {
         unknown.add(id);
       }
     }
@@ -64,7 +68,9 @@ final class Eraser {
     return true;
   }
 
-  /** One that has expired cannot be told from another conversation's, and has nothing left to show. */
+  /**
+   * One that has expired cannot be told from another conversation's, and has nothing left to show.
+   */
   private boolean isOfConversation(Optional<StoredRun> run) {
     return run.map(found -> found.conversation().equals(conversation)).orElse(true);
   }
@@ -98,8 +104,9 @@ final class Eraser {
       if (run.isPresent() && run.get().hasMessages()) {
         int index = (int) (position.getAsLong() - run.get().positionOf(0));
         if (id.origin().equals(routing.origin()) && !run.get().isOwn()) {
- tables.sentIds.eraseBySalt(run.get().messages().get(index).salt(), run.get().receivedAt());
- }
+          tables.sentIds.eraseBySalt(
+              run.get().messages().get(index).salt(), run.get().receivedAt());
+        }
         tables.sentIds.erase(position.getAsLong(), run.get().receivedAt());
         tables.runs.erase(run.get(), index, id);
         isNews = true;
@@ -113,19 +120,37 @@ final class Eraser {
   /** Has the audience of a message that this node sent in this conversation told. */
   private void noteOwn(MessageId id, long position) throws SQLException {
     List<Block.Leaf> leaves = new ArrayList<>();
-    tables.leaves.scanLoose(conversation, id.origin(), /* sent= */ true, position - 1, Long.MAX_VALUE, run -> !leaves.addAll(run));
+    tables.leaves.scanLoose(
+        conversation,
+        id.origin(),
+        /* sent= */ true,
+        position - 1,
+        Long.MAX_VALUE,
+        run -> !leaves.addAll(run));
     for (SequenceTable.Row sequence : tables.sequences.current(conversation, id.origin())) {
-      long number = sql.number("SELECT number FROM block WHERE sequence = ? AND last >= ? ORDER BY last LIMIT 1", sequence.id(), position);
+      long number =
+          sql.number(
+              "SELECT number FROM block WHERE sequence = ? AND last >= ? ORDER BY last LIMIT 1",
+              sequence.id(),
+              position);
       leaves.addAll(tables.blocks.get(sequence, number).orElseThrow().leaves());
     }
     for (Block.Leaf leaf : leaves) {
       if (leaf.position() == position) {
-        sql.update("INSERT OR IGNORE INTO erasure VALUES (?, ?, ?, 0, ?)", position, Sql.name(conversation), leaf.audience(), id.leafHash());
+        sql.update(
+            "INSERT OR IGNORE INTO erasure VALUES (?, ?, ?, 0, ?)",
+            position,
+            Sql.name(conversation),
+            leaf.audience(),
+            id.leafHash());
       }
     }
   }
 
-  /** A piece in an inbox or a bundle in the outboxes that has some of the messages, and the rest of it. */
+  /**
+   * A piece in an inbox or a bundle in the outboxes that has some of the messages, and the rest of
+   * it.
+   */
   private record Copy(long row, boolean isPiece, List<MessageId> found, @Nullable Bundle rest) {}
 
   private List<Copy> copies() throws SQLException {
@@ -153,20 +178,30 @@ final class Eraser {
           }
           if (!found.isEmpty()) {
             int[] rest = kept.build().toArray();
-            copies.add(new Copy(row.getLong(1), isPiece, found, rest.length == 0 ? null : cutter.bundle(rest)));
+            copies.add(
+                new Copy(
+                    row.getLong(1), isPiece, found, rest.length == 0 ? null : cutter.bundle(rest)));
           }
           return true;
         };
     sql.scan(look, "SELECT id, 1, piece FROM piece WHERE conversation = ?", name);
-    sql.scan(look, "SELECT position, 0, bundle FROM dispatch WHERE count > 0 AND length(bundle) > 0 AND instr(bundle, ?)", name);
+    sql.scan(
+        look,
+        "SELECT position, 0, bundle FROM dispatch WHERE count > 0 AND length(bundle) > 0 AND instr(bundle, ?)",
+        name);
     return copies;
   }
 
-  /** Cuts the messages out of what is still to be verified or forwarded, and has the file scrubbed. */
+  /**
+   * Cuts the messages out of what is still to be verified or forwarded, and has the file scrubbed.
+   */
   void removeCopies() throws SQLException {
     for (Copy copy : copies()) {
       if (!copy.isPiece) {
-        sql.update("UPDATE dispatch SET bundle = ? WHERE position = ?", copy.rest == null ? ByteString.EMPTY : Bundles.encode(copy.rest), copy.row);
+        sql.update(
+            "UPDATE dispatch SET bundle = ? WHERE position = ?",
+            copy.rest == null ? ByteString.EMPTY : Bundles.encode(copy.rest),
+            copy.row);
       } else if (copy.rest == null) {
         tables.inbox.remove(copy.row);
       } else {

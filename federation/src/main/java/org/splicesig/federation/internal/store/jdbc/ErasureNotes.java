@@ -1,23 +1,25 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.Inspection;
-import org.splicesig.federation.trust.KeyLineage;
 import com.google.common.collect.LinkedListMultimap;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.SortedSet;
+import org.splicesig.Inspection;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageId;
-import org.splicesig.federation.internal.wire.Note;
-import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
 import org.splicesig.SignedMessage;
-import java.util.SortedSet;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Routing;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.trust.KeyLineage;
 
-/** Carries erasures between nodes: this node's own to their audiences, and other origins' in and on. */
+/**
+ * Carries erasures between nodes: this node's own to their audiences, and other origins' in and on.
+ */
 final class ErasureNotes {
   private final Tables tables;
   private final Routing routing;
@@ -27,7 +29,9 @@ final class ErasureNotes {
     this.routing = routing;
   }
 
-  /** Groups erasures by who was sent the message, so that no peer hears of one that it never had. */
+  /**
+   * Groups erasures by who was sent the message, so that no peer hears of one that it never had.
+   */
   List<Histories.Untold> untold() throws SQLException {
     record Group(String conversation, List<String> to) {}
     record Erased(long position, MessageId id) {}
@@ -36,13 +40,20 @@ final class ErasureNotes {
         row -> {
           long position = row.getLong(1);
           String conversation = Sql.blob(row, 2).toStringUtf8();
-          SortedSet<String> to = tables.recipients.passed(conversation, position, position, /* wereRelayed= */ false);
-          to.addAll(row.getLong(3) == 0 ? allWhoTookPart(conversation) : tables.audiences.peers(row.getLong(3)));
+          SortedSet<String> to =
+              tables.recipients.passed(conversation, position, position, /* wereRelayed= */ false);
+          to.addAll(
+              row.getLong(3) == 0
+                  ? allWhoTookPart(conversation)
+                  : tables.audiences.peers(row.getLong(3)));
           to.removeIf(peer -> !routing.isPeer(peer));
-          groups.put(new Group(conversation, List.copyOf(to)), new Erased(position, MessageId.of(routing.origin(), row.getBytes(4))));
+          groups.put(
+              new Group(conversation, List.copyOf(to)),
+              new Erased(position, MessageId.of(routing.origin(), row.getBytes(4))));
           return true;
         },
-        "SELECT position, conversation, audience, leaf FROM erasure WHERE NOT told ORDER BY position LIMIT " + Erasure.MAX_MESSAGES);
+        "SELECT position, conversation, audience, leaf FROM erasure WHERE NOT told ORDER BY position LIMIT "
+            + Erasure.MAX_MESSAGES);
     List<Histories.Untold> all = new ArrayList<>();
     groups
         .asMap()
@@ -74,8 +85,11 @@ final class ErasureNotes {
     }
   }
 
-  /** Follows a valid erasure of another origin, once, and passes it on whether it follows it or not. */
-  void take(String carrier, Note note, boolean keepsErased) throws SQLException, MalformedException {
+  /**
+   * Follows a valid erasure of another origin, once, and passes it on whether it follows it or not.
+   */
+  void take(String carrier, Note note, boolean keepsErased)
+      throws SQLException, MalformedException {
     Erasure erasure = Erasure.parse(note.origin(), note.text());
     Inspection signed = note.signed().inspect();
     var identity = IdentityTable.Identity.of(signed.id(0));
@@ -93,11 +107,14 @@ final class ErasureNotes {
     String conversation = erasure.conversation();
     boolean isRelay = tables.members.cached(conversation).relay();
     List<String> to =
-        tables.recipients.passed(conversation, positions.getMin(), positions.getMax(), isRelay).stream()
+        tables
+            .recipients
+            .passed(conversation, positions.getMin(), positions.getMax(), isRelay)
+            .stream()
             .filter(peer -> routing.shares(peer, conversation) && routing.hasUrl(peer))
             .toList();
     long bytes = tables.dispatches.addErasure(to, note, List.of(note.origin(), carrier));
- tables.authors.charge(note.origin(), bytes + 2 * IdentityTable.Identity.BYTES);
+    tables.authors.charge(note.origin(), bytes + 2 * IdentityTable.Identity.BYTES);
     var eraser = new Eraser(tables, routing, erasure);
     if (!keepsErased && eraser.run()) {
       eraser.removeCopies();

@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.collect.Ordering;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
 
@@ -90,7 +90,11 @@ final class IdentityTable {
     if (recent != null && recent > 0) {
       return OptionalLong.of(recent);
     }
-    return sql.find(row -> OptionalLong.of(row.getLong(1)), "SELECT position FROM identity WHERE high = ? AND low = ?", identity.high, identity.low)
+    return sql.find(
+            row -> OptionalLong.of(row.getLong(1)),
+            "SELECT position FROM identity WHERE high = ? AND low = ?",
+            identity.high,
+            identity.low)
         .orElse(recent == null ? OptionalLong.empty() : OptionalLong.of(0));
   }
 

@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.splicesig.federation.internal.wire.Bundles;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -21,6 +20,7 @@ import org.splicesig.SignatureParts;
 import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.wire.Bundles;
 
 /**
  * What has arrived and is not yet verified. A bundle is cut into pieces as it is stored, so that a
@@ -290,12 +290,21 @@ final class InboxTable {
         """,
         id,
         erased);
-    sql.update("UPDATE piece SET count = count - ?, piece = ? WHERE id = ?", erased, Bundles.encode(rest), id);
+    sql.update(
+        "UPDATE piece SET count = count - ?, piece = ? WHERE id = ?",
+        erased,
+        Bundles.encode(rest),
+        id);
   }
 
-  /** Drops the digest and salt that arrivals keep of one message, which costs only a root check each. */
+  /**
+   * Drops the digest and salt that arrivals keep of one message, which costs only a root check
+   * each.
+   */
   void forgetLinks(String conversation) throws SQLException {
-    sql.update("UPDATE arrival SET splice = -1, digest = x'', proof = x'' WHERE context = ? AND splice >= 0", Sql.name(conversation));
+    sql.update(
+        "UPDATE arrival SET splice = -1, digest = x'', proof = x'' WHERE context = ? AND splice >= 0",
+        Sql.name(conversation));
   }
 
   /** Has a conversation's revoked pieces wait again, since a new seal may hold some. */
@@ -307,10 +316,11 @@ final class InboxTable {
   void condemn(String origin) throws SQLException {
     sql.update(
         "UPDATE piece SET state = ?2 WHERE arrival IN (SELECT id FROM arrival WHERE ?1 IN (peer, origin))",
-        origin, State.PURGED.number);
- sql.update("DELETE FROM note WHERE ?1 IN (peer, origin)", origin);
- sql.update("DELETE FROM want WHERE ?1 IN (peer, origin)", origin);
- }
+        origin,
+        State.PURGED.number);
+    sql.update("DELETE FROM note WHERE ?1 IN (peer, origin)", origin);
+    sql.update("DELETE FROM want WHERE ?1 IN (peer, origin)", origin);
+  }
 
   /** Takes a piece out, and its arrival with the last of its pieces. */
   void remove(long id) throws SQLException {

@@ -1,13 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.BitSet;
-import org.splicesig.federation.internal.store.Block;
-import org.splicesig.KeyId;
-import org.splicesig.federation.trust.KeyLineage;
-import org.splicesig.MalformedException;
-import org.splicesig.federation.internal.wire.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -16,18 +8,26 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Ints;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.MemberRules;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Members;
+import org.splicesig.federation.trust.KeyLineage;
 
 /** The two writes that move a peer's messages: into its inbox, and out of it. */
 final class InboxTransactions {
@@ -85,7 +85,8 @@ final class InboxTransactions {
   }
 
   /** Stores notes, except those that a peer passes on for an origin which is over its quota. */
-  void receiveNotes(String peer, List<Note> notes, Frame.Want.Kind answers, long quota) throws SQLException {
+  void receiveNotes(String peer, List<Note> notes, Frame.Want.Kind answers, long quota)
+      throws SQLException {
     try {
       for (Note note : notes) {
         if (note.origin().equals(peer) || tables.authors.bytes(note.origin()) < quota) {
@@ -98,9 +99,9 @@ final class InboxTransactions {
   }
 
   /**
-   * Returns null if a piece counts by its own signature. Under a revoked key, or a retired one where a
-   * later key has sealed, it may be a thief's: then this returns those of its messages that such a
-   * seal holds.
+   * Returns null if a piece counts by its own signature. Under a revoked key, or a retired one
+   * where a later key has sealed, it may be a thief's: then this returns those of its messages that
+   * such a seal holds.
    */
   private int @Nullable [] heldBySeals(Store.Judged piece, Cutter bundle) throws SQLException {
     String origin = bundle.origin();
@@ -109,18 +110,27 @@ final class InboxTransactions {
     if (isValid && routing.standing(origin, key) == KeyLineage.Standing.TRUSTED) {
       return null;
     }
-    Predicate<KeyId> isLater = other -> routing.trusts(origin, other) && routing.compareKeys(origin, other, key) > 0;
+    Predicate<KeyId> isLater =
+        other -> routing.trusts(origin, other) && routing.compareKeys(origin, other, key) > 0;
     List<SequenceTable.Row> later =
-        tables.sequences.current(bundle.messages().get(0).context(), origin).stream().filter(row -> isLater.test(row.key())).toList();
+        tables.sequences.current(bundle.messages().get(0).context(), origin).stream()
+            .filter(row -> isLater.test(row.key()))
+            .toList();
     if (isValid && later.isEmpty()) {
       return null;
     }
     var held = new BitSet();
     for (SequenceTable.Row sequence : later) {
       for (int i = 0; i < bundle.messages().size(); i++) {
-        Optional<LeafTable.Absence> absence = tables.leaves.absence(sequence, bundle.inspection().id(i));
+        Optional<LeafTable.Absence> absence =
+            tables.leaves.absence(sequence, bundle.inspection().id(i));
         if (absence.isPresent()
-            && isLater.test(tables.blocks.seal(sequence, Block.numberOf(absence.get().place())).orElseThrow().key())) {
+            && isLater.test(
+                tables
+                    .blocks
+                    .seal(sequence, Block.numberOf(absence.get().place()))
+                    .orElseThrow()
+                    .key())) {
           held.set(i);
         }
       }
@@ -163,7 +173,9 @@ final class InboxTransactions {
               rules.onward(), runs.get(), evidence.origin(), evidence.inspection().keyId(), peer);
         }
       }
-      if (evidence != null && held == null && evidence.origin().equals(peer)
+      if (evidence != null
+          && held == null
+          && evidence.origin().equals(peer)
           && runs.map(RunTable.Added::count).orElse(0) < evidence.messages().size()) {
         relaySignedAgain(evidence);
       }

@@ -154,10 +154,16 @@ final class JdbcConversations implements Conversations {
         (tables, members) -> {
           List<String> joiners = tables.rules(conversation, routing).joiners(change);
           if (change.history() == History.ALL && !joiners.isEmpty()) {
-            JdbcOutboxes.addHistory(tables, conversation, tables.conversations.expired(conversation), tables.positions.last(), joiners);
+            JdbcOutboxes.addHistory(
+                tables,
+                conversation,
+                tables.conversations.expired(conversation),
+                tables.positions.last(),
+                joiners);
           }
-          tables.recipients.changeMembers(conversation, tables.members.cached(conversation), members, tables.positions.last());
- tables.members.write(conversation, members);
+          tables.recipients.changeMembers(
+              conversation, tables.members.cached(conversation), members, tables.positions.last());
+          tables.members.write(conversation, members);
         });
   }
 

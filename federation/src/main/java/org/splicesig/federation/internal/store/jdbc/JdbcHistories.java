@@ -1,29 +1,29 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
 import com.google.protobuf.ByteString;
-import java.util.function.Consumer;
-import org.splicesig.federation.internal.wire.Erasure;
-import org.splicesig.federation.internal.wire.Frame;
-import java.util.HashSet;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.model.HistoryStatus;
-import java.time.Instant;
-import java.util.Iterator;
-import org.splicesig.KeyId;
-import java.util.List;
-import java.util.function.LongSupplier;
-import org.splicesig.MalformedException;
-import org.splicesig.federation.internal.wire.Note;
-import java.util.Optional;
-import org.splicesig.federation.internal.store.Routing;
 import java.sql.SQLException;
-import org.splicesig.history.Seal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.model.HistoryStatus;
+import org.splicesig.history.Seal;
 
 /** Sequences, seals and erasures, as transactions on the tables. */
 final class JdbcHistories implements Histories {
@@ -54,7 +54,9 @@ final class JdbcHistories implements Histories {
     return database.write(
         tables -> {
           boolean had = tables.sql.number("SELECT sealing_key NOT NULL FROM counter") == 1;
-          if (tables.sql.update("UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS NOT ?1", key.value()) == 0) {
+          if (tables.sql.update(
+                  "UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS NOT ?1", key.value())
+              == 0) {
             return false;
           }
           scheduleOwn(tables, routing, "block.key_id <> ?", key.value());
@@ -65,19 +67,23 @@ final class JdbcHistories implements Histories {
 
   @Override
   public void resealHeads(Routing routing) {
-    database.change(tables -> scheduleOwn(tables, routing, "number = (size - 1) / ?", Seal.BLOCK_LEAVES));
+    database.change(
+        tables -> scheduleOwn(tables, routing, "number = (size - 1) / ?", Seal.BLOCK_LEAVES));
   }
 
-  private static void scheduleOwn(Tables tables, Routing routing, String condition, long argument) throws SQLException {
+  private static void scheduleOwn(Tables tables, Routing routing, String condition, long argument)
+      throws SQLException {
     tables.sql.update(
-        "INSERT OR IGNORE INTO due SELECT 0, block.id FROM sequence CROSS JOIN block ON block.sequence = sequence.id WHERE origin = ? AND " + condition,
+        "INSERT OR IGNORE INTO due SELECT 0, block.id FROM sequence CROSS JOIN block ON block.sequence = sequence.id WHERE origin = ? AND "
+            + condition,
         routing.origin(),
         argument);
   }
 
   @Override
   public List<Plan> plan(Optional<String> conversation, long through, int leaves, Routing routing) {
-    return database.read(tables -> new OwnSeals(tables, routing).plan(conversation, through, leaves));
+    return database.read(
+        tables -> new OwnSeals(tables, routing).plan(conversation, through, leaves));
   }
 
   @Override
@@ -125,7 +131,9 @@ final class JdbcHistories implements Histories {
               continue;
             }
             Optional<NoteTable.Row> row = tables.notes.remove(waiting.id());
-            if (row.isPresent() && checked.check() == Check.VALID && !take(tables, row.get(), waiting, keepsErased, routing)) {
+            if (row.isPresent()
+                && checked.check() == Check.VALID
+                && !take(tables, row.get(), waiting, keepsErased, routing)) {
               liars.add(waiting.peer());
             }
           }
@@ -136,7 +144,8 @@ final class JdbcHistories implements Histories {
         });
   }
 
-  private static boolean take(Tables tables, NoteTable.Row row, Waiting waiting, boolean keepsErased, Routing routing)
+  private static boolean take(
+      Tables tables, NoteTable.Row row, Waiting waiting, boolean keepsErased, Routing routing)
       throws SQLException {
     Note note = waiting.note();
     // What a member wrote stays when it is removed, so its word on those messages is still heard.
@@ -191,14 +200,23 @@ final class JdbcHistories implements Histories {
 
   @Override
   public void answered(
-      String peer, Frame.Want want, long more, List<Store.Received> bundles, List<Note> notes, Routing routing) {
+      String peer,
+      Frame.Want want,
+      long more,
+      List<Store.Received> bundles,
+      List<Note> notes,
+      Routing routing) {
     database.change(
         tables -> {
           var inbox = new InboxTransactions(tables, routing);
           if (!bundles.isEmpty()) {
-            tables.inbox.setLastId(peer, tables.inbox.lastId(peer)); // So that the inbox has its row.
+            tables.inbox.setLastId(
+                peer, tables.inbox.lastId(peer)); // So that the inbox has its row.
             var unused = inbox.receive(peer, bundles, quota.getAsLong());
-            tables.changes().toRelay.add(peer); // They fill a gap, so they do not wait for a reader.
+            tables
+                .changes()
+                .toRelay
+                .add(peer); // They fill a gap, so they do not wait for a reader.
           }
           inbox.receiveNotes(peer, notes, want.kind(), quota.getAsLong());
           tables.wants.answered(peer, want, more);
@@ -263,13 +281,20 @@ final class JdbcHistories implements Histories {
   @Override
   public Optional<StoredRun> runAt(long position) {
     return database.read(
-        tables -> position <= tables.positions.expired() ? Optional.empty() : new RunLoader(tables).at(position));
+        tables ->
+            position <= tables.positions.expired()
+                ? Optional.empty()
+                : new RunLoader(tables).at(position));
   }
 
   @Override
   public List<String> looseOrigins(String conversation) {
     return database.read(
-        tables -> tables.sql.list(row -> row.getString(1), "SELECT DISTINCT origin FROM loose WHERE conversation = ?", Sql.name(conversation)));
+        tables ->
+            tables.sql.list(
+                row -> row.getString(1),
+                "SELECT DISTINCT origin FROM loose WHERE conversation = ?",
+                Sql.name(conversation)));
   }
 
   @Override
@@ -298,7 +323,8 @@ final class JdbcHistories implements Histories {
                 ? tables.sql.find(row -> Sql.blob(row, 1), all + " ORDER BY root LIMIT 1")
                 : tables.sql.find(
                     row -> Sql.blob(row, 1),
-                    all + " AND root IN (SELECT root FROM sequence JOIN block ON block.sequence = sequence.id"
+                    all
+                        + " AND root IN (SELECT root FROM sequence JOIN block ON block.sequence = sequence.id"
                         + " AND number = (size - 1) / 256 WHERE conversation = ?) LIMIT 1",
                     Sql.name(conversation.get())));
   }
@@ -324,10 +350,16 @@ final class JdbcHistories implements Histories {
           List<HistoryStatus.Trouble> troubles = new ArrayList<>();
           tables.sql.scan(
               row -> {
-                var trouble = new HistoryStatus.Trouble(Sql.blob(row, 1).toStringUtf8(), row.getString(2), row.getLong(3), row.getLong(4));
+                var trouble =
+                    new HistoryStatus.Trouble(
+                        Sql.blob(row, 1).toStringUtf8(),
+                        row.getString(2),
+                        row.getLong(3),
+                        row.getLong(4));
                 totals[0] += trouble.missing();
                 totals[1] += trouble.branches();
-                if (troubles.size() < HistoryStatus.MAX_TROUBLES && trouble.missing() + trouble.branches() > 0) {
+                if (troubles.size() < HistoryStatus.MAX_TROUBLES
+                    && trouble.missing() + trouble.branches() > 0) {
                   troubles.add(trouble);
                 }
                 return true;
@@ -341,7 +373,12 @@ final class JdbcHistories implements Histories {
               GROUP BY origin, conversation ORDER BY max(id) DESC
               """,
               settledOnly);
-          return new HistoryStatus(totals[0], totals[1], tables.sql.number("SELECT count(*) FROM stamp WHERE token IS NULL"), Optional.empty(), troubles);
+          return new HistoryStatus(
+              totals[0],
+              totals[1],
+              tables.sql.number("SELECT count(*) FROM stamp WHERE token IS NULL"),
+              Optional.empty(),
+              troubles);
         });
   }
 }

@@ -21,6 +21,7 @@ import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Receipt;
@@ -63,7 +64,9 @@ final class JdbcOutboxes implements Outboxes {
   }
 
   /** Queues a conversation's messages between two positions, and then the seals that hold them. */
-  static void addHistory(Tables tables, String conversation, long after, long through, List<String> to) throws SQLException {
+  static void addHistory(
+      Tables tables, String conversation, long after, long through, List<String> to)
+      throws SQLException {
     tables.dispatches.addHistory(to, conversation, after, through);
     tables.recipients.addForward(conversation, to, after, through);
     for (long[] blocks :
@@ -88,13 +91,16 @@ final class JdbcOutboxes implements Outboxes {
         tables -> {
           OutletTable.Outlet outlet = tables.outlets.get(peer);
           Optional<BatchId> id = BatchId.parse(lastId);
-          return lastId.equals(outlet.lastId()) || (id.isPresent() && isIssued(tables, outlet, id.get()));
+          return lastId.equals(outlet.lastId())
+              || (id.isPresent() && isIssued(tables, outlet, id.get()));
         });
   }
 
-  private static boolean isIssued(Tables tables, OutletTable.Outlet outlet, BatchId id) throws SQLException {
+  private static boolean isIssued(Tables tables, OutletTable.Outlet outlet, BatchId id)
+      throws SQLException {
     long position = id.end().position();
-    return position <= outlet.head() && id.tag() == (tables.positions.epoch(position) ^ outlet.salt());
+    return position <= outlet.head()
+        && id.tag() == (tables.positions.epoch(position) ^ outlet.salt());
   }
 
   private static boolean requireMembers(
@@ -177,7 +183,8 @@ final class JdbcOutboxes implements Outboxes {
       long count = lastId.size() == 2 * Long.BYTES ? lastId.asReadOnlyByteBuffer().getLong() : 0;
       return new Resumption(dropped, outlet.dropped() > 0 || count < outlet.droppedByVersion1());
     }
-    return Resumption.of(id.get().end(), isIssued(tables, outlet, id.get()), outlet.acknowledged(), dropped);
+    return Resumption.of(
+        id.get().end(), isIssued(tables, outlet, id.get()), outlet.acknowledged(), dropped);
   }
 
   private static void move(
@@ -209,14 +216,14 @@ final class JdbcOutboxes implements Outboxes {
 
   @Override
   public void acknowledge(
-      String peer, OutboxPlace place, ByteString lastId, List<Refusal> refusals) {
+      String peer, OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals) {
     String refuse =
         "REPLACE INTO refusal SELECT position, ?, ? FROM run WHERE position BETWEEN ? AND ?"
             + " AND audience NOT NULL";
     boolean done =
         database.writeUnsynced(
             tables -> {
-              for (Refusal each : refusals) {
+              for (RefusedRuns each : refusals) {
                 if (each.conversations().isEmpty()) {
                   tables.sql.update(refuse, peer, each.reason(), each.first(), each.last());
                 }

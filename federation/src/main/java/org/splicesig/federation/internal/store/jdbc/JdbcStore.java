@@ -1,12 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.time.Duration;
-import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.internal.wire.Note;
 import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,11 +18,14 @@ import org.splicesig.Bundle;
 import org.splicesig.KeyId;
 import org.splicesig.SignedBatch;
 import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
@@ -37,7 +37,7 @@ public final class JdbcStore implements Store {
   private final Scrubber scrubber;
   private final Conversations conversations;
   private final Outboxes outboxes;
- private final Histories histories;
+  private final Histories histories;
   private volatile long freeBytes;
 
   /**
@@ -53,7 +53,7 @@ public final class JdbcStore implements Store {
     scrubber = new Scrubber(database, clock);
     conversations = new JdbcConversations(database);
     outboxes = new JdbcOutboxes(database);
- histories = new JdbcHistories(database, scrubber, this::quota);
+    histories = new JdbcHistories(database, scrubber, this::quota);
     freeBytes = database.freeBytes();
   }
 
@@ -67,10 +67,10 @@ public final class JdbcStore implements Store {
     return outboxes;
   }
 
- @Override
- public Histories histories() {
- return histories;
- }
+  @Override
+  public Histories histories() {
+    return histories;
+  }
 
   @Override
   public List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing) {
@@ -84,9 +84,9 @@ public final class JdbcStore implements Store {
         tables -> {
           tables.inbox.setLastId(peer, lastId);
           var inbox = new InboxTransactions(tables, routing);
- List<Declined> declined = inbox.receive(peer, bundles, quota());
- inbox.receiveNotes(peer, notes, Frame.Want.Kind.OTHER, quota());
- return declined;
+          List<Declined> declined = inbox.receive(peer, bundles, quota());
+          inbox.receiveNotes(peer, notes, Frame.Want.Kind.OTHER, quota());
+          return declined;
         });
   }
 

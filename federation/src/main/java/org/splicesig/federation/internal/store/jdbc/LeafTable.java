@@ -1,19 +1,20 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.splicesig.MessageId;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.store.Block;
 
 /**
- * The two ways in which messages and seals can be out of step. A <em>loose</em> leaf is of a message
- * that no seal holds yet. An <em>absent</em> one is in a seal, and its message has never come.
+ * The two ways in which messages and seals can be out of step. A <em>loose</em> leaf is of a
+ * message that no seal holds yet. An <em>absent</em> one is in a seal, and its message has never
+ * come.
  */
 final class LeafTable {
   private final Sql sql;
@@ -31,7 +32,8 @@ final class LeafTable {
    *
    * @param audience null unless this node has sent them
    */
-  void addLoose(String conversation, List<MessageId> ids, long last, @Nullable Long audience, long at)
+  void addLoose(
+      String conversation, List<MessageId> ids, long last, @Nullable Long audience, long at)
       throws SQLException {
     ByteBuffer hashes = ByteBuffer.allocate(ids.size() * Block.HASH_BYTES);
     ids.forEach(id -> hashes.put(id.leafHash()));
@@ -50,11 +52,12 @@ final class LeafTable {
   }
 
   /**
- * Visits an origin's loose leaves in a conversation, a run at a time, after a position.
- *
- * @param sent whether to visit those that this node has sent, or else the others
- */
- void scanLoose(String conversation, String origin, boolean sent, long after, long through, Visitor visitor)
+   * Visits an origin's loose leaves in a conversation, a run at a time, after a position.
+   *
+   * @param sent whether to visit those that this node has sent, or else the others
+   */
+  void scanLoose(
+      String conversation, String origin, boolean sent, long after, long through, Visitor visitor)
       throws SQLException {
     sql.scan(
         row -> {
@@ -74,7 +77,12 @@ final class LeafTable {
         SELECT position, audience, leaves FROM loose
         WHERE conversation = ? AND origin = ? AND position > ? AND position <= ?
         AND (audience NOT NULL) = ? ORDER BY position
-        """, Sql.name(conversation), origin, after, through, sent);
+        """,
+        Sql.name(conversation),
+        origin,
+        after,
+        through,
+        sent);
   }
 
   /** Forgets the loose leaves that a seal now holds, or has passed over. */
@@ -86,11 +94,16 @@ final class LeafTable {
         through);
   }
 
-  void addAbsent(SequenceTable.Row sequence, long place, byte[] hash, boolean isWithheld) throws SQLException {
+  void addAbsent(SequenceTable.Row sequence, long place, byte[] hash, boolean isWithheld)
+      throws SQLException {
     var identity = IdentityTable.Identity.of(MessageId.of(sequence.origin(), hash));
     sql.update(
         "INSERT OR IGNORE INTO absent VALUES (?, ?, ?, ?, ?)",
-        identity.high(), identity.low(), sequence.id(), place, isWithheld);
+        identity.high(),
+        identity.low(),
+        sequence.id(),
+        place,
+        isWithheld);
   }
 
   /** Forgets the absent leaves of a block that is leaving its sequence. */
@@ -102,12 +115,16 @@ final class LeafTable {
     }
   }
 
-  private List<Long> takePlaces(SequenceTable.Row sequence, MessageId id, long from) throws SQLException {
+  private List<Long> takePlaces(SequenceTable.Row sequence, MessageId id, long from)
+      throws SQLException {
     var identity = IdentityTable.Identity.of(id);
     return sql.list(
         row -> row.getLong(1),
         "DELETE FROM absent WHERE high = ? AND low = ? AND sequence = ? AND place >= ? RETURNING place",
-        identity.high(), identity.low(), sequence.id(), from);
+        identity.high(),
+        identity.low(),
+        sequence.id(),
+        from);
   }
 
   /** Where a sequence has a leaf whose message has never come. */
@@ -118,12 +135,14 @@ final class LeafTable {
     return sql.find(
         row -> new Absence(row.getLong(1), row.getBoolean(2)),
         "SELECT place, withheld FROM absent WHERE high = ? AND low = ? AND sequence = ? LIMIT 1",
-        identity.high(), identity.low(), sequence.id());
+        identity.high(),
+        identity.low(),
+        sequence.id());
   }
 
   /**
-   * Puts one origin's messages, which have consecutive positions up to {@code last}, in the places that
-   * seals have kept for them. Returns whether there were any.
+   * Puts one origin's messages, which have consecutive positions up to {@code last}, in the places
+   * that seals have kept for them. Returns whether there were any.
    */
   boolean fill(String conversation, List<MessageId> ids, long last) throws SQLException {
     boolean filled = false;
@@ -131,13 +150,19 @@ final class LeafTable {
       Map<Long, Map<Long, Long>> positions = new HashMap<>();
       for (int i = 0; i < ids.size() && sequence.lacking() > 0; i++) {
         for (long place : takePlaces(sequence, ids.get(i), 0)) {
-          positions.computeIfAbsent(Block.numberOf(place), unused -> new HashMap<>()).put(place, last - ids.size() + 1 + i);
+          positions
+              .computeIfAbsent(Block.numberOf(place), unused -> new HashMap<>())
+              .put(place, last - ids.size() + 1 + i);
         }
       }
       for (Map.Entry<Long, Map<Long, Long>> found : positions.entrySet()) {
         Block block = blocks.get(sequence, found.getKey()).orElseThrow();
         List<Block.Leaf> leaves = new ArrayList<>(block.leaves());
-        found.getValue().forEach((place, position) -> leaves.set((int) (place - block.start()), block.leafAt(place).at(position)));
+        found
+            .getValue()
+            .forEach(
+                (place, position) ->
+                    leaves.set((int) (place - block.start()), block.leafAt(place).at(position)));
         blocks.locate(sequence, new Block(block.number(), leaves, block.peaks()));
         filled = true;
       }

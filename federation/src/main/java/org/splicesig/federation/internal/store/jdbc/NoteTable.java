@@ -1,19 +1,21 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
 import com.google.protobuf.ByteString;
-import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.internal.wire.HistoryFrames;
-import java.util.List;
-import org.splicesig.MalformedException;
-import org.splicesig.federation.internal.wire.Note;
-import java.util.Optional;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.splicesig.MalformedException;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
 
 /** The seals and erasures that peers have brought, until they are checked. */
 final class NoteTable {
-  /** For each peer. Past this its link is not read, or its oldest under unknown keys are dropped. */
+  /**
+   * For each peer. Past this its link is not read, or its oldest under unknown keys are dropped.
+   */
   private static final long MAX_BYTES = 64 << 20;
 
   private static final int ROW_BYTES = 1024;
@@ -33,7 +35,8 @@ final class NoteTable {
     this.sql = sql;
   }
 
-  void add(String peer, Note note, Frame.Want.Kind answers) throws SQLException, MalformedException {
+  void add(String peer, Note note, Frame.Want.Kind answers)
+      throws SQLException, MalformedException {
     sql.update(
         """
         INSERT INTO note SELECT NULL, ?1, 0, ?2, ?3, ?4, ?5, ?6, coalesce(max(id), 0), ?7
@@ -49,16 +52,26 @@ final class NoteTable {
   }
 
   boolean isFull(String peer) throws SQLException {
-    return sql.number("SELECT sum(bytes) FROM note WHERE aside = 0 AND peer = ?", peer) >= MAX_BYTES;
+    return sql.number("SELECT sum(bytes) FROM note WHERE aside = 0 AND peer = ?", peer)
+        >= MAX_BYTES;
   }
 
-  /** A note comes after the messages that came before it, which keeps each conversation's in order. */
+  /**
+   * A note comes after the messages that came before it, which keeps each conversation's in order.
+   */
   List<Histories.Waiting> waiting() throws SQLException {
     List<Histories.Waiting> all = new ArrayList<>();
-    for (String peer : sql.list(row -> row.getString(1), "SELECT DISTINCT peer FROM note WHERE aside = 0")) {
+    for (String peer :
+        sql.list(row -> row.getString(1), "SELECT DISTINCT peer FROM note WHERE aside = 0")) {
       all.addAll(
           sql.list(
-              row -> new Histories.Waiting(row.getLong(1), peer, Sql.blob(row, 2).toStringUtf8(), row.getBoolean(3), decode(Sql.blob(row, 4))),
+              row ->
+                  new Histories.Waiting(
+                      row.getLong(1),
+                      peer,
+                      Sql.blob(row, 2).toStringUtf8(),
+                      row.getBoolean(3),
+                      decode(Sql.blob(row, 4))),
               """
               SELECT id, conversation, EXISTS (SELECT 1 FROM piece INDEXED BY piece_by_conversation
                 WHERE piece.conversation = note.conversation AND state = 0 AND piece.peer = ?1
@@ -116,7 +129,9 @@ final class NoteTable {
     sql.update("UPDATE note SET aside = 0 WHERE aside = 1");
   }
 
-  /** Returns whether such a want is open, or its answer waits behind a note, and so will cover it. */
+  /**
+   * Returns whether such a want is open, or its answer waits behind a note, and so will cover it.
+   */
   boolean isAnswerComing(Row note, Frame.Want want) throws SQLException {
     return sql.number(
             """

@@ -1,19 +1,19 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Bundles;
-import com.google.protobuf.ByteString;
-import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.wire.HistoryFrames;
-import java.util.List;
-import java.util.function.LongFunction;
 import org.splicesig.federation.internal.wire.Note;
-import java.util.Optional;
 import org.splicesig.federation.internal.wire.OutboxPlace;
-import org.splicesig.federation.internal.store.Outboxes;
-import java.sql.SQLException;
-import org.splicesig.federation.internal.store.StoredRun;
 
 /** Reads one page of a peer's outbox, from the runs and blocks that its dispatches stand for. */
 final class OutboxReader {
@@ -22,7 +22,8 @@ final class OutboxReader {
   /** So that a page's notes fit one frame. */
   private static final int NOTE_WEIGHT = 2 * Bundles.MAX_MESSAGES / HistoryFrames.MAX_NOTES;
 
-  private static final String RUNS = "SELECT position FROM run WHERE position > ?1 AND form < 2 AND ";
+  private static final String RUNS =
+      "SELECT position FROM run WHERE position > ?1 AND form < 2 AND ";
 
   private final Tables tables;
   private final String peer;
@@ -90,7 +91,8 @@ final class OutboxReader {
   }
 
   /** Adds what a run has between two positions, and returns whether to read another. */
-  private boolean addRun(long position, boolean isSent, long after, long through, LongFunction<BatchId> ids)
+  private boolean addRun(
+      long position, boolean isSent, long after, long through, LongFunction<BatchId> ids)
       throws SQLException {
     StoredRun run = loader.at(position).orElseThrow();
     long start = position - run.count();
@@ -100,15 +102,19 @@ final class OutboxReader {
     }
     var slice = new Histories.Slice(run, (int) Math.max(0, after - start), (int) (last - start));
     // Blocks take memory, and no room in a frame.
-    long bytes = run.content().size() + rootBytes(run.rootSignature()) + loader.takeBlockBytes() / 8;
+    long bytes =
+        run.content().size() + rootBytes(run.rootSignature()) + loader.takeBlockBytes() / 8;
     add(new Outboxes.Messages(ids.apply(last), slice, isSent), slice.to() - slice.from(), bytes);
     return !full;
   }
 
   /** Each block has its newest seal by now, which holds all that the one which was queued did. */
-  private void addSeals(DispatchTable.Blocks seals, long done, LongFunction<BatchId> ids) throws SQLException {
+  private void addSeals(DispatchTable.Blocks seals, long done, LongFunction<BatchId> ids)
+      throws SQLException {
     SequenceTable.Row sequence = tables.sequences.get(seals.sequence()).orElse(null);
-    for (long number = Math.max(seals.first(), done); sequence != null && number <= seals.last() && !full; number++) {
+    for (long number = Math.max(seals.first(), done);
+        sequence != null && number <= seals.last() && !full;
+        number++) {
       Optional<BlockTable.Sealed> block = tables.blocks.seal(sequence, number);
       if (block.isPresent()) {
         addNote(ids.apply(number + 1), block.get().seal());
@@ -121,7 +127,10 @@ final class OutboxReader {
     if (dispatch.count() == 0) {
       addNote(end, NoteTable.decode(stored));
     } else if (!stored.isEmpty()) { // It is empty once all of it is erased.
-      add(new Outboxes.Copy(end, stored, dispatch.ownKey() != null), dispatch.count(), stored.size());
+      add(
+          new Outboxes.Copy(end, stored, dispatch.ownKey() != null),
+          dispatch.count(),
+          stored.size());
     }
   }
 

@@ -2,35 +2,35 @@ package org.splicesig.federation.internal.store.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
-import com.google.protobuf.ByteString;
-import java.util.Collection;
 import com.google.common.collect.Comparators;
-import org.splicesig.Cutter;
-import org.splicesig.federation.internal.store.Histories;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
-import org.splicesig.KeyId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import org.splicesig.federation.internal.wire.Note;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
-import org.splicesig.history.Seal;
-import org.splicesig.history.Sequence;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import org.splicesig.SignedMessage;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.Cutter;
+import org.splicesig.KeyId;
+import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.Routing;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.history.Seal;
+import org.splicesig.history.Sequence;
 
 /**
  * Plans this node's seals, and keeps them once they are signed. Nothing is written in between, so a
@@ -77,7 +77,10 @@ final class OwnSeals {
           return rows.take(1, 0) && names.size() < MAX_CONVERSATIONS;
         };
     // News first, so that a long reseal does not keep it waiting.
-    tables.sql.scan(add, "SELECT conversation FROM loose WHERE audience NOT NULL AND position <= ? ORDER BY position", through);
+    tables.sql.scan(
+        add,
+        "SELECT conversation FROM loose WHERE audience NOT NULL AND position <= ? ORDER BY position",
+        through);
     tables.sql.scan(
         add,
         "SELECT conversation FROM due JOIN block ON block.id = due.block JOIN sequence ON sequence.id = block.sequence WHERE job = 0");
@@ -112,11 +115,17 @@ final class OwnSeals {
     long[] last = {0};
     tables.leaves.scanLoose(
         conversation,
-        routing.origin(), /* sent= */ true, 0, through,
+        routing.origin(),
+        /* sent= */ true,
+        0,
+        through,
         run -> {
           long audience = run.get(0).audience();
           List<Growth> direct = new ArrayList<>();
-          for (String peer : audience == 0 ? Set.<String>of() : Sets.difference(tables.audiences.peers(audience), members)) {
+          for (String peer :
+              audience == 0
+                  ? Set.<String>of()
+                  : Sets.difference(tables.audiences.peers(audience), members)) {
             direct.add(growth(sequences, conversation, peer));
           }
           for (Block.Leaf leaf : run) {
@@ -131,13 +140,15 @@ final class OwnSeals {
     return finish(conversation, sequences, last[0], dueBlocks);
   }
 
-  private Histories.Plan finish(String conversation, Map<String, Growth> sequences, long last, List<Long> dueBlocks) {
+  private Histories.Plan finish(
+      String conversation, Map<String, Growth> sequences, long last, List<Long> dueBlocks) {
     List<Histories.Unsigned> blocks = new ArrayList<>();
     sequences.values().forEach(sequence -> blocks.addAll(sequence.finish()));
     return new Histories.Plan(conversation, blocks, last, dueBlocks);
   }
 
-  private Growth growth(Map<String, Growth> sequences, String conversation, String audience) throws SQLException {
+  private Growth growth(Map<String, Growth> sequences, String conversation, String audience)
+      throws SQLException {
     Growth growth = sequences.get(audience);
     if (growth == null) {
       growth = new Growth(conversation, audience);
@@ -171,7 +182,10 @@ final class OwnSeals {
     void reseal(long number) throws SQLException {
       Block block = tables.blocks.get(requireNonNull(row), number).orElseThrow();
       leavesLeft -= block.leaves().size() + SEAL_COST;
-      blocks.put(number, new Histories.Unsigned(Seal.of(conversation, audience, block.sequence(), time), block, 0));
+      blocks.put(
+          number,
+          new Histories.Unsigned(
+              Seal.of(conversation, audience, block.sequence(), time), block, 0));
     }
 
     /** Adds a leaf, and returns its place. */
@@ -201,8 +215,11 @@ final class OwnSeals {
     }
 
     private void close(Sequence all) {
-      var block = new Block(Block.numberOf(all.size() - 1), open, ByteString.copyFrom(all.toBytes()));
-      blocks.put(block.number(), new Histories.Unsigned(Seal.of(conversation, audience, all, time), block, firstNew));
+      var block =
+          new Block(Block.numberOf(all.size() - 1), open, ByteString.copyFrom(all.toBytes()));
+      blocks.put(
+          block.number(),
+          new Histories.Unsigned(Seal.of(conversation, audience, all, time), block, firstNew));
       leavesLeft -= SEAL_COST;
       open = new ArrayList<>();
       firstNew = 0;
@@ -228,14 +245,16 @@ final class OwnSeals {
       SignedMessage signed = seals.next();
       KeyId key = Cutter.ofWellFormed(signed).inspection().keyId();
       boolean isWhole = seal.audience().equals(Seal.EVERYONE);
-      SequenceTable.Row row = tables.sequences.live(conversation, routing.origin(), seal.audience()).orElse(null);
+      SequenceTable.Row row =
+          tables.sequences.live(conversation, routing.origin(), seal.audience()).orElse(null);
       if (row == null) {
         var kind = isWhole ? SequenceTable.Kind.CURRENT : SequenceTable.Kind.DERIVED;
         row = tables.sequences.add(routing.origin(), seal, key, kind, 0, 0);
       }
       tables.sequences.advance(row, seal, key, Math.max(row.size(), seal.size()));
       tables.blocks.put(row, unsigned.block(), Note.of(signed));
-      Collection<String> to = isWhole ? recipients(conversation, unsigned, members) : List.of(seal.audience());
+      Collection<String> to =
+          isWhole ? recipients(conversation, unsigned, members) : List.of(seal.audience());
       tables.dispatches.addSeals(
           to.stream().filter(peer -> routing.shares(peer, conversation)).toList(),
           row.id(),
@@ -246,14 +265,24 @@ final class OwnSeals {
     tables.leaves.dropLoose(conversation, routing.origin(), plan.looseThrough());
   }
 
-  /** Returns the members that were sent any of a block's news, and the peers that were forwarded any. */
-  private SortedSet<String> recipients(String conversation, Histories.Unsigned unsigned, Set<String> members)
-      throws SQLException {
+  /**
+   * Returns the members that were sent any of a block's news, and the peers that were forwarded
+   * any.
+   */
+  private SortedSet<String> recipients(
+      String conversation, Histories.Unsigned unsigned, Set<String> members) throws SQLException {
     Block block = unsigned.block();
     LongSummaryStatistics news = block.positionsFrom(unsigned.firstNew());
-    SortedSet<String> to = tables.recipients.passed(conversation, news.getMin(), news.getMax(), /* wereRelayed= */ false);
-    for (long audience : Set.copyOf(Lists.transform(block.leaves().subList(unsigned.firstNew(), block.leaves().size()), Block.Leaf::audience))) {
-      to.addAll(audience == 0 ? members : Sets.intersection(tables.audiences.peers(audience), members));
+    SortedSet<String> to =
+        tables.recipients.passed(
+            conversation, news.getMin(), news.getMax(), /* wereRelayed= */ false);
+    for (long audience :
+        Set.copyOf(
+            Lists.transform(
+                block.leaves().subList(unsigned.firstNew(), block.leaves().size()),
+                Block.Leaf::audience))) {
+      to.addAll(
+          audience == 0 ? members : Sets.intersection(tables.audiences.peers(audience), members));
     }
     return to;
   }

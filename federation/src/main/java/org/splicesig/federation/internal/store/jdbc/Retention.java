@@ -1,11 +1,11 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.splicesig.federation.internal.store.KeyOrder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Consumer;
+import org.splicesig.federation.internal.store.KeyOrder;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
@@ -33,7 +33,7 @@ final class Retention {
   private final DispatchSweeper dispatches;
   private final InboxTable inbox;
   private final AuthorTable authors;
- private final SentIdTable sentIds;
+  private final SentIdTable sentIds;
 
   Retention(
       Sql sql,
@@ -43,8 +43,9 @@ final class Retention {
       DispatchTable dispatches,
       OutletTable outlets,
       InboxTable inbox,
-      AuthorTable authors, SentIdTable sentIds) {
- this.sentIds = sentIds;
+      AuthorTable authors,
+      SentIdTable sentIds) {
+    this.sentIds = sentIds;
     this.sql = sql;
     this.clock = clock;
     this.positions = positions;
@@ -70,7 +71,8 @@ final class Retention {
    *
    * @param onDrop hears of messages that were set aside, and so were never read
    */
-  boolean step(StoreLimits limits, KeyOrder keys, Consumer<Store.Dropped> onDrop) throws SQLException {
+  boolean step(StoreLimits limits, KeyOrder keys, Consumer<Store.Dropped> onDrop)
+      throws SQLException {
     long now = clock.millis();
     long bodies = limits.retain().map(retain -> now - retain.toMillis()).orElse(Long.MIN_VALUE);
     boolean did = dispatches.step(Math.max(bodies, now - limits.resend().toMillis()));
@@ -118,7 +120,9 @@ final class Retention {
     return true;
   }
 
-  /** Last, since runs take their evidence from them. One with a later message has come back since. */
+  /**
+   * Last, since runs take their evidence from them. One with a later message has come back since.
+   */
   private void dropSequences(AuthorTable.Purge purge) throws SQLException {
     List<Long> ids =
         sql.list(
@@ -145,13 +149,17 @@ final class Retention {
             positions.expired());
     if (through > 0) {
       sentIds.keepAnswers(positions.expired(), through, keys);
- runs.expire(through);
+      runs.expire(through);
     }
     return through > 0;
   }
 
   private boolean dropReceipts(long before) throws SQLException {
-    long through = dueThrough("SELECT position, iif(at = 0, ?, at), 0 FROM receipt ORDER BY position", before, before);
+    long through =
+        dueThrough(
+            "SELECT position, iif(at = 0, ?, at), 0 FROM receipt ORDER BY position",
+            before,
+            before);
     return sql.update("DELETE FROM receipt WHERE position <= ?", through) > 0;
   }
 

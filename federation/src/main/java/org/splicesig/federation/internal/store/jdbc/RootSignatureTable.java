@@ -57,8 +57,6 @@ final class RootSignatureTable {
     private long id;
     private ByteString signature = ByteString.EMPTY;
 
-    
-
     ByteString get(long next) throws SQLException {
       if (next != id) {
         signature =

@@ -1,29 +1,38 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
-import org.splicesig.federation.internal.store.BlockEvidence;
 import com.google.protobuf.ByteString;
-import java.util.HashMap;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.sql.SQLException;
-import org.splicesig.history.Seal;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.BlockEvidence;
 import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.history.Seal;
 
-/** Reads runs with the blocks that hold them. For one transaction, in which it reads each block once. */
+/**
+ * Reads runs with the blocks that hold them. For one transaction, in which it reads each block
+ * once.
+ */
+@SuppressWarnings("EnumOrdinal") // The enums say that their order is stored.
 final class RunLoader {
   /** How far ahead it looks for blocks at a time, in positions. */
   private static final long WINDOW = 16_384;
 
-  /** About the memory of a block that has been opened to cut signatures, beside its root signature. */
+  /**
+   * About the memory of a block that has been opened to cut signatures, beside its root signature.
+   */
   private static final int BLOCK_BYTES = 48 << 10;
 
   private record Span(SequenceTable.Row sequence, long number, long first, long last) {}
 
-  /** One origin's blocks in one conversation that have messages after one position and up to another. */
+  /**
+   * One origin's blocks in one conversation that have messages after one position and up to
+   * another.
+   */
   private record Window(long after, long through, List<Span> spans) {}
 
   private final Tables tables;
@@ -79,8 +88,13 @@ final class RunLoader {
     List<String> key = List.of(conversation, origin);
     Window window = windows.get(key);
     if (window == null || after < window.after || through > window.through) {
- // A page may be read either way.
- window = look(conversation, origin, window == null || after >= window.after ? after : after - WINDOW, through + WINDOW);
+      // A page may be read either way.
+      window =
+          look(
+              conversation,
+              origin,
+              window == null || after >= window.after ? after : after - WINDOW,
+              through + WINDOW);
       windows.put(key, window);
     }
     List<BlockEvidence> found = new ArrayList<>(1);
@@ -92,7 +106,8 @@ final class RunLoader {
     return found;
   }
 
-  private Window look(String conversation, String origin, long after, long through) throws SQLException {
+  private Window look(String conversation, String origin, long after, long through)
+      throws SQLException {
     List<Span> spans = new ArrayList<>();
     for (SequenceTable.Row sequence : tables.sequences.withEvidence(conversation, origin)) {
       spans.addAll(
@@ -114,9 +129,14 @@ final class RunLoader {
       Block block = tables.blocks.get(span.sequence, span.number).orElseThrow();
       evidence =
           new BlockEvidence(
-              span.sequence.id(), span.sequence.kind() == SequenceTable.Kind.CURRENT, sealed.key(), block, sealed.seal());
+              span.sequence.id(),
+              span.sequence.kind() == SequenceTable.Kind.CURRENT,
+              sealed.key(),
+              block,
+              sealed.seal());
       blocks.put(key, evidence);
-      blockBytes += (long) BLOCK_BYTES * block.leaves().size() / Seal.BLOCK_LEAVES + sealed.seal().bytes();
+      blockBytes +=
+          (long) BLOCK_BYTES * block.leaves().size() / Seal.BLOCK_LEAVES + sealed.seal().bytes();
     }
     return evidence;
   }

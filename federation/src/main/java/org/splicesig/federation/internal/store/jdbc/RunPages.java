@@ -1,16 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.primitives.Longs;
-import org.splicesig.federation.internal.store.StoredRun;
-import java.util.function.Supplier;
-import com.google.protobuf.ByteString;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.splicesig.federation.internal.store.Conversations;
-import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Selection;
+import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.model.Cursor;
 
 /** Finds the runs of a page, forwards or backwards, at a cost that does not grow with its depth. */
@@ -21,18 +18,20 @@ final class RunPages {
    */
   private static final long LONG_STRETCH = 16_384;
 
-  
-
   /** A run, without its messages. */
   private record Found(long last, int count) {}
 
   private final Sql sql;
   private final PositionCounter positions;
   private final ConversationTable conversations;
- private final Supplier<RunLoader> loaders;
+  private final Supplier<RunLoader> loaders;
 
- RunPages(Sql sql, PositionCounter positions, ConversationTable conversations, Supplier<RunLoader> loaders) {
- this.loaders = loaders;
+  RunPages(
+      Sql sql,
+      PositionCounter positions,
+      ConversationTable conversations,
+      Supplier<RunLoader> loaders) {
+    this.loaders = loaders;
     this.sql = sql;
     this.positions = positions;
     this.conversations = conversations;
@@ -86,8 +85,8 @@ final class RunPages {
           }
           left[0] -= held;
           if (bytes < Long.MAX_VALUE) {
- left[1] -= weigh(load(loader, run.last - run.count, last, 0), loader);
- }
+            left[1] -= weigh(load(loader, run.last - run.count, last, 0), loader);
+          }
           return true;
         });
     return start[0];
@@ -154,8 +153,8 @@ final class RunPages {
             long from = Math.max(after, found.last - found.count);
             long last = Math.min(Math.min(found.last, through), from + budget.messages());
             List<Conversations.Run> loaded = load(loader, from, last, stream);
- runs.addAll(loaded);
- boolean more = budget.take(last - from, weigh(loaded, loader));
+            runs.addAll(loaded);
+            boolean more = budget.take(last - from, weigh(loaded, loader));
             end[0] = more ? Math.max(end[0], last) : last;
             return more;
           });
@@ -164,18 +163,31 @@ final class RunPages {
         positions.cursor(after, stream), positions.cursor(end[0], stream), runs, isFirst);
   }
 
-  /** Reads what one run has between two positions: its messages, or those that it is a change to. */
-  private List<Conversations.Run> load(RunLoader loader, long after, long through, int stream) throws SQLException {
+  /**
+   * Reads what one run has between two positions: its messages, or those that it is a change to.
+   */
+  private List<Conversations.Run> load(RunLoader loader, long after, long through, int stream)
+      throws SQLException {
     StoredRun own = loader.at(through).orElseThrow();
-    long shift = own.form() == StoredRun.Form.CHANGE ? own.position() - Longs.fromByteArray(own.content().toByteArray()) : 0;
+    long shift =
+        own.form() == StoredRun.Form.CHANGE
+            ? own.position() - Longs.fromByteArray(own.content().toByteArray())
+            : 0;
     long epoch = positions.epoch(through);
     List<Conversations.Run> runs = new ArrayList<>(1);
-    for (long next = Math.max(after - shift, shift == 0 ? 0 : positions.expired()) + 1; next <= through - shift; next++) {
+    for (long next = Math.max(after - shift, shift == 0 ? 0 : positions.expired()) + 1;
+        next <= through - shift;
+        next++) {
       StoredRun run = shift == 0 ? own : loader.at(next).orElse(null);
       if (run != null) {
         long last = Math.min(run.position(), through - shift);
         long first = run.positionOf(0);
-        runs.add(new Conversations.Run(new Cursor(last + shift, epoch, stream), run, (int) (next - first), (int) (last - first) + 1));
+        runs.add(
+            new Conversations.Run(
+                new Cursor(last + shift, epoch, stream),
+                run,
+                (int) (next - first),
+                (int) (last - first) + 1));
         next = last;
       }
     }
@@ -190,7 +202,8 @@ final class RunPages {
   private void scan(
       Selection selection, long after, long through, String order, int limit, Visitor visitor)
       throws SQLException {
-    String stretch = " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
+    String stretch =
+        " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
     String ordered = " ORDER BY position " + order + " LIMIT ?3";
     String under = " >= ?4 AND %s < ?5";
     String where;
@@ -206,9 +219,7 @@ final class RunPages {
               + (under.formatted("name") + ")" + ordered + ")");
     }
     sql.scan(
-        row ->
-            visitor.wantsMore(
-                new Found(row.getLong(1), row.getInt(2))),
+        row -> visitor.wantsMore(new Found(row.getLong(1), row.getInt(2))),
         "SELECT position, count FROM run" + where + ordered,
         after,
         through,

@@ -2,23 +2,23 @@ package org.splicesig.federation.internal.store.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import org.splicesig.federation.internal.store.Block;
-import com.google.common.hash.Hashing;
-import java.util.List;
-import org.splicesig.MessageId;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
-import java.util.Set;
-import org.splicesig.federation.internal.store.StoredRun;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.hash.Hashing;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.Routing;
+import org.splicesig.federation.internal.store.StoredRun;
 
 /**
- * Brings runs into line with the seals and keys, a few in each transaction: it lists the leaves of a
- * store from before seals, drops signatures that seals have made needless, and tells readers of
+ * Brings runs into line with the seals and keys, a few in each transaction: it lists the leaves of
+ * a store from before seals, drops signatures that seals have made needless, and tells readers of
  * messages that have been revoked or are valid again.
  */
 final class RunReview {
@@ -43,25 +43,31 @@ final class RunReview {
 
   private long voidKeys() {
     return routing.voidKeys().entries().stream()
-        .mapToLong(key -> Hashing.farmHashFingerprint64().hashString(key.toString(), UTF_8).asLong())
+        .mapToLong(
+            key -> Hashing.farmHashFingerprint64().hashString(key.toString(), UTF_8).asLong())
         .sum();
   }
 
   boolean isPrepared() throws SQLException {
-    return sql.number("SELECT listed >= unlisted AND reviewed IS NULL AND void_keys = ? FROM counter", voidKeys()) == 1;
+    return sql.number(
+            "SELECT listed >= unlisted AND reviewed IS NULL AND void_keys = ? FROM counter",
+            voidKeys())
+        == 1;
   }
 
   void prepare() throws SQLException {
     if (sql.number("SELECT listed < unlisted FROM counter") == 1) {
       listLeaves();
     } else {
-      sql.update("UPDATE counter SET reviewed = 0, void_keys = ?1 WHERE void_keys <> ?1", voidKeys());
+      sql.update(
+          "UPDATE counter SET reviewed = 0, void_keys = ?1 WHERE void_keys <> ?1", voidKeys());
       review();
     }
   }
 
   /** Returns the ends of the next runs after a position; with origins, only of theirs. */
-  private List<Long> next(long after, long through, @Nullable Set<String> origins, long[] reached) throws SQLException {
+  private List<Long> next(long after, long through, @Nullable Set<String> origins, long[] reached)
+      throws SQLException {
     List<Long> found = new ArrayList<>();
     var rows = new PageBudget(64 * STEP_RUNS, Long.MAX_VALUE);
     reached[0] = through;
@@ -86,14 +92,20 @@ final class RunReview {
 
   private void listLeaves() throws SQLException {
     long[] reached = {0};
-    for (long position : next(sql.number("SELECT listed FROM counter"), sql.number("SELECT unlisted FROM counter"), null, reached)) {
+    for (long position :
+        next(
+            sql.number("SELECT listed FROM counter"),
+            sql.number("SELECT unlisted FROM counter"),
+            null,
+            reached)) {
       StoredRun run = loader.at(position).orElseThrow();
       StoredRun.Part all = run.parts(0, run.count(), routing, /* withRoots= */ false).get(0);
       List<MessageId> ids = all.indexes().mapToObj(all.cutter().inspection()::id).toList();
       for (int i = 0; i < ids.size(); i++) {
         tables.identities.locate(IdentityTable.Identity.of(ids.get(i)), run.positionOf(i));
       }
-      // Such a store does not say which messages with this origin it sent. Under a revoked key they may
+      // Such a store does not say which messages with this origin it sent. Under a revoked key they
+      // may
       // be a thief's, which a new seal would make valid.
       boolean isOwn = run.origin().equals(routing.origin());
       if (!isOwn || !routing.isVoid(run.origin(), all.key())) {
@@ -105,7 +117,12 @@ final class RunReview {
 
   private void review() throws SQLException {
     long[] reached = {0};
-    for (long position : next(sql.number("SELECT reviewed FROM counter"), Long.MAX_VALUE, routing.voidKeys().keySet(), reached)) {
+    for (long position :
+        next(
+            sql.number("SELECT reviewed FROM counter"),
+            Long.MAX_VALUE,
+            routing.voidKeys().keySet(),
+            reached)) {
       StoredRun run = loader.at(position).orElseThrow();
       tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false));
     }
@@ -118,20 +135,29 @@ final class RunReview {
     RangeSet<Long> changed = TreeRangeSet.create();
     for (StoredRun.Part part : parts) {
       boolean isVoid = routing.isVoid(run.origin(), part.key());
-      for (long position = run.positionOf(part.from()); position < run.positionOf(part.to()); position++) {
+      for (long position = run.positionOf(part.from());
+          position < run.positionOf(part.to());
+          position++) {
         if (isVoid != told.contains(position)) {
-          sql.update(isVoid ? "INSERT INTO voided VALUES (?)" : "DELETE FROM voided WHERE position = ?", position);
+          sql.update(
+              isVoid ? "INSERT INTO voided VALUES (?)" : "DELETE FROM voided WHERE position = ?",
+              position);
           changed.add(Range.openClosed(position - 1, position));
         }
       }
     }
     for (Range<Long> range : changed.asRanges()) {
-      tables.runs.addChange(run, range.upperEndpoint(), (int) (range.upperEndpoint() - range.lowerEndpoint()));
+      tables.runs.addChange(
+          run, range.upperEndpoint(), (int) (range.upperEndpoint() - range.lowerEndpoint()));
     }
   }
 
   private List<Long> voided(long first, long last) throws SQLException {
-    return sql.list(row -> row.getLong(1), "SELECT position FROM voided WHERE position BETWEEN ? AND ?", first, last);
+    return sql.list(
+        row -> row.getLong(1),
+        "SELECT position FROM voided WHERE position BETWEEN ? AND ?",
+        first,
+        last);
   }
 
   /** Works through some of the blocks that have a new seal or new messages. */
@@ -155,7 +181,8 @@ final class RunReview {
     record Found(long last, boolean hasWork) {}
     boolean more = true;
     long done = 0;
-    for (long position : block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
+    for (long position :
+        block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
       if (position <= done) {
         continue;
       }
@@ -177,7 +204,9 @@ final class RunReview {
         StoredRun run = loader.at(position).orElseThrow();
         List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
         tellReaders(run, parts);
-        if (run.form() == StoredRun.Form.SIGNED && run.count() <= MAX_COMPACTED && parts.stream().allMatch(StoredRun.Part::isSealed)) {
+        if (run.form() == StoredRun.Form.SIGNED
+            && run.count() <= MAX_COMPACTED
+            && parts.stream().allMatch(StoredRun.Part::isSealed)) {
           tables.runs.strip(run);
         }
         more = budget.take(1, run.content().size());

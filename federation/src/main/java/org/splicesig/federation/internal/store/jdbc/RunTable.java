@@ -1,27 +1,28 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.Arrays;
-import org.splicesig.federation.internal.wire.Bundles;
-import java.util.stream.IntStream;
-import com.google.common.primitives.Longs;
-import org.splicesig.MessageId;
-import org.splicesig.history.SaltedMessage;
-import org.splicesig.federation.internal.store.StoredRun;
 import com.google.common.primitives.ImmutableIntArray;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Cutter;
+import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Piece;
+import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.internal.wire.Bundles;
+import org.splicesig.history.SaltedMessage;
 
 /** Adds and drops the runs: valid messages, once each, in pieces that share a signature. */
+@SuppressWarnings("EnumOrdinal") // The enums say that their order is stored.
 final class RunTable {
   /** About what a row and its index take beside the piece, and what a message's identity does. */
   private static final int ROW_BYTES = 96;
@@ -54,7 +55,7 @@ final class RunTable {
   private final IdentityTable identities;
   private final AuthorTable authors;
   private final ConversationTable conversations;
- private final LeafTable leaves;
+  private final LeafTable leaves;
 
   RunTable(
       Sql sql,
@@ -63,8 +64,9 @@ final class RunTable {
       RootSignatureTable roots,
       IdentityTable identities,
       AuthorTable authors,
-      ConversationTable conversations, LeafTable leaves) {
- this.leaves = leaves;
+      ConversationTable conversations,
+      LeafTable leaves) {
+    this.leaves = leaves;
     this.sql = sql;
     this.clock = clock;
     this.positions = positions;
@@ -79,20 +81,28 @@ final class RunTable {
    *
    * @param keepSplices whether the first run keeps them, for the links
    */
-  Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices) throws SQLException {
-    return add(keepSplices ? signed : signed.withoutSplices(), indexes, StoredRun.Form.SIGNED, audience, clock.millis());
+  Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices)
+      throws SQLException {
+    return add(
+        keepSplices ? signed : signed.withoutSplices(),
+        indexes,
+        StoredRun.Form.SIGNED,
+        audience,
+        clock.millis());
   }
 
   /**
    * Publishes those of a bundle's messages that are new, if any are.
    *
-   * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish, which
-   *     seals vouch for in place of its signature
+   * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish,
+   *     which seals vouch for in place of its signature
    */
-  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt) throws SQLException {
+  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt)
+      throws SQLException {
     Set<IdentityTable.Identity> seen = new HashSet<>();
     ImmutableIntArray.Builder indexes = ImmutableIntArray.builder();
-    for (int i : sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray()) {
+    for (int i :
+        sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray()) {
       var identity = IdentityTable.Identity.of(evidence.inspection().id(i));
       if (!identities.contains(identity) && seen.add(identity)) {
         indexes.add(i);
@@ -101,26 +111,35 @@ final class RunTable {
     StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
     return seen.isEmpty()
         ? Optional.empty()
-        : Optional.of(add(evidence.withoutSplices(), indexes.build().toArray(), form, null, receivedAt));
+        : Optional.of(
+            add(evidence.withoutSplices(), indexes.build().toArray(), form, null, receivedAt));
   }
 
-  private Added add(Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt)
+  private Added add(
+      Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt)
       throws SQLException {
     List<int[]> groups = Piece.group(bundle.messages(), indexes);
     List<ByteString> contents = new ArrayList<>();
     long bytes = 0;
     for (int[] group : groups) {
-      ByteString content = content(contents.isEmpty() ? bundle : bundle.withoutSplices(), group, form);
+      ByteString content =
+          content(contents.isEmpty() ? bundle : bundle.withoutSplices(), group, form);
       contents.add(content);
       bytes += size(content, group.length);
     }
     long last = positions.advance(indexes.length);
     RootSignatureTable.Use root =
         form == StoredRun.Form.SIGNED
-            ? roots.use(UnsafeByteOperations.unsafeWrap(bundle.inspection().rootSignature()), groups.size())
+            ? roots.use(
+                UnsafeByteOperations.unsafeWrap(bundle.inspection().rootSignature()), groups.size())
             : NO_ROOT;
     long now = clock.millis();
-    var shared = new Shared(now, now - receivedAt, authors.charge(bundle.origin(), bytes + root.newBytes()), audience);
+    var shared =
+        new Shared(
+            now,
+            now - receivedAt,
+            authors.charge(bundle.origin(), bytes + root.newBytes()),
+            audience);
     List<IdentityTable.Identity> added = new ArrayList<>(indexes.length);
     long position = last - indexes.length;
     for (int i = 0; i < groups.size(); i++) {
@@ -129,7 +148,14 @@ final class RunTable {
       List<MessageId> ids = Arrays.stream(group).mapToObj(bundle.inspection()::id).toList();
       ids.forEach(id -> added.add(IdentityTable.Identity.of(id)));
       position += group.length;
-      insert(shared, position, conversation, group.length, form, contents.get(i), position == last ? root : new RootSignatureTable.Use(root.id(), 0));
+      insert(
+          shared,
+          position,
+          conversation,
+          group.length,
+          form,
+          contents.get(i),
+          position == last ? root : new RootSignatureTable.Use(root.id(), 0));
       // Only what this node has sent is in its own sequence, whatever else has its origin.
       if (audience != null || !leaves.fill(conversation, ids, position)) {
         leaves.addLoose(conversation, ids, position, audience, now);
@@ -150,7 +176,13 @@ final class RunTable {
   }
 
   private void insert(
-      Shared shared, long position, String conversation, int count, StoredRun.Form form, ByteString content, RootSignatureTable.Use root)
+      Shared shared,
+      long position,
+      String conversation,
+      int count,
+      StoredRun.Form form,
+      ByteString content,
+      RootSignatureTable.Use root)
       throws SQLException {
     sql.update(
         "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -168,7 +200,8 @@ final class RunTable {
   }
 
   /** Adds a run that has no messages, at a new position, and returns that. */
-  private long append(String conversation, String origin, int count, StoredRun.Form form, ByteString content)
+  private long append(
+      String conversation, String origin, int count, StoredRun.Form form, ByteString content)
       throws SQLException {
     long position = positions.advance(count);
     var shared = new Shared(clock.millis(), 0, authors.charge(origin, size(content, count)), null);
@@ -177,16 +210,29 @@ final class RunTable {
     return position;
   }
 
-  /** Tells readers of changes, at new positions, about so many of a run's messages up to a position. */
+  /**
+   * Tells readers of changes, at new positions, about so many of a run's messages up to a position.
+   */
   void addChange(StoredRun run, long last, int count) throws SQLException {
     if (last > positions.expired()) {
-      append(run.conversation(), run.origin(), count, StoredRun.Form.CHANGE, ByteString.copyFrom(Longs.toByteArray(last)));
+      append(
+          run.conversation(),
+          run.origin(),
+          count,
+          StoredRun.Form.CHANGE,
+          ByteString.copyFrom(Longs.toByteArray(last)));
     }
   }
 
   /** Erases a message that has not come yet. */
   void addErased(String conversation, MessageId id) throws SQLException {
-    long position = append(conversation, id.origin(), 1, StoredRun.Form.ERASED, ByteString.copyFrom(id.leafHash()));
+    long position =
+        append(
+            conversation,
+            id.origin(),
+            1,
+            StoredRun.Form.ERASED,
+            ByteString.copyFrom(id.leafHash()));
     identities.add(List.of(IdentityTable.Identity.of(id)), position);
     leaves.fill(conversation, List.of(id), position);
   }
@@ -196,28 +242,54 @@ final class RunTable {
     ByteString content = Bundles.encodeBare(run.messages());
     long size = size(content, run.count());
     roots.release(sql.number("SELECT root FROM run WHERE position = ?", run.position()));
-    authors.charge(run.origin(), size - sql.number("SELECT size FROM run WHERE position = ?", run.position()));
-    sql.update("UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?", size, content, run.position());
+    authors.charge(
+        run.origin(), size - sql.number("SELECT size FROM run WHERE position = ?", run.position()));
+    sql.update(
+        "UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
+        size,
+        content,
+        run.position());
   }
 
-  /** Leaves only the leaf hash of a run's message. Those before and after it become runs of their own. */
+  /**
+   * Leaves only the leaf hash of a run's message. Those before and after it become runs of their
+   * own.
+   */
   void erase(StoredRun run, int index, MessageId id) throws SQLException {
     Shared shared =
         sql.find(
-                row -> new Shared(row.getLong(1), row.getLong(2), row.getLong(3), row.getObject(4) == null ? null : row.getLong(4)),
+                row ->
+                    new Shared(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(3),
+                        row.getObject(4) == null ? null : row.getLong(4)),
                 "SELECT at, waited, author, audience FROM run WHERE position = ?",
                 run.position())
             .orElseThrow();
-    // The schema drops these with the run.
+    // The schema drops these with the run, and its loose leaves, unless they are moved aside.
     List<List<String>> refusals =
-        sql.list(row -> List.of(row.getString(1), row.getString(2)), "SELECT peer, reason FROM refusal WHERE run = ?", run.position());
+        sql.list(
+            row -> List.of(row.getString(1), row.getString(2)),
+            "SELECT peer, reason FROM refusal WHERE run = ?",
+            run.position());
     List<Long> voided =
-        sql.list(row -> row.getLong(1), "SELECT position FROM voided WHERE position BETWEEN ? AND ?", run.positionOf(0), run.position());
+        sql.list(
+            row -> row.getLong(1),
+            "SELECT position FROM voided WHERE position BETWEEN ? AND ?",
+            run.positionOf(0),
+            run.position());
+    sql.update("UPDATE loose SET position = -position WHERE position = ?", run.position());
     sql.update("DELETE FROM run WHERE position = ?", run.position());
-    for (int[] rest : List.of(IntStream.range(0, index).toArray(), IntStream.range(index + 1, run.count()).toArray())) {
+    sql.update("UPDATE loose SET position = -position WHERE position = ?", -run.position());
+    for (int[] rest :
+        List.of(
+            IntStream.range(0, index).toArray(),
+            IntStream.range(index + 1, run.count()).toArray())) {
       if (rest.length > 0) {
         long last = run.positionOf(rest[rest.length - 1]);
-        RootSignatureTable.Use root = run.form() == StoredRun.Form.SIGNED ? roots.use(run.rootSignature(), 1) : NO_ROOT;
+        RootSignatureTable.Use root =
+            run.form() == StoredRun.Form.SIGNED ? roots.use(run.rootSignature(), 1) : NO_ROOT;
         ByteString content = run.contentOf(rest);
         authors.charge(run.origin(), size(content, rest.length) + root.newBytes());
         insert(shared, last, run.conversation(), rest.length, run.form(), content, root);
@@ -231,7 +303,8 @@ final class RunTable {
     }
     ByteString leaf = ByteString.copyFrom(id.leafHash());
     authors.charge(run.origin(), size(leaf, 1));
-    insert(shared, run.positionOf(index), run.conversation(), 1, StoredRun.Form.ERASED, leaf, NO_ROOT);
+    insert(
+        shared, run.positionOf(index), run.conversation(), 1, StoredRun.Form.ERASED, leaf, NO_ROOT);
     addChange(run, run.positionOf(index), 1);
   }
 

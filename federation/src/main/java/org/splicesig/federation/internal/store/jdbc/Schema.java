@@ -14,7 +14,8 @@ final class Schema {
   private static final int APPLICATION_ID = 0x73707367;
 
   /** Script n takes a store from version n to n + 1. A released script never changes. */
-  static final List<String> SCRIPTS = List.of(script("1.sql"), script("2.sql"), script("3.sql"), script("4.sql"));
+  static final List<String> SCRIPTS =
+      List.of(script("1.sql"), script("2.sql"), script("3.sql"), script("4.sql"));
 
   private Schema() {}
 

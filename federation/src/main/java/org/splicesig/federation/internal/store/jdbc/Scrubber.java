@@ -1,13 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.splicesig.federation.model.FederationException;
-import java.util.Optional;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.federation.model.FederationException;
 
 /**
  * Removes from the store's files what {@link Retention} has dropped from its tables. For one
@@ -27,10 +27,12 @@ final class Scrubber {
   /** What {@code PRAGMA auto_vacuum} gives for a file that can be shortened in steps. */
   private static final int INCREMENTAL = 2;
 
-  /** The same for a peer's erasures, for which a rewrite then takes about a hundredth of the time. */
- private static final Duration PAUSE_FOR_ERASURES = Duration.ofSeconds(1);
+  /**
+   * The same for a peer's erasures, for which a rewrite then takes about a hundredth of the time.
+   */
+  private static final Duration PAUSE_FOR_ERASURES = Duration.ofSeconds(1);
 
- private final Database database;
+  private final Database database;
   private final InstantSource clock;
 
   private final AtomicBoolean dropped = new AtomicBoolean();
@@ -67,7 +69,9 @@ final class Scrubber {
    * @param expires whether retention drops text, whose copies must then go too
    */
   synchronized boolean step(boolean expires) {
-    if (unscrubbed() > 0 && Math.abs(clock.millis() - rewrittenAt) >= PAUSE_FOR_ERASURES.toMillis() * (1 + (database.size().used() >> 20))) {
+    if (unscrubbed() > 0
+        && Math.abs(clock.millis() - rewrittenAt)
+            >= PAUSE_FOR_ERASURES.toMillis() * (1 + (database.size().used() >> 20))) {
       Optional<String> unused = scrubErasures();
     }
     return expires ? scrubExpired() : shrinkOnly();
@@ -78,7 +82,9 @@ final class Scrubber {
     Optional<String> failure = unscrubbed() > 0 ? scrubErasures() : Optional.empty();
     if (failure.isPresent()) {
       throw new FederationException(
-          FederationException.Reason.STORE_FAILING, "the messages are erased, but copies stay in the store's files for now: " + failure.get());
+          FederationException.Reason.STORE_FAILING,
+          "the messages are erased, but copies stay in the store's files for now: "
+              + failure.get());
     }
   }
 
@@ -94,7 +100,8 @@ final class Scrubber {
       return Optional.of("a backup is reading the store");
     }
     if (failure.isEmpty()) {
-      database.change(tables -> tables.sql.update("UPDATE counter SET unscrubbed = unscrubbed - ?", erasures));
+      database.change(
+          tables -> tables.sql.update("UPDATE counter SET unscrubbed = unscrubbed - ?", erasures));
     }
     return failure;
   }
@@ -111,8 +118,8 @@ final class Scrubber {
     }
     started = true;
     if (unscrubbed || (pagesHaveCopies && isRewriteDue())) {
- Optional<String> unused = rewrite();
- }
+      Optional<String> unused = rewrite();
+    }
     if (!logHasCopies) {
       return false;
     }
@@ -144,7 +151,7 @@ final class Scrubber {
 
   /** The store works without it, so a failure is logged, and waits for the next turn. */
   private Optional<String> rewrite() {
- rewrittenAt = clock.millis();
+    rewrittenAt = clock.millis();
     try {
       // One copy is a temporary file, and the other is in the log.
       long needed = 2 * database.size().used();
@@ -164,10 +171,10 @@ final class Scrubber {
             return true;
           });
       pagesHaveCopies = false;
- return Optional.empty();
- } catch (SQLException e) {
+      return Optional.empty();
+    } catch (SQLException e) {
       LOG.warn("dropped text may stay in the store, which cannot be rewritten: {}", e.getMessage());
- return Optional.of("it cannot be rewritten: " + e.getMessage());
- }
+      return Optional.of("it cannot be rewritten: " + e.getMessage());
+    }
   }
 }

@@ -2,32 +2,32 @@ package org.splicesig.federation.internal.store.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ComparisonChain;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.splicesig.federation.internal.store.Block;
-import com.google.protobuf.ByteString;
-import com.google.common.collect.ComparisonChain;
-import org.splicesig.federation.internal.wire.Frame;
-import com.google.common.collect.ImmutableSet;
-import org.splicesig.KeyId;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.LongSummaryStatistics;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageId;
-import org.splicesig.federation.internal.wire.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
+import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.history.Seal;
 import org.splicesig.history.SealedBlock;
 import org.splicesig.history.Sequence;
-import java.util.Set;
 
 /**
- * Compares one valid seal of another origin with what is held, and then keeps it, passes over it, asks
- * for what it needs to tell, or records a branch.
+ * Compares one valid seal of another origin with what is held, and then keeps it, passes over it,
+ * asks for what it needs to tell, or records a branch.
  */
 final class SealIntake {
   /** So that no origin can make its messages slow to read. Past these, only a new key is heard. */
@@ -50,7 +50,8 @@ final class SealIntake {
 
   private final @Nullable Sequence before;
 
-  SealIntake(Tables tables, Routing routing, NoteTable.Row arrival, Note note) throws SQLException, MalformedException {
+  SealIntake(Tables tables, Routing routing, NoteTable.Row arrival, Note note)
+      throws SQLException, MalformedException {
     this.tables = tables;
     this.routing = routing;
     this.arrival = arrival;
@@ -76,7 +77,10 @@ final class SealIntake {
       return true;
     }
     int count = (int) (seal.size() - seal.blockStart());
-    Block agreeing = held == null || held.leaves().size() < count ? null : extend(held.leaves().subList(0, count));
+    Block agreeing =
+        held == null || held.leaves().size() < count
+            ? null
+            : extend(held.leaves().subList(0, count));
     if (agreeing != null) {
       return agree(agreeing);
     }
@@ -107,11 +111,13 @@ final class SealIntake {
   /** Once a later key has sealed in a conversation, an earlier one may be a thief's. */
   private boolean isHeard() throws SQLException {
     List<SequenceTable.Row> all = tables.sequences.withEvidence(seal.conversation(), origin);
-    List<SequenceTable.Row> current = all.stream().filter(row -> row.kind() == SequenceTable.Kind.CURRENT).toList();
+    List<SequenceTable.Row> current =
+        all.stream().filter(row -> row.kind() == SequenceTable.Kind.CURRENT).toList();
     if (current.stream().anyMatch(row -> routing.compareKeys(origin, row.key(), key) > 0)) {
       return false;
     }
-    boolean isForUs = seal.audience().equals(Seal.EVERYONE) || seal.audience().equals(routing.origin());
+    boolean isForUs =
+        seal.audience().equals(Seal.EVERYONE) || seal.audience().equals(routing.origin());
     return sequence != null || isForUs || current.size() < MAX_AUDIENCES;
   }
 
@@ -138,7 +144,9 @@ final class SealIntake {
   private boolean fits(List<Block.Leaf> leaves) {
     try {
       return leaves.size() == seal.size() - seal.blockStart()
-          && SealedBlock.of(note.signed(), Lists.transform(leaves, Block.Leaf::hash)).seal().equals(seal);
+          && SealedBlock.of(note.signed(), Lists.transform(leaves, Block.Leaf::hash))
+              .seal()
+              .equals(seal);
     } catch (MalformedException e) {
       return false;
     }
@@ -162,8 +170,17 @@ final class SealIntake {
   /** Most often a seal holds just the messages that have come since the last, in that order. */
   private List<Block.Leaf> guess(int count) throws SQLException {
     List<Block.Leaf> leaves = new ArrayList<>(held == null ? List.of() : held.leaves());
-    long after = sequence == null ? 0 : tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", sequence.id());
-    tables.leaves.scanLoose(seal.conversation(), origin, /* sent= */ false, after, Long.MAX_VALUE, run -> leaves.addAll(run) && leaves.size() < count);
+    long after =
+        sequence == null
+            ? 0
+            : tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", sequence.id());
+    tables.leaves.scanLoose(
+        seal.conversation(),
+        origin,
+        /* sent= */ false,
+        after,
+        Long.MAX_VALUE,
+        run -> leaves.addAll(run) && leaves.size() < count);
     return leaves.subList(0, Math.min(count, leaves.size()));
   }
 
@@ -182,8 +199,8 @@ final class SealIntake {
   }
 
   /**
-   * Asks the peer for the blocks from a number on. If its answer does not do, it is asked once more for
-   * all of them, and then no more.
+   * Asks the peer for the blocks from a number on. If its answer does not do, it is asked once more
+   * for all of them, and then no more.
    */
   private void ask(long from) throws SQLException {
     if (arrival.answers() != Frame.Want.Kind.ALL_BLOCKS) {
@@ -197,11 +214,15 @@ final class SealIntake {
   }
 
   private void keep(Block block) throws SQLException, MalformedException {
-    SequenceTable.Row row = sequence != null ? sequence : tables.sequences.add(origin, seal, key, SequenceTable.Kind.CURRENT, 0, 0);
+    SequenceTable.Row row =
+        sequence != null
+            ? sequence
+            : tables.sequences.add(origin, seal, key, SequenceTable.Kind.CURRENT, 0, 0);
     boolean isNewKey = sequence != null && !key.equals(sequence.key());
     boolean extendsHeld = held == null || block.joinedHashes().startsWith(held.joinedHashes());
     int known = held != null && extendsHeld ? held.leaves().size() : 0;
-    boolean isReseal = held != null && !tables.blocks.seal(row, number).orElseThrow().key().equals(key);
+    boolean isReseal =
+        held != null && !tables.blocks.seal(row, number).orElseThrow().key().equals(key);
     if (!extendsHeld) {
       if (!isNewKey && branches() >= MAX_BRANCHES) {
         return;
@@ -210,22 +231,29 @@ final class SealIntake {
     } else if (isNewKey) {
       keepEarlierKey(row);
     }
-    boolean holdsAny = tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", row.id()) > 0;
-    tables.blocks.put(row, block, Note.ofSeal(origin, note.text(), note.proof(), note.rootSignature()));
+    boolean holdsAny =
+        tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", row.id()) > 0;
+    tables.blocks.put(
+        row, block, Note.ofSeal(origin, note.text(), note.proof(), note.rootSignature()));
     if (isNewest()) {
-      tables.sequences.advance(row, seal, key, extendsHeld ? Math.max(row.size(), seal.size()) : seal.size());
+      tables.sequences.advance(
+          row, seal, key, extendsHeld ? Math.max(row.size(), seal.size()) : seal.size());
     }
     tables.leaves.dropLoose(seal.conversation(), origin, block.positionsFrom(0).getMax());
     noteAbsent(row, block, known, holdsAny);
     passOn(row, block, isReseal ? 0 : known);
-    if (number > 0 && routing.compareKeys(origin, key, tables.blocks.seal(row, number - 1).orElseThrow().key()) > 0) {
+    if (number > 0
+        && routing.compareKeys(origin, key, tables.blocks.seal(row, number - 1).orElseThrow().key())
+            > 0) {
       ask(0); // The new key's seals of the blocks before this one have been missed.
     }
   }
 
   private long branches() throws SQLException {
     return tables.sql.number(
-        "SELECT count(*) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1", Sql.name(seal.conversation()), origin);
+        "SELECT count(*) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1",
+        Sql.name(seal.conversation()),
+        origin);
   }
 
   /** Moves the blocks that the seal contradicts to a branch, where they are still evidence. */
@@ -234,37 +262,68 @@ final class SealIntake {
     for (long each = number; each <= head.number() && row.lacking() > 0; each++) {
       tables.leaves.dropAbsent(row, tables.blocks.get(row, each).orElseThrow());
     }
-    long branch = tables.sequences.add(origin, head.seal().seal(), head.key(), SequenceTable.Kind.BRANCH, row.id(), number).id();
-    tables.sql.update("UPDATE block SET sequence = ? WHERE sequence = ? AND number >= ?", branch, row.id(), number);
+    long branch =
+        tables
+            .sequences
+            .add(
+                origin, head.seal().seal(), head.key(), SequenceTable.Kind.BRANCH, row.id(), number)
+            .id();
+    tables.sql.update(
+        "UPDATE block SET sequence = ? WHERE sequence = ? AND number >= ?",
+        branch,
+        row.id(),
+        number);
     tables.sql.update(
         "UPDATE sequence SET parent = ? WHERE conversation = ? AND origin = ? AND parent = ? AND base > ?",
-        branch, Sql.name(seal.conversation()), origin, row.id(), number);
+        branch,
+        Sql.name(seal.conversation()),
+        origin,
+        row.id(),
+        number);
   }
 
-  /** The old key's timestamp is the only proof against an origin that later says the new one was stolen. */
+  /**
+   * The old key's timestamp is the only proof against an origin that later says the new one was
+   * stolen.
+   */
   private void keepEarlierKey(SequenceTable.Row row) throws SQLException, MalformedException {
     BlockTable.Sealed head = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow();
     if (tables.blocks.timestamp(head).isPresent()) {
       SequenceTable.Row copy =
-          tables.sequences.add(origin, head.seal().seal(), head.key(), SequenceTable.Kind.EARLIER, row.id(), head.number());
+          tables.sequences.add(
+              origin,
+              head.seal().seal(),
+              head.key(),
+              SequenceTable.Kind.EARLIER,
+              row.id(),
+              head.number());
       tables.blocks.put(copy, tables.blocks.get(row, head.number()).orElseThrow(), head.seal());
     }
   }
 
-  /** Keeps an older seal that the sequence contradicts, without its leaves, unless a branch covers it. */
+  /**
+   * Keeps an older seal that the sequence contradicts, without its leaves, unless a branch covers
+   * it.
+   */
   private void recordOlderBranch() throws SQLException {
     long covered =
         tables.sql.number(
             "SELECT max(size) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1 AND audience = ?",
-            Sql.name(seal.conversation()), origin, seal.audience());
+            Sql.name(seal.conversation()),
+            origin,
+            seal.audience());
     if (covered < seal.size() && branches() < MAX_BRANCHES) {
-      SequenceTable.Row branch = tables.sequences.add(origin, seal, key, SequenceTable.Kind.BRANCH, 0, number);
+      SequenceTable.Row branch =
+          tables.sequences.add(origin, seal, key, SequenceTable.Kind.BRANCH, 0, number);
       tables.blocks.put(branch, new Block(number, List.of(), ByteString.EMPTY), note);
     }
   }
 
-  /** Lists the new leaves whose messages have not come, and asks for those that were not withheld. */
-  private void noteAbsent(SequenceTable.Row row, Block block, int known, boolean heldAnyBefore) throws SQLException {
+  /**
+   * Lists the new leaves whose messages have not come, and asks for those that were not withheld.
+   */
+  private void noteAbsent(SequenceTable.Row row, Block block, int known, boolean heldAnyBefore)
+      throws SQLException {
     BitSet withheld = BitSet.valueOf(note.withheld().toByteArray());
     boolean isTaken = tables.members.cached(seal.conversation()).admits(origin);
     boolean holdsAny = heldAnyBefore;
@@ -278,7 +337,8 @@ final class SealIntake {
       } else if (leaf.position() == 0 && positionOf(leaf.hash()).isEmpty()) {
         // A relay's word counts only for what came before all that it has passed on, as for a late
         // joiner. Otherwise it could drop a message and call it withheld.
-        boolean isWithheld = !isTaken || (withheld.get(i) && (arrival.peer().equals(origin) || !holdsAny));
+        boolean isWithheld =
+            !isTaken || (withheld.get(i) && (arrival.peer().equals(origin) || !holdsAny));
         tables.leaves.addAbsent(row, block.start() + i, leaf.hash(), isWithheld);
         lacks = true;
         wants |= !isWithheld;
@@ -288,7 +348,14 @@ final class SealIntake {
       tables.inbox.releaseUnsealed(seal.conversation());
     }
     for (String peer : wants ? ImmutableSet.of(arrival.peer(), origin) : Set.<String>of()) {
-      tables.wants.add(peer, Frame.Want.of(Frame.Want.Kind.MESSAGES, seal.conversation(), origin, seal.audience(), block.start()));
+      tables.wants.add(
+          peer,
+          Frame.Want.of(
+              Frame.Want.Kind.MESSAGES,
+              seal.conversation(),
+              origin,
+              seal.audience(),
+              block.start()));
     }
   }
 
@@ -300,7 +367,14 @@ final class SealIntake {
     boolean isWhole = news.getCount() == block.leaves().size() - firstNew;
     boolean isRelay = tables.members.cached(seal.conversation()).relay();
     List<String> to =
-        tables.recipients.passed(seal.conversation(), Math.min(now, news.getMin()), isWhole ? news.getMax() : now, isRelay).stream()
+        tables
+            .recipients
+            .passed(
+                seal.conversation(),
+                Math.min(now, news.getMin()),
+                isWhole ? news.getMax() : now,
+                isRelay)
+            .stream()
             .filter(peer -> routing.shares(peer, seal.conversation()) && routing.hasUrl(peer))
             .toList();
     tables.dispatches.addSeals(to, row.id(), number, number, List.of(origin, arrival.peer()));

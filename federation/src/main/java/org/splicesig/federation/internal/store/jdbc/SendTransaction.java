@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.splicesig.federation.internal.store.Piece;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -23,6 +22,7 @@ import org.splicesig.Cutter;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.store.MemberRules;
+import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.model.Draft;
@@ -46,18 +46,18 @@ final class SendTransaction {
   private final Map<Integer, List<String>> taken = new HashMap<>();
 
   private final Map<String, List<String>> membersOf = new HashMap<>();
-  
- /** The index of the draft that each new id is for. */
- private final Map<String, Integer> newIds = new HashMap<>();
 
- private final SentIdTable.Finder oldIds;
+  /** The index of the draft that each new id is for. */
+  private final Map<String, Integer> newIds = new HashMap<>();
+
+  private final SentIdTable.Finder oldIds;
 
   SendTransaction(Tables tables, Routing routing, List<List<Draft>> requests, SignedBatch batch) {
     this.tables = tables;
     this.routing = routing;
     this.requests = requests;
     this.batch = batch;
- oldIds = tables.sentIds.finder(routing);
+    oldIds = tables.sentIds.finder(routing);
     drafts = requests.stream().flatMap(List::stream).toList();
   }
 
@@ -73,7 +73,7 @@ final class SendTransaction {
       write(bundle, first);
       first += bundle.messages().size();
     }
-    
+
     return outcomes;
   }
 
@@ -109,14 +109,17 @@ final class SendTransaction {
   }
 
   /** Returns the answer that a draft has had, if it is a repeat. */
-  private Optional<SentIdTable.FirstAnswer> firstAnswer(
-      Draft draft, Map<String, Integer> ofRequest) throws SQLException {
+  private Optional<SentIdTable.FirstAnswer> firstAnswer(Draft draft, Map<String, Integer> ofRequest)
+      throws SQLException {
     String id = draft.id();
     if (id == null) {
       return Optional.empty();
     }
     Integer unwritten = ofRequest.getOrDefault(id, newIds.get(id));
- Optional<SentIdTable.FirstAnswer> first = unwritten != null ? Optional.of(SentIdTable.FirstAnswer.of(drafts.get(unwritten), batch.cut(unwritten))) : oldIds.find(id);
+    Optional<SentIdTable.FirstAnswer> first =
+        unwritten != null
+            ? Optional.of(SentIdTable.FirstAnswer.of(drafts.get(unwritten), batch.cut(unwritten)))
+            : oldIds.find(id);
     if (first.isPresent() && !first.get().isFor(draft)) {
       throw new FederationException(
           FederationException.Reason.ID_REUSED,
@@ -161,15 +164,14 @@ final class SendTransaction {
     for (Stretch stretch :
         ImmutableList.sortedCopyOf(Comparator.comparingInt(Stretch::round), stretches.keySet())) {
       int[] indexes = requireNonNull(stretches.get(stretch)).build().toArray();
- // A peer needs the splices once for each batch, with the first run that it is sent.
+      // A peer needs the splices once for each batch, with the first run that it is sent.
       RunTable.Added runs =
           tables.runs.addOwn(
-              signed, indexes,
-              tables.audiences.id(stretch.to),
-              spliced.addAll(stretch.to));
+              signed, indexes, tables.audiences.id(stretch.to), spliced.addAll(stretch.to));
       tables.dispatches.addSent(stretch.to, runs, signed.inspection().keyId());
       long position = runs.last() - runs.count();
-      for (int[] run : newIds.isEmpty() ? List.<int[]>of() : Piece.group(bundle.messages(), indexes)) {
+      for (int[] run :
+          newIds.isEmpty() ? List.<int[]>of() : Piece.group(bundle.messages(), indexes)) {
         for (int index : run) {
           Draft draft = drafts.get(first + index);
           position++;

@@ -1,33 +1,30 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
-import org.splicesig.federation.model.FederationException;
-import java.time.Instant;
-import org.splicesig.federation.internal.store.KeyOrder;
-import org.jspecify.annotations.Nullable;
-import org.splicesig.federation.internal.store.StoredRun;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Message;
 import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.KeyOrder;
+import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.FederationException;
 
 /**
- * The message that each id was used for, so that a repeat is answered with it. While that is kept, a
- * row has only its position. When it expires, the row takes in the answer, which is then all that is
- * left of it.
+ * The message that each id was used for, so that a repeat is answered with it. While that is kept,
+ * a row has only its position. When it expires, the row takes in the answer, which is then all that
+ * is left of it.
  */
 final class SentIdTable {
   /**
@@ -86,7 +83,8 @@ final class SentIdTable {
   private final AudienceTable audiences;
   private final Supplier<RunLoader> loaders;
 
-  SentIdTable(Sql sql, RootSignatureTable roots, AudienceTable audiences, Supplier<RunLoader> loaders) {
+  SentIdTable(
+      Sql sql, RootSignatureTable roots, AudienceTable audiences, Supplier<RunLoader> loaders) {
     this.sql = sql;
     this.roots = roots;
     this.audiences = audiences;
@@ -98,7 +96,9 @@ final class SentIdTable {
     return ByteString.copyFrom(Hashing.sha256().hashString(id, UTF_8).asBytes(), 0, 16);
   }
 
-  /** Finds answers. It serves one transaction, and hashes a run once for ids that follow each other. */
+  /**
+   * Finds answers. It serves one transaction, and hashes a run once for ids that follow each other.
+   */
   final class Finder {
     private final RunLoader loader = loaders.get();
     private final KeyOrder keys;
@@ -114,7 +114,11 @@ final class SentIdTable {
       record Row(long position, FirstAnswer stored) {}
       Optional<Row> found =
           sql.find(
-              row -> new Row(row.getLong(1), new FirstAnswer(Sql.blob(row, 2), row.getString(3), Sql.blob(row, 4), Sql.blob(row, 5))),
+              row ->
+                  new Row(
+                      row.getLong(1),
+                      new FirstAnswer(
+                          Sql.blob(row, 2), row.getString(3), Sql.blob(row, 4), Sql.blob(row, 5))),
               """
               SELECT position, fingerprint, origin, proof, coalesce(signature, x'')
               FROM receipt LEFT JOIN root ON root.id = receipt.root WHERE name = ?
@@ -124,7 +128,8 @@ final class SentIdTable {
         return found.map(Row::stored);
       }
       if (found.get().stored.origin.equals(ERASED)) {
-        throw new FederationException(FederationException.Reason.ERASED, "the message with this id has been erased");
+        throw new FederationException(
+            FederationException.Reason.ERASED, "the message with this id has been erased");
       }
       return Optional.of(answerAt(found.get().position, found.get().stored.origin));
     }
@@ -136,7 +141,8 @@ final class SentIdTable {
       }
       long audience = sql.number("SELECT audience FROM run WHERE position = ?", run.position());
       int index = (int) (position - run.positionOf(0));
-      StoredRun.Part part = parts.stream().filter(each -> index < each.to()).findFirst().orElseThrow();
+      StoredRun.Part part =
+          parts.stream().filter(each -> index < each.to()).findFirst().orElseThrow();
       SignedMessage signed = part.cutter().withoutSplices().cut(part.first() + index - part.from());
       List<String> to = destinations.equals(TO_MEMBERS) ? null : audiences.peers(audience).asList();
       return FirstAnswer.of(new Draft(signed.message(), to, null), signed);
@@ -149,10 +155,15 @@ final class SentIdTable {
 
   void add(Draft draft, String id, long position) throws SQLException {
     sql.update(
-        "INSERT INTO receipt VALUES (?, ?, 0, x'', ?, 0, x'')", position, hash(id), draft.to() == null ? TO_MEMBERS : TO_AUDIENCE);
+        "INSERT INTO receipt VALUES (?, ?, 0, x'', ?, 0, x'')",
+        position,
+        hash(id),
+        draft.to() == null ? TO_MEMBERS : TO_AUDIENCE);
   }
 
-  /** Has the ids of the messages between two positions keep their answers, since those are expiring. */
+  /**
+   * Has the ids of the messages between two positions keep their answers, since those are expiring.
+   */
   void keepAnswers(long after, long through, KeyOrder keys) throws SQLException {
     var finder = new Finder(keys);
     for (Map.Entry<Long, String> id :
@@ -178,7 +189,9 @@ final class SentIdTable {
     return erase("position = ?", position, sentAt);
   }
 
-  /** Does the same for a message from version 1 of the store, whose id has a position of its own. */
+  /**
+   * Does the same for a message from version 1 of the store, whose id has a position of its own.
+   */
   void eraseBySalt(byte[] salt, Instant sentAt) throws SQLException {
     erase("instr(proof, ?)", salt, sentAt);
   }
@@ -194,7 +207,9 @@ final class SentIdTable {
       roots.release(row[1]);
       sql.update(
           "UPDATE receipt SET at = max(at, ?, 1), fingerprint = x'', origin = ?, root = 0, proof = x'' WHERE position = ?",
-          sentAt.toEpochMilli(), ERASED, row[0]);
+          sentAt.toEpochMilli(),
+          ERASED,
+          row[0]);
     }
     return !rows.isEmpty();
   }

@@ -1,13 +1,14 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.sql.SQLException;
 import java.time.Instant;
-import org.splicesig.KeyId;
 import java.util.List;
 import java.util.Optional;
-import java.sql.SQLException;
+import org.splicesig.KeyId;
 import org.splicesig.history.Seal;
 
 /** The sequences that seals have vouched for: this node's own, and those of other origins. */
+@SuppressWarnings("EnumOrdinal") // The enums say that their order is stored.
 final class SequenceTable {
   /** The order of these is stored. */
   enum Kind {
@@ -69,7 +70,11 @@ final class SequenceTable {
 
   /** Returns the sequence that is still being added to. */
   Optional<Row> live(String conversation, String origin, String audience) throws SQLException {
-    return where("conversation = ? AND origin = ? AND kind IN (0, 3) AND audience = ?", Sql.name(conversation), origin, audience)
+    return where(
+            "conversation = ? AND origin = ? AND kind IN (0, 3) AND audience = ?",
+            Sql.name(conversation),
+            origin,
+            audience)
         .stream()
         .findFirst();
   }
@@ -81,11 +86,15 @@ final class SequenceTable {
 
   /** Returns all of an origin's whose blocks are evidence, the current ones first. */
   List<Row> withEvidence(String conversation, String origin) throws SQLException {
-    return where("conversation = ? AND origin = ? AND kind < 3 ORDER BY kind", Sql.name(conversation), origin);
+    return where(
+        "conversation = ? AND origin = ? AND kind < 3 ORDER BY kind",
+        Sql.name(conversation),
+        origin);
   }
 
   /** Adds one that ends, so far, at a seal. */
-  Row add(String origin, Seal seal, KeyId key, Kind kind, long parent, long base) throws SQLException {
+  Row add(String origin, Seal seal, KeyId key, Kind kind, long parent, long base)
+      throws SQLException {
     long id =
         sql.number(
             "INSERT INTO sequence VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?7, 0, 0) RETURNING id",

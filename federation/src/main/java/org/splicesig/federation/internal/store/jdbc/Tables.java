@@ -18,19 +18,19 @@ final class Tables {
   final MemberTable members;
   final ConversationTable conversations;
   final SequenceTable sequences;
- final BlockTable blocks;
- final LeafTable leaves;
- final RecipientTable recipients;
- final NoteTable notes;
- final WantTable wants;
- final RunTable runs;
+  final BlockTable blocks;
+  final LeafTable leaves;
+  final RecipientTable recipients;
+  final NoteTable notes;
+  final WantTable wants;
+  final RunTable runs;
   final RunPages pages;
   final SentIdTable sentIds;
   final OutletTable outlets;
   final DispatchTable dispatches;
   final InboxTable inbox;
   final Retention retention;
- final DispatchMerger merger;
+  final DispatchMerger merger;
   final TrustTables trust;
 
   private Changes changes = new Changes();
@@ -57,8 +57,9 @@ final class Tables {
     outlets = new OutletTable(sql, peer -> changes.queued.add(peer));
     dispatches = new DispatchTable(sql, clock, positions, audiences, outlets);
     inbox = new InboxTable(sql, clock, conversations);
-    retention = new Retention(sql, clock, positions, runs, dispatches, outlets, inbox, authors, sentIds);
- merger = new DispatchMerger(this);
+    retention =
+        new Retention(sql, clock, positions, runs, dispatches, outlets, inbox, authors, sentIds);
+    merger = new DispatchMerger(this);
     trust = new TrustTables(sql);
   }
 

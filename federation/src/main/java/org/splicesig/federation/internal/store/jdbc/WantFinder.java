@@ -1,18 +1,18 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.splicesig.federation.internal.store.Block;
-import org.splicesig.federation.internal.wire.Frame;
-import org.splicesig.federation.internal.store.Histories;
-import org.splicesig.federation.internal.wire.HistoryFrames;
 import java.util.List;
-import org.splicesig.MessageId;
-import org.splicesig.federation.internal.wire.Note;
 import java.util.Optional;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Routing;
-import java.sql.SQLException;
 import org.splicesig.federation.internal.store.StoredRun;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
 
 /** Finds what one peer may have of what it asks for. Anything else gets an empty answer. */
 final class WantFinder {
@@ -33,15 +33,29 @@ final class WantFinder {
 
   Histories.Found find(Frame.Want want) throws SQLException {
     return switch (want.kind()) {
-      case SEAL -> heads(tables.sequences.where("conversation = ? AND origin = ? AND audience IN ('*', ?)", Sql.name(want.conversation()), want.origin(), peer), false);
-      case HEADS -> heads(tables.sequences.where("id > ? ORDER BY id LIMIT " + SEQUENCES_AT_ONCE, want.number()), true);
+      case SEAL ->
+          heads(
+              tables.sequences.where(
+                  "conversation = ? AND origin = ? AND audience IN ('*', ?)",
+                  Sql.name(want.conversation()),
+                  want.origin(),
+                  peer),
+              false);
+      case HEADS ->
+          heads(
+              tables.sequences.where(
+                  "id > ? ORDER BY id LIMIT " + SEQUENCES_AT_ONCE, want.number()),
+              true);
       case BLOCKS, ALL_BLOCKS, MESSAGES -> {
-        Optional<SequenceTable.Row> row = tables.sequences.live(want.conversation(), want.origin(), want.audience());
+        Optional<SequenceTable.Row> row =
+            tables.sequences.live(want.conversation(), want.origin(), want.audience());
         if (row.isEmpty()) {
           yield NOTHING;
         }
         var rights = new Rights(row.get());
-        yield want.kind() == Frame.Want.Kind.MESSAGES ? messages(rights, want) : blocks(rights, want.number());
+        yield want.kind() == Frame.Want.Kind.MESSAGES
+            ? messages(rights, want)
+            : blocks(rights, want.number());
       }
       case OTHER -> NOTHING;
     };
@@ -60,15 +74,28 @@ final class WantFinder {
       this.sequence = sequence;
       isOwn = sequence.origin().equals(routing.origin());
       // To be a member gives no right to other origins' messages, unless this node relays them.
-      boolean membersCount = isOwn || tables.sql.number("SELECT relay FROM member_list WHERE conversation = ?", Sql.name(sequence.conversation())) == 1;
-      stretches = tables.recipients.of(sequence.conversation(), peer).stream().filter(it -> membersCount || !it.isMember()).toList();
+      boolean membersCount =
+          isOwn
+              || tables.sql.number(
+                      "SELECT relay FROM member_list WHERE conversation = ?",
+                      Sql.name(sequence.conversation()))
+                  == 1;
+      stretches =
+          tables.recipients.of(sequence.conversation(), peer).stream()
+              .filter(it -> membersCount || !it.isMember())
+              .toList();
       if (!routing.shares(peer, sequence.conversation())) {
         reach = -1;
       } else {
         reach =
             switch (sequence.kind()) {
-              case CURRENT -> stretches.stream().mapToLong(RecipientTable.Stretch::through).max().orElse(-1);
-              case DERIVED -> sequence.audience().equals(peer) && stretches.stream().noneMatch(RecipientTable.Stretch::isMember) ? Long.MAX_VALUE : -1;
+              case CURRENT ->
+                  stretches.stream().mapToLong(RecipientTable.Stretch::through).max().orElse(-1);
+              case DERIVED ->
+                  sequence.audience().equals(peer)
+                          && stretches.stream().noneMatch(RecipientTable.Stretch::isMember)
+                      ? Long.MAX_VALUE
+                      : -1;
               case BRANCH, EARLIER -> -1;
             };
       }
@@ -80,14 +107,19 @@ final class WantFinder {
         return false;
       }
       return (leaf.audience() > 0 && tables.audiences.peers(leaf.audience()).contains(peer))
-          || stretches.stream().anyMatch(it -> it.overlaps(position, position) && !(isOwn && it.isMember()));
+          || stretches.stream()
+              .anyMatch(it -> it.overlaps(position, position) && !(isOwn && it.isMember()));
     }
 
     /** What has not come here is withheld only if it was from this node too. */
     boolean isWithheld(Block.Leaf leaf) throws SQLException {
       return leaf.position() > 0
           ? !mayHave(leaf)
-          : tables.leaves.absence(sequence, MessageId.of(sequence.origin(), leaf.hash())).map(LeafTable.Absence::isWithheld).orElse(true);
+          : tables
+              .leaves
+              .absence(sequence, MessageId.of(sequence.origin(), leaf.hash()))
+              .map(LeafTable.Absence::isWithheld)
+              .orElse(true);
     }
   }
 
@@ -95,7 +127,8 @@ final class WantFinder {
     List<Note> notes = new ArrayList<>();
     for (SequenceTable.Row row : rows) {
       long reach = row.origin().equals(peer) ? -1 : new Rights(row).reach;
-      Optional<BlockTable.Sealed> head = reach < 0 ? Optional.empty() : tables.blocks.head(row, reach);
+      Optional<BlockTable.Sealed> head =
+          reach < 0 ? Optional.empty() : tables.blocks.head(row, reach);
       head.ifPresent(found -> notes.add(found.seal()));
       if (head.isPresent() && !budget.take(1, head.get().seal().bytes())) {
         return new Histories.Found(notes, List.of(), goesOn ? row.id() : 0);
@@ -106,7 +139,14 @@ final class WantFinder {
   }
 
   private Histories.Found blocks(Rights rights, long from) throws SQLException {
-    long last = rights.reach < 0 ? -1 : tables.blocks.head(rights.sequence, rights.reach).map(BlockTable.Sealed::number).orElse(-1L);
+    long last =
+        rights.reach < 0
+            ? -1
+            : tables
+                .blocks
+                .head(rights.sequence, rights.reach)
+                .map(BlockTable.Sealed::number)
+                .orElse(-1L);
     List<Note> notes = new ArrayList<>();
     for (long number = from; number <= last; number++) {
       Block block = tables.blocks.get(rights.sequence, number).orElseThrow();
@@ -114,7 +154,13 @@ final class WantFinder {
       for (int i = 0; i < block.leaves().size(); i++) {
         withheld.set(i, rights.isWithheld(block.leaves().get(i)));
       }
-      Note note = tables.blocks.seal(rights.sequence, number).orElseThrow().seal().withLeaves(block.joinedHashes(), withheld);
+      Note note =
+          tables
+              .blocks
+              .seal(rights.sequence, number)
+              .orElseThrow()
+              .seal()
+              .withLeaves(block.joinedHashes(), withheld);
       notes.add(note);
       if (!budget.take(1, note.bytes()) && number < last) {
         return new Histories.Found(notes, List.of(), number + 1);
@@ -124,7 +170,10 @@ final class WantFinder {
   }
 
   private Histories.Found messages(Rights rights, Frame.Want want) throws SQLException {
-    Block block = rights.reach < 0 ? null : tables.blocks.get(rights.sequence, Block.numberOf(want.number())).orElse(null);
+    Block block =
+        rights.reach < 0
+            ? null
+            : tables.blocks.get(rights.sequence, Block.numberOf(want.number())).orElse(null);
     if (block == null) {
       return NOTHING;
     }
@@ -133,17 +182,23 @@ final class WantFinder {
     List<Histories.Slice> slices = new ArrayList<>();
     for (long place = want.number(); place < block.end(); place++) {
       Block.Leaf leaf = block.leafAt(place);
-      if (!lacking.get((int) (place - block.start())) || leaf.position() <= tables.positions.expired() || !rights.mayHave(leaf)) {
+      if (!lacking.get((int) (place - block.start()))
+          || leaf.position() <= tables.positions.expired()
+          || !rights.mayHave(leaf)) {
         continue;
       }
       Histories.Slice last = slices.isEmpty() ? null : slices.get(slices.size() - 1);
-      if (last != null && last.to() < last.run().count() && last.run().positionOf(last.to()) == leaf.position()) {
+      if (last != null
+          && last.to() < last.run().count()
+          && last.run().positionOf(last.to()) == leaf.position()) {
         slices.set(slices.size() - 1, new Histories.Slice(last.run(), last.from(), last.to() + 1));
         continue;
       }
       StoredRun run = loader.at(leaf.position()).orElse(null);
       if (run != null && run.hasMessages() && run.conversation().equals(want.conversation())) {
-        if (!slices.isEmpty() && !budget.take(0, run.content().size() + run.rootSignature().size() + loader.takeBlockBytes())) {
+        if (!slices.isEmpty()
+            && !budget.take(
+                0, run.content().size() + run.rootSignature().size() + loader.takeBlockBytes())) {
           return new Histories.Found(List.of(), slices, place);
         }
         int index = (int) (leaf.position() - run.positionOf(0));

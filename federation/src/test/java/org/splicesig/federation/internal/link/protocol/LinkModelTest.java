@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.link.protocol;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
@@ -12,6 +11,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
@@ -26,11 +26,11 @@ import org.splicesig.SimpleSigner;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
-import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.BatchId;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 
 /**
@@ -132,7 +132,7 @@ class LinkModelTest {
     final Set<Integer> refused = new HashSet<>();
     boolean faulty = true;
     boolean gapSeen;
- boolean receiverWants;
+    boolean receiverWants;
     int issued;
     Pipe out;
     Pipe back;
@@ -182,7 +182,8 @@ class LinkModelTest {
 
     @Override
     public Optional<Frame.Want> nextWant() {
-      return Optional.of(Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0)).filter(want -> receiverWants);
+      return Optional.of(Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0))
+          .filter(want -> receiverWants);
     }
 
     @Override
@@ -229,12 +230,14 @@ class LinkModelTest {
     }
 
     @Override
-    public void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals) {
+    public void acknowledge(OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals) {
       sender.frames.stream()
           .filter(frame -> frame.end().compareTo(place) <= 0 && !gapSeen)
           .forEach(
               frame ->
-                  assertThat(receiver.stored).as("acknowledged").contains(number(frame.frame().bundle())));
+                  assertThat(receiver.stored)
+                      .as("acknowledged")
+                      .contains(number(frame.frame().bundle())));
       write(
           () -> {
             sender = new SenderDisk(sender.frames, sender.dropped, place.through(), lastId);
@@ -321,7 +324,9 @@ class LinkModelTest {
         issued++;
         var batch =
             new Batch(
-                new Frame.Batch(id.bytes(), ByteString.copyFromUtf8("" + issued), List.of()), id.end(), Set.of("a"),
+                new Frame.Batch(id.bytes(), ByteString.copyFromUtf8("" + issued), List.of()),
+                id.end(),
+                Set.of("a"),
                 1,
                 new Runs(issued, issued));
         sender =
@@ -377,7 +382,7 @@ class LinkModelTest {
       String label = "seed " + seed;
       assertThat(world.sender.acknowledged).as(label).isEqualTo(world.sender.head());
       assertThat(world.receiverWants).as("%s: a want outlives its link", label).isFalse();
- assertThat(distinct).as(label).isSorted().hasSizeGreaterThan(10);
+      assertThat(distinct).as(label).isSorted().hasSizeGreaterThan(10);
       if (world.gapSeen) {
         assertThat(world.trims && (world.restoresReceiver || world.restoresSender))
             .as(label)

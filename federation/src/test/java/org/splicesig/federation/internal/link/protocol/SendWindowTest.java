@@ -1,24 +1,23 @@
 package org.splicesig.federation.internal.link.protocol;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.splicesig.KeyId;
-import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.internal.wire.RefusedRuns;
 import org.splicesig.federation.internal.wire.Resumption;
 
 class SendWindowTest {
   private static final ByteString ID = ByteString.copyFromUtf8("id");
 
   private static final class OneBatch implements PeerOutbox {
-    final List<Outboxes.Refusal> recorded = new ArrayList<>();
+    final List<RefusedRuns> recorded = new ArrayList<>();
 
     @Override
     public boolean recognises(ByteString lastId) {
@@ -43,11 +42,19 @@ class SendWindowTest {
     @Override
     public Page after(OutboxPlace place, boolean singly) {
       var end = OutboxPlace.after(9);
-      return new Page(List.of(new Batch(new Frame.Batch(ID, ByteString.EMPTY, List.of()), end, Set.of("a"), 9, new Runs(1, 9))), end);
+      return new Page(
+          List.of(
+              new Batch(
+                  new Frame.Batch(ID, ByteString.EMPTY, List.of()),
+                  end,
+                  Set.of("a"),
+                  9,
+                  new Runs(1, 9))),
+          end);
     }
 
     @Override
-    public void acknowledge(OutboxPlace place, ByteString lastId, List<Outboxes.Refusal> refusals) {
+    public void acknowledge(OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals) {
       recorded.addAll(refusals);
     }
 
@@ -69,7 +76,7 @@ class SendWindowTest {
     window.record();
 
     assertThat(outbox.recorded)
-        .map(Outboxes.Refusal::conversations)
+        .map(RefusedRuns::conversations)
         .containsExactly(List.of("r", "s"), List.of());
   }
 }

@@ -256,14 +256,17 @@ class SqliteStoreTest extends StoreContractTest {
   }
 
   @Test
-  void anAudienceGoesWithTheLastThatNeedsItAndCanComeBack() throws Exception {
+  void aForwardsAudienceGoesWithItAndCanComeBackAndASendsStays() throws Exception {
     limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
     reopen();
-    send(draft("r", "1", "b", "c"), draft("r", "2"), draft("r", "3", "d"));
+    store
+        .outboxes()
+        .forward(sign("c", List.of(draft("r", "1"))).bundles(), List.of("b", "c"), routing);
+    send(draft("r", "2", "b"));
     peers.removeAll(List.of("b", "c"));
     now = now.plus(Duration.ofDays(2));
     maintain();
-    assertThat(rows("audience")).as("what d is still owed").isEqualTo(1);
+    assertThat(rows("audience")).as("a leaf keeps its audience for ever").isEqualTo(1);
 
     peers.addAll(List.of("b", "c"));
     var sent = (Store.Accepted) send(draft("r", "4", "b", "c"));
