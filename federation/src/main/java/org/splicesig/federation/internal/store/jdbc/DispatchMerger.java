@@ -35,7 +35,7 @@ final class DispatchMerger {
   boolean step() throws SQLException {
     List<DispatchTable.Dispatch> all = new ArrayList<>();
     tables.dispatches.scan(reached, Long.MAX_VALUE, each -> all.add(each) && all.size() < STEP);
-    Map<Set<String>, Long> acknowledged = new IdentityHashMap<>();
+    IdentityHashMap<Set<String>, Long> acknowledged = new IdentityHashMap<>();
     int from = 0;
     int to = 0;
     for (; to < all.size(); to++) {
