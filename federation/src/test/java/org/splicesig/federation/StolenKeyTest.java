@@ -47,7 +47,7 @@ class StolenKeyTest extends WithSeals {
   private static void replaceKey(Node node, Algorithm algorithm, Node... holders) {
     KeyId old = node.keys().signing().id();
     node.keys().rotate(SigningKey.generate(algorithm));
-    Stream.of(holders).forEach(holder -> pin(holder, node));
+    Stream.of(holders).forEach(it -> pin(it, node));
     node.keys().revoke(old);
   }
 
