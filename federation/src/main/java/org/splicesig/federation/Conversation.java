@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.Message;
@@ -31,6 +32,9 @@ import org.splicesig.federation.model.Receipt;
  * over one link are read in the order sent; nodes may interleave different links differently.
  */
 public final class Conversation extends MessageStream {
+  /** The most messages that one call erases. */
+  public static final int MAX_ERASED = Erasure.MAX_MESSAGES;
+
   private final Node node;
 
   Conversation(Node node, NodeParts parts, String client, String name) {
@@ -147,18 +151,25 @@ public final class Conversation extends MessageStream {
    * once those have come or the wait is over.
    */
   public CompletionStage<Archive> archive(Duration wait) {
-    return archive(wait, null);
+    return archive(
+        new CompletableFuture<>().completeOnTimeout(wait, wait.toMillis(), TimeUnit.MILLISECONDS),
+        null);
   }
 
   /**
-   * Does the same, but shows an origin that has sealed with this key as that key last had it. With
-   * a timestamp, that proves what an origin has since taken back.
+   * Does the same, and waits until {@code giveUp} completes. Given a key, it shows an origin that
+   * has sealed with it as that key last had it. With a timestamp, that proves what an origin has
+   * since taken back.
    */
-  public CompletionStage<Archive> archive(Duration wait, @Nullable KeyId key) {
+  public CompletionStage<Archive> archive(CompletionStage<?> giveUp, @Nullable KeyId key) {
     return parts
         .history
         .archiver
-        .start(client, Contexts.conversation(name()), wait, Optional.ofNullable(key))
+        .start(
+            client,
+            Contexts.conversation(name()),
+            giveUp.toCompletableFuture()::isDone,
+            Optional.ofNullable(key))
         .thenApply(export -> new Archive(parts, client, export));
   }
 }

@@ -1,5 +1,6 @@
 package org.splicesig.federation.model;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -24,4 +25,7 @@ public interface Excerpt extends Iterable<PublishedMessage> {
 
   /** Returns the messages and, in a stream with changes, what is left of those that are erased. */
   Iterable<StreamEntry> entries();
+
+  /** Returns only the erased ones among the {@link #entries}, which {@link #bundles} leaves out. */
+  List<ErasedMessage> erased();
 }

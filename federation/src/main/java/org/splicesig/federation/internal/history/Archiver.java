@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.splicesig.KeyId;
 import org.splicesig.federation.internal.read.ConversationReader;
@@ -58,12 +59,12 @@ public final class Archiver {
 
   /** Gives the export once the seals that it has asked for have come, or the wait is over. */
   public CompletableFuture<ArchiveExport> start(
-      String client, String conversation, Duration wait, Optional<KeyId> key) {
+      String client, String conversation, BooleanSupplier givenUp, Optional<KeyId> key) {
     return threads.call(
         () ->
             threads
                 .read(client, () -> ask(conversation))
-                .thenCompose(asked -> await(client, asked, wait))
+                .thenCompose(asked -> await(client, asked, givenUp))
                 .thenApplyAsync(
                     asked ->
                         new ArchiveExport(
@@ -79,16 +80,17 @@ public final class Archiver {
     return new Asked(conversation, through, origins, nanos.getAsLong());
   }
 
-  private CompletableFuture<Asked> await(String client, Asked asked, Duration wait) {
+  private CompletableFuture<Asked> await(String client, Asked asked, BooleanSupplier givenUp) {
     var done = new CompletableFuture<Asked>();
-    poll(client, asked, wait, done);
+    poll(client, asked, givenUp, done);
     return done;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome goes to done.
-  private void poll(String client, Asked asked, Duration wait, CompletableFuture<Asked> done) {
+  private void poll(
+      String client, Asked asked, BooleanSupplier givenUp, CompletableFuture<Asked> done) {
     threads
-        .read(client, () -> isWorthWaiting(asked, wait))
+        .read(client, () -> isWorthWaiting(asked, givenUp))
         .whenComplete(
             (waits, failure) -> {
               if (failure != null) {
@@ -96,17 +98,17 @@ public final class Archiver {
               } else if (waits) {
                 CompletableFuture.delayedExecutor(
                         POLL.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> poll(client, asked, wait, done));
+                    .execute(() -> poll(client, asked, givenUp, done));
               } else {
                 done.complete(asked);
               }
             });
   }
 
-  private boolean isWorthWaiting(Asked asked, Duration wait) {
+  private boolean isWorthWaiting(Asked asked, BooleanSupplier givenUp) {
     Duration waited = Duration.ofNanos(nanos.getAsLong() - asked.at);
     Histories histories = store.histories();
-    if (waited.compareTo(wait) >= 0) {
+    if (givenUp.getAsBoolean()) {
       return false;
     }
     return asked.origins.stream()

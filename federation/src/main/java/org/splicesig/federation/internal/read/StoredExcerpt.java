@@ -144,6 +144,15 @@ final class StoredExcerpt implements Excerpt {
   }
 
   @Override
+  public List<ErasedMessage> erased() {
+    return FluentIterable.from(spans)
+        .filter(span -> !span.stored.hasMessages())
+        .transformAndConcat(Span::entries)
+        .filter(ErasedMessage.class)
+        .toList();
+  }
+
+  @Override
   public Iterator<PublishedMessage> iterator() {
     return Iterables.filter(entries(), PublishedMessage.class).iterator();
   }

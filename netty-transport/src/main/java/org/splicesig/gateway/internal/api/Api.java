@@ -47,6 +47,9 @@ public final class Api {
     var members = new MembersRoute(bodies, node);
     var self = new SelfRoute(node);
     var forward = new ForwardRoute(bodies, node);
+    var seal = new SealRoute(bodies, node);
+    var erase = new EraseRoute(bodies, node);
+    var archive = new ArchiveRoute(reads, node);
     var keys = new KeyDocumentRoute(node);
     byte[] description = Resources.toByteArray(Resources.getResource(Api.class, "openapi.yaml"));
     List<Route> forAnybody =
@@ -73,7 +76,8 @@ public final class Api {
                 "last",
                 "limit",
                 "wait",
-                "format"),
+                "format",
+                "changes"),
             get("/v1/conversations", conversations::admit, "after", "last", "limit", "wait"),
             post("/v1/members", head -> members.change(access.require(head, Scope.MANAGE))),
             get(
@@ -83,6 +87,9 @@ public final class Api {
             get("/v1/receipts", receipts::admit, "conversation", "leaf", "wait"),
             get("/v1/self", head -> self.admit(access.require(head))),
             post("/v1/forward", head -> forward.admit(access.require(head, Scope.SEND))),
+            post("/v1/seal", head -> seal.admit(access.require(head, Scope.SEND))),
+            post("/v1/erase", head -> erase.admit(access.require(head, Scope.MANAGE))),
+            get("/v1/archive", archive::admit, "conversation", "wait", "key"),
             monitor("/v1/status", access, status::status),
             monitor("/metrics", access, metrics::scrape),
             open(

@@ -46,7 +46,8 @@ record MembersRoute(MessagesBody bodies, Node node) {
             },
             request -> {
               MemberChange change = request.change();
-              Conversation conversation = Access.conversation(node, token, request.conversation());
+              Conversation conversation =
+                  Access.conversation(node, token, request.conversation.required());
               call.reserve(ORIGIN_BYTES * request.origins());
               return reply(call, conversation, conversation.change(change));
             });
@@ -54,7 +55,8 @@ record MembersRoute(MessagesBody bodies, Node node) {
 
   /** The body of a {@code POST}. */
   private static final class Request implements JsonObjects.Members {
-    @Nullable String conversation;
+    final ConversationMember conversation =
+        new ConversationMember("conversation, add, remove, history, relay, via");
     @Nullable List<String> add;
     List<String> remove = List.of();
     boolean history;
@@ -65,9 +67,6 @@ record MembersRoute(MessagesBody bodies, Node node) {
     public boolean take(String name, JsonParser json) throws IOException, MalformedException {
       try {
         switch (name) {
-          case "conversation" ->
-              conversation =
-                  Contexts.conversation(JsonStrings.string(name, json, Contexts.MAX_BYTES));
           case "add" -> add = MessagesBody.origins(json);
           case "remove" -> remove = MessagesBody.origins(json);
           case "history" -> history = flag(name, json);
@@ -78,8 +77,7 @@ record MembersRoute(MessagesBody bodies, Node node) {
                       ? ""
                       : Contexts.origin(JsonStrings.string(name, json, MAX_ORIGIN_BYTES));
           default -> {
-            return MessagesBody.refusing("conversation, add, remove, history, relay, via")
-                .take(name, json);
+            return conversation.take(name, json);
           }
         }
       } catch (IllegalArgumentException e) {
@@ -93,13 +91,6 @@ record MembersRoute(MessagesBody bodies, Node node) {
         throw new MalformedException('"' + name + "\" must be true or false");
       }
       return json.hasToken(JsonToken.VALUE_TRUE);
-    }
-
-    String conversation() {
-      if (conversation == null) {
-        throw new Problem(400, "\"conversation\" is missing");
-      }
-      return conversation;
     }
 
     long origins() {

@@ -19,10 +19,13 @@ import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.ErasedMessage;
 import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.PublishedBundle;
 import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.federation.model.StreamEntry;
 import org.splicesig.json.MessageWriter;
 import org.splicesig.netty.internal.http.MemoryBudget;
 
@@ -31,8 +34,8 @@ import org.splicesig.netty.internal.http.MemoryBudget;
  * maxBytes} is shortened, at the end from which its reader goes on.
  */
 record PageWriter(long maxBytes) {
-  /** The most for the JSON of a message's leaf, cursor, time and {@code revoked}. */
-  private static final int PLACE_BYTES = 176;
+  /** The most for the JSON of a message's leaf, cursor, time and flags. */
+  private static final int PLACE_BYTES = 192;
 
   /** Where the reader of a page goes on. */
   enum Direction {
@@ -70,11 +73,11 @@ record PageWriter(long maxBytes) {
   /** Returns the cursor of the message at the end where the page was shortened, if it was. */
   private Optional<Cursor> writeMessages(Excerpt page, Direction direction, JsonGenerator json)
       throws IOException {
-    Part<PublishedMessage> part = fit(page, PageWriter::size, direction);
+    Part<StreamEntry> part = fit(page.entries(), PageWriter::size, direction);
     var encoder = new SignatureEncoder();
     json.writeArrayFieldStart("messages");
-    for (PublishedMessage message : part.items) {
-      writeMessage(message, encoder, json);
+    for (StreamEntry message : part.items) {
+      writeEntry(message, encoder, json);
     }
     json.writeEndArray();
     return cut(part, direction, message -> List.of(message.cursor()));
@@ -92,7 +95,7 @@ record PageWriter(long maxBytes) {
       json.writeStartObject();
       roots.writeSignature(each.bundle(), json);
       json.writeStringField("context", messages.get(0).context());
-      writeArrival(each.receivedAt(), each.revoked(), json);
+      writeArrival(each.receivedAt(), each.revoked(), each.sealed(), json);
       json.writeArrayFieldStart("messages");
       for (int i = 0; i < messages.size(); i++) {
         json.writeStartObject();
@@ -104,7 +107,28 @@ record PageWriter(long maxBytes) {
       json.writeEndObject();
     }
     json.writeEndArray();
-    return cut(part, direction, PublishedBundle::cursors);
+    Optional<Cursor> cut = cut(part, direction, PublishedBundle::cursors);
+    writeErased(page, cut, direction, json);
+    return cut;
+  }
+
+  /** Erased messages are in no bundle. Those beyond the cut are left for the next page. */
+  private static void writeErased(
+      Excerpt page, Optional<Cursor> cut, Direction direction, JsonGenerator json)
+      throws IOException {
+    if (page.erased().isEmpty()) {
+      return;
+    }
+    var encoder = new SignatureEncoder();
+    json.writeArrayFieldStart("erased");
+    for (ErasedMessage erased : page.erased()) {
+      if (cut.isEmpty()
+          || (erased.cursor().position() > cut.get().position())
+              == (direction == Direction.BACKWARDS)) {
+        writeEntry(erased, encoder, json);
+      }
+    }
+    json.writeEndArray();
   }
 
   /**
@@ -114,28 +138,34 @@ record PageWriter(long maxBytes) {
    * @param namesPlace whether an empty page is an {@code id}, and not only a comment
    */
   Cursor writeEvents(Excerpt page, boolean namesPlace, OutputStream out) throws IOException {
-    Part<PublishedMessage> part = fit(page, PageWriter::size, Direction.FORWARDS);
+    Part<StreamEntry> part = fit(page.entries(), PageWriter::size, Direction.FORWARDS);
     var encoder = new SignatureEncoder();
     try (JsonGenerator json = MessageWriter.generator(out)) {
       json.setRootValueSeparator(null);
       if (page.isEmpty()) {
         json.writeRaw(namesPlace ? "id: " + page.next() + "\n\n" : ":\n\n");
       }
-      for (PublishedMessage message : part.items) {
+      for (StreamEntry message : part.items) {
         json.writeRaw("id: " + message.cursor() + "\ndata: ");
-        writeMessage(message, encoder, json);
+        writeEntry(message, encoder, json);
         json.writeRaw("\n\n");
       }
     }
     return part.isWhole ? page.next() : part.items.getLast().cursor();
   }
 
-  private static void writeMessage(
-      PublishedMessage message, SignatureEncoder encoder, JsonGenerator json) throws IOException {
+  private static void writeEntry(StreamEntry entry, SignatureEncoder encoder, JsonGenerator json)
+      throws IOException {
     json.writeStartObject();
-    MessageWriter.writeMembers(message.signed(), json, encoder);
-    writePlace(message.id(), message.cursor(), json);
-    writeArrival(message.receivedAt(), message.revoked(), json);
+    if (entry instanceof PublishedMessage message) {
+      MessageWriter.writeMembers(message.signed(), json, encoder);
+      writeArrival(message.receivedAt(), message.revoked(), message.sealed(), json);
+    } else if (entry instanceof ErasedMessage erased) {
+      json.writeStringField("origin", erased.id().origin());
+      json.writeStringField("context", erased.conversation());
+      json.writeBooleanField("erased", true);
+    }
+    writePlace(entry.id(), entry.cursor(), json);
     json.writeEndObject();
   }
 
@@ -145,11 +175,14 @@ record PageWriter(long maxBytes) {
     json.writeStringField("cursor", cursor.toString());
   }
 
-  private static void writeArrival(Instant receivedAt, boolean revoked, JsonGenerator json)
-      throws IOException {
+  private static void writeArrival(
+      Instant receivedAt, boolean revoked, boolean sealed, JsonGenerator json) throws IOException {
     json.writeStringField("received_at", receivedAt.toString());
     if (revoked) {
       json.writeBooleanField("revoked", true);
+    }
+    if (sealed) {
+      json.writeBooleanField("sealed", true);
     }
   }
 
@@ -185,7 +218,10 @@ record PageWriter(long maxBytes) {
     return Optional.of(edge.get(backwards ? 0 : edge.size() - 1));
   }
 
-  private static long size(PublishedMessage message) {
+  private static long size(StreamEntry entry) {
+    if (!(entry instanceof PublishedMessage message)) {
+      return PLACE_BYTES + entry.id().origin().length() + 6L * Contexts.MAX_BYTES;
+    }
     SignedMessage signed = message.signed();
     return PLACE_BYTES
         + signed.origin().length()

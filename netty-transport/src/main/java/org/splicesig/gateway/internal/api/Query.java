@@ -11,6 +11,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.splicesig.KeyId;
 import org.splicesig.federation.Node;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.model.Cursor;
@@ -157,8 +158,28 @@ final class Query {
     return (int) Math.min(Long.parseLong(text), MAX_LIMIT);
   }
 
+  boolean changes() {
+    return switch (given("changes").orElse("false")) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw new Problem(400, "changes must be true or false");
+    };
+  }
+
+  Optional<KeyId> key() {
+    try {
+      return given("key").map(KeyId::parse);
+    } catch (IllegalArgumentException e) {
+      throw new Problem(400, "key must be a key's id: 16 hex digits");
+    }
+  }
+
   Duration waitTime() {
-    String text = given("wait").orElse("0");
+    return waitTime(Duration.ZERO);
+  }
+
+  Duration waitTime(Duration otherwise) {
+    String text = given("wait").orElse("" + otherwise.toSeconds());
     if (!text.matches("[0-9]{1,9}(\\.[0-9]{1,20})?")) {
       throw new Problem(400, "wait must be a number of seconds");
     }

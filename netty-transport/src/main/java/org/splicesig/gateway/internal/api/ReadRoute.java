@@ -31,7 +31,8 @@ record ReadRoute(WaitedReads reads, Node node, PageWriter pages) {
   Application.Handler admit(HttpRequest head) {
     Token token = reads.admit(head);
     var query = new Query(head);
-    MessageStream messages = select(token, query);
+    MessageStream selected = select(token, query);
+    MessageStream messages = query.changes() ? selected.withChanges() : selected;
     Format format = query.format();
     Optional<Cursor> before = query.before();
     int limit = query.limit(DEFAULT_LIMIT);
@@ -88,8 +89,8 @@ record ReadRoute(WaitedReads reads, Node node, PageWriter pages) {
       ReadFrom from,
       int limit,
       Duration wait) {
-    // A client resumes from its last id. So name a start that last=N has chosen, and a prefix's
-    // place, which moves on past other conversations' messages.
+    // A client resumes from its last id. So name a start that last=N has chosen, and a place that
+    // moves on with no event, as a prefix's does past other conversations' messages.
     boolean namesPlace = from instanceof ReadFrom.Last || !(messages instanceof Conversation);
     return reads.await(
         call,

@@ -11,6 +11,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.Node;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.NodeStatus;
 import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.federation.trust.KeyLineage;
@@ -77,11 +79,35 @@ public record StatusRoutes(
         .put("not_valid", counts.notValid())
         .put("published", counts.published())
         .put("root_checks", counts.rootChecks());
+    describeHistory(status.putObject("history").put("seals", counts.seals()));
     status.putObject("memory").put("used_bytes", memory.used()).put("limit_bytes", memory.limit());
     ArrayNode alarms = status.putArray("warnings");
     warnings.causes().forEach(alarms::add);
     lineages.forEach(peer -> peer.alarms().forEach(alarms::add));
     return Reply.of(200, Reply.JSON, status.toString().getBytes(UTF_8));
+  }
+
+  private void describeHistory(ObjectNode json) {
+    HistoryStatus history;
+    try {
+      history = node.history();
+    } catch (FederationException e) {
+      json.put("error", e.getMessage());
+      return;
+    }
+    json.put("missing", history.missing())
+        .put("branches", history.branches())
+        .put("unstamped", history.unstamped());
+    history.authorityError().ifPresent(error -> json.put("timestamp_error", error));
+    ArrayNode troubles = json.putArray("troubles");
+    for (HistoryStatus.Trouble each : history.troubles()) {
+      troubles
+          .addObject()
+          .put("conversation", each.conversation())
+          .put("origin", each.origin())
+          .put("missing", each.missing())
+          .put("branches", each.branches());
+    }
   }
 
   private static ObjectNode describe(ObjectNode json, List<String> faults) {

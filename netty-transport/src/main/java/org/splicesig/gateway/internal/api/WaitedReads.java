@@ -30,15 +30,20 @@ record WaitedReads(Access access) {
       Duration wait,
       Function<CompletionStage<?>, CompletionStage<T>> read,
       Function<T, Reply> writer) {
-    CompletableFuture<Void> giveUp = call.timer(wait);
-    return read.apply(giveUp)
-        .whenComplete((found, failure) -> giveUp.complete(null))
+    return await(call, wait, read)
         .thenApplyAsync(
             found -> {
               admit(head);
               return writer.apply(found);
             },
             call.inPlace());
+  }
+
+  /** Gives a read the stage that ends its wait: in time, or when its client has left. */
+  <T> CompletionStage<T> await(
+      Call call, Duration wait, Function<CompletionStage<?>, CompletionStage<T>> read) {
+    CompletableFuture<Void> giveUp = call.timer(wait);
+    return read.apply(giveUp).whenComplete((found, failure) -> giveUp.complete(null));
   }
 
   /** Returns a reply whose size is not known beforehand. */

@@ -32,7 +32,8 @@ public record Config(
     boolean tlsByProxy,
     Optional<Path> pages,
     RequestLimits limits,
-    FederationSettings federation) {
+    FederationSettings federation,
+    HistorySettings history) {
   private static final int FORMAT = 1;
   private static final String MODES = "\"spliced\", \"merkle\" or \"simple\"";
 
@@ -58,7 +59,8 @@ public record Config(
         "key",
         "tls",
         "limits",
-        "federation");
+        "federation",
+        "timestamps");
     Optional<Tls> tls = tls(top.table("tls"));
     return new Config(
         file,
@@ -73,7 +75,8 @@ public record Config(
         top.table("tls").flag("by_proxy"),
         top.path("pages"),
         RequestLimits.read(top.table("limits")),
-        FederationSettings.read(top.table("federation"), tls));
+        FederationSettings.read(top.table("federation"), tls),
+        HistorySettings.read(top.table("federation"), top.table("timestamps")));
   }
 
   /**

@@ -50,7 +50,9 @@ public record FederationSettings(
         "min_free_bytes",
         "retain_days",
         "resend_days",
-        "verify_after_seconds");
+        "verify_after_seconds",
+        "seal_after_seconds",
+        "keep_erased");
     boolean ownTls = table.has("certificate") || table.has("key");
     if (ownTls && !table.has("listen")) {
       throw table.fault("listen", "is missing; certificate and key are for that listener");

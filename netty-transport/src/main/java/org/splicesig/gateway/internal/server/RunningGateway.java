@@ -97,6 +97,7 @@ public final class RunningGateway {
             .keyLimits(config.key().limits())
             .maxWaiting(limits.queueMessages(), limits.memoryBytes());
     federation.applyTo(builder);
+    config.history().applyTo(builder);
     surroundings.node().accept(builder, store);
     Node node;
     try {

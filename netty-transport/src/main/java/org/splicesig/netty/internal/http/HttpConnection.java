@@ -246,7 +246,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter
 
   private void write(Exchange exchange, List<ByteBuf> body, Reply.@Nullable Sequel sequel) {
     Reply.More more =
-        sequel instanceof Reply.More it && !requireNonNull(exchange.call).isHurried() ? it : null;
+        sequel instanceof Reply.More it
+                && (it.mustBeWhole() || !requireNonNull(exchange.call).isHurried())
+            ? it
+            : null;
     timer.await(Awaited.PROGRESS);
     ReplyWriter.write(
         channel,
@@ -256,7 +259,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter
         () -> {
           exchange.lease.shrinkTo(0);
           if (more != null && channel.isActive()) {
-            answer(exchange, more.next(), part -> writePart(exchange, part));
+            answer(exchange, more.next(), part -> writePart(exchange, more, part));
             return;
           }
           exchange.sent = true;
@@ -267,10 +270,18 @@ final class HttpConnection extends ChannelInboundHandlerAdapter
         });
   }
 
-  /** It is too late for a status, so a problem ends the stream; asking again gets the problem. */
-  private void writePart(Exchange exchange, Reply part) {
-    boolean failed = part.status() != 200;
-    write(exchange, failed ? List.of(Unpooled.EMPTY_BUFFER) : part.body(), part.sequel());
+  /**
+   * It is too late for a status, so a problem ends the stream; asking again gets the problem. A
+   * file gets no last chunk, so that no client takes it for whole.
+   */
+  private void writePart(Exchange exchange, Reply.More stream, Reply part) {
+    if (part.status() == 200) {
+      write(exchange, part.body(), part.sequel());
+    } else if (stream.mustBeWhole()) {
+      channel.close();
+    } else {
+      write(exchange, List.of(Unpooled.EMPTY_BUFFER), null);
+    }
   }
 
   private void hurry() {

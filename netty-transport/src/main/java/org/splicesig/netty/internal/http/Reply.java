@@ -31,8 +31,12 @@ public record Reply(
   /** What follows a reply. */
   public sealed interface Sequel {}
 
-  /** The next part of a stream, asked for once the part before is written. */
-  record More(Supplier<CompletionStage<Reply>> next) implements Sequel {}
+  /**
+   * The next part of a stream, asked for once the part before is written.
+   *
+   * @param mustBeWhole whether to stop short is a failure, which the client has to see
+   */
+  record More(Supplier<CompletionStage<Reply>> next, boolean mustBeWhole) implements Sequel {}
 
   /** Whoever answers the request instead, and has the connection from then on. */
   record Takeover(Consumer<Channel> owner) implements Sequel {}
@@ -53,7 +57,17 @@ public record Reply(
         type,
         Map.of("cache-control", "no-cache", "x-accel-buffering", "no"),
         body,
-        new More(next));
+        new More(next, /* mustBeWhole= */ false));
+  }
+
+  /** Returns this as one part of a file, which ends with the first part that is not returned so. */
+  public Reply downloaded(Supplier<CompletionStage<Reply>> next) {
+    return new Reply(
+        status,
+        contentType,
+        Map.of("cache-control", "no-store", "x-accel-buffering", "no"),
+        body,
+        new More(next, /* mustBeWhole= */ true));
   }
 
   /** Returns a reply that shares {@code bytes}, which must not change. */
