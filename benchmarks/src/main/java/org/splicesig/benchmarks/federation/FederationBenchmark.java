@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.splicesig.benchmarks.federation.LinkedGateways.Flow;
+import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.benchmarks.gateway.Part;
 
 /** Measures the figures of docs/federation.md. The arguments name the parts to run; none is all. */
@@ -26,6 +27,10 @@ public final class FederationBenchmark {
     parts.put("shapes", FederationBenchmark::shapes);
     parts.put("lazy", FederationBenchmark::lazy);
     parts.put("backlog", () -> BacklogBenchmark.measure(BULK));
+    parts.put("fanout", FanOutBenchmark::measure);
+    parts.put("history", HistoryBenchmark::measure);
+    parts.put("bundles", FederationBenchmark::bundles);
+    parts.put("peers", ManyPeersBenchmark::measure);
     Part.run("benchmarks/federation", parts, arguments);
   }
 
@@ -77,6 +82,31 @@ public final class FederationBenchmark {
         flow.messages() / flow.batches(),
         flow.overhead(),
         flow.lagSeconds());
+  }
+
+  private static void bundles() throws IOException, InterruptedException {
+    int messages = LinkedGateways.PAGE;
+    try (var pair = new LinkedGateways("")) {
+      // With one request in flight each is a batch, which is the most roots that the page can have.
+      var shape = new SendLoad(BULK.messages(), 1, /* ids= */ false);
+      String conversation = pair.newConversation();
+      pair.send(conversation, shape, messages);
+      new CheckingReader(pair.receiver, conversation, shape).readTo(messages, messages);
+      String page = "/v1/messages?conversation=" + conversation + "&limit=" + messages;
+      report(
+          "bundles: a page of %,d has %.0f bytes beside each body (target under 200), and %,.0f in the default format",
+          messages,
+          besideEachBody(pair.receiver.get(page + "&format=bundles"), messages),
+          besideEachBody(pair.receiver.get(page), messages));
+    }
+  }
+
+  private static double besideEachBody(String page, int messages) throws IOException {
+    long found = JsonText.count(page, MessageSource.TEXT);
+    if (found != messages) {
+      throw new IOException("the page had " + found + " messages, not " + messages);
+    }
+    return (double) page.length() / messages - GatewayProcess.MESSAGE_BYTES;
   }
 
   /** With one request in flight, each is a batch. */

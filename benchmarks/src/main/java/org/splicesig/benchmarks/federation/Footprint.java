@@ -22,10 +22,14 @@ record Footprint(
     return new Footprint(
         gateway.liveHeap(),
         status(proc, "VmRSS:") << 10,
-        status(proc, "Threads:"),
+        threadsOf(gateway),
         MoreFiles.listFiles(proc.resolve("fd")).size(),
         gateway.counter("signing\":\\{\"messages"),
         gateway.counter("root_checks"));
+  }
+
+  static long threadsOf(GatewayProcess gateway) throws IOException {
+    return status(Path.of("/proc", Long.toString(gateway.pid())), "Threads:");
   }
 
   private static long status(Path proc, String name) throws IOException {

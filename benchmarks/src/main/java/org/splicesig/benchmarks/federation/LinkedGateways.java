@@ -128,7 +128,7 @@ final class LinkedGateways implements Closeable {
     await("the outbox to drain", () -> sender.status().contains("\"outbox_messages\":0,"));
   }
 
-  private static void await(String what, BooleanSupplier condition)
+  static void await(String what, BooleanSupplier condition)
       throws IOException, InterruptedException {
     long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
     while (!condition.getAsBoolean()) {

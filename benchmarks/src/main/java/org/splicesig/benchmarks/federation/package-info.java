@@ -1,4 +1,4 @@
-/** Two gateways in processes of their own, with a client that writes to one and reads the other. */
+/** Gateways in processes of their own, with a client that writes to some and reads the others. */
 @NullMarked
 package org.splicesig.benchmarks.federation;
 

@@ -1,5 +1,6 @@
 package org.splicesig.benchmarks.gateway;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -211,11 +212,30 @@ public final class GatewayProcess implements Closeable {
   }
 
   public String status() {
-    HttpRequest request =
-        HttpRequest.newBuilder(uri.resolve("/v1/status"))
-            .header("Authorization", authorization())
-            .build();
-    return http.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body();
+    return get("/v1/status");
+  }
+
+  /** Returns the body of an answer, which must be a 200. */
+  public String get(String path) {
+    return exchange(HttpRequest.newBuilder(uri.resolve(path)));
+  }
+
+  /** Posts JSON, and does the same. */
+  public String send(String path, String json) {
+    return exchange(
+        HttpRequest.newBuilder(uri.resolve(path))
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(json)));
+  }
+
+  private String exchange(HttpRequest.Builder request) {
+    HttpResponse<String> answer =
+        http.sendAsync(
+                request.header("Authorization", authorization()).build(),
+                HttpResponse.BodyHandlers.ofString())
+            .join();
+    checkState(answer.statusCode() == 200, "%s answered %s", answer.uri(), answer.body());
+    return answer.body();
   }
 
   /** Returns the first counter of a name in {@code /v1/status}. */
