@@ -21,6 +21,7 @@ import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
 import org.splicesig.federation.model.Contexts;
+import org.splicesig.proto.v1.Ack;
 import org.splicesig.proto.v1.Keys;
 import org.splicesig.proto.v1.Statement;
 
@@ -36,7 +37,8 @@ final class FrameTarget implements Target {
             new Frame.Challenge(nonce),
             new Frame.Proof(nonce, keys, id, List.of(new KeyId(1), new KeyId(-1))),
             new Frame.Batch(id, Bundles.encode(Samples.ofEveryMode().bundles.get(2))),
-            new Frame.Ack(id, 1L << 40, "over the quota"),
+            new Frame.Ack(id, 1L << 40, "over the quota", null),
+            new Frame.Ack(id, 2, "no", List.of(new Frame.Refusal(id, "no", List.of("a", "café")))),
             keys,
             new Frame.Gap(),
             new Frame.Goodbye("shutting down"))
@@ -76,7 +78,6 @@ final class FrameTarget implements Target {
     var hello = frame.getHello();
     var proof = frame.getProof();
     var batch = frame.getBatch();
-    var ack = frame.getAck();
     return switch (frame.getKindCase()) {
       case HELLO ->
           Optional.of(
@@ -101,16 +102,33 @@ final class FrameTarget implements Target {
       case BATCH ->
           Optional.of(new Frame.Batch(batch.getId(), batch.getBundle().toByteString()))
               .filter(it -> isId(it.id()));
-      case ACK ->
-          Optional.of(
-                  new Frame.Ack(
-                      ack.getId(), Math.max(0, ack.getRefused()), reason(ack.getReasonBytes())))
-              .filter(it -> isId(it.id()));
+      case ACK -> ack(frame.getAck());
       case KEYS -> keys(frame.getKeys());
       case GAP -> Optional.of(new Frame.Gap());
       case GOODBYE -> Optional.of(new Frame.Goodbye(reason(frame.getGoodbye().getReasonBytes())));
       case KIND_NOT_SET -> Optional.of(new Frame.Unknown());
     };
+  }
+
+  private static Optional<Frame.Ack> ack(Ack ack) {
+    List<Frame.Refusal> refusals =
+        ack.getRefusalsList().stream()
+            .map(
+                it ->
+                    new Frame.Refusal(
+                        it.getId(), reason(it.getReasonBytes()), it.getConversationsList()))
+            .toList();
+    if (!isId(ack.getId())
+        || !refusals.stream().allMatch(it -> isId(it.id()))
+        || refusals.stream().mapToInt(it -> it.conversations().size()).sum() > 8192) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Frame.Ack(
+            ack.getId(),
+            Math.max(0, ack.getRefused()),
+            reason(ack.getReasonBytes()),
+            ack.getItemized() ? refusals : null));
   }
 
   private static Optional<Frame.Keys> keys(Keys keys) {

@@ -27,7 +27,7 @@ import org.splicesig.splice.SigningMode;
 /**
  * Messages and bundles that the product signed from a fixed seed, and all that their key signed.
  */
-final class Samples {
+public final class Samples {
   static final String ORIGIN = "a.example";
   static final SigningKey KEY = key(1);
   static final TrustedKeys TRUSTED = TrustedKeys.of(ORIGIN, KEY.verifyingKey());
@@ -39,6 +39,11 @@ final class Samples {
 
   /** The root signature of each checkpoint. Ed25519 has no second one that a stranger can make. */
   private final Map<String, ByteString> roots = new HashMap<>();
+
+  /** Returns the first message of {@link #ofEveryMode}: the text "0.0", in the empty context. */
+  public static SignedMessage first() throws MalformedException {
+    return ofEveryMode().messages.get(0);
+  }
 
   /** Returns samples of every mode. */
   static Samples ofEveryMode() throws MalformedException {

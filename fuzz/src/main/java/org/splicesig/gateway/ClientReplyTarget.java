@@ -1,8 +1,13 @@
 package org.splicesig.gateway;
 
+import static com.google.common.io.BaseEncoding.base64;
 import static org.splicesig.fuzz.Checks.requireEqual;
 import static org.splicesig.fuzz.Checks.unlessRefused;
 
+import com.google.protobuf.ByteString;
+import org.splicesig.MalformedException;
+import org.splicesig.SignatureParts;
+import org.splicesig.fuzz.Samples;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,18 +31,32 @@ public final class ClientReplyTarget implements Target {
           reply -> Replies.signed(List.of(Outgoing.of(SENT)), reply),
           reply -> Replies.results(ASKED, reply),
           reply -> Replies.forwardings(1, reply),
-          reply -> List.of(Replies.messages("r", reply)),
+          reply -> Replies.sent(List.of(Letter.of(SENT, List.of())), reply),
+          reply -> List.of(Replies.messages(String::isEmpty, reply)),
+          reply -> List.of(Replies.members(reply)),
+          reply -> List.of(Replies.receipts(reply)),
+          reply -> List.of(Replies.grant(reply)),
           reply -> List.of(Replies.conversations(reply)),
           reply -> List.of(Replies.history(reply)));
 
   @Override
-  public List<byte[]> seeds() {
+  public List<byte[]> seeds() throws MalformedException {
+    SignatureParts parts = SignatureParts.of(Samples.first());
+    String page =
+        "{'roots':['%s'],'bundles':[{'origin':'a','root':0,'proof':'%s','revoked':true,'received_at':'2026-01-01T00:00:00Z','messages':[{%%s,'cursor':''}]}],'next':'','previous':''}"
+            .formatted(
+                base64().encode(ByteString.copyFrom(parts.rootSignature()).toByteArray()),
+                base64().encode(parts.proof()));
     return Stream.of(
             "{'origin':'a','signatures':['AA==']}",
             "{'results':[{'verdict':'valid','evidence':'AA=='}],'next':'1-0','more':false}",
             "{'results':[{'verdict':'invalid','reason':'no'}]}",
-            "{'messages':[{'origin':'a','context':'r','text':'x','signature':'AA==','revoked':true}],'next':''}",
-            "{'messages':[{'origin':'a','context':'r','data':'/w==','signature':''}],'conversations':['r'],'next':''}")
+            page.formatted("'text':'0.0'"),
+            page.formatted("'data':'/w=='"),
+            "{'conversations':['r'],'next':''}",
+            "{'members':['a','b'],'listed':true,'relay':false,'via':'b'}",
+            "{'receipts':{'a':{'state':'stored'},'b':{'state':'refused','reason':'no'}}}",
+            "{'origin':'a','scopes':['read'],'prefix':'r','peers':['b']}")
         .map(json -> Input.seed(json.replace('\'', '"')))
         .toList();
   }
