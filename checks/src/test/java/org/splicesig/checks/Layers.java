@@ -50,7 +50,8 @@ final class Layers {
           ".internal.send",
           ".internal.link..",
           ".internal.verify",
-          ".internal.read", ".internal.history",
+          ".internal.read",
+          ".internal.history",
           ".internal.store.jdbc",
           "");
 

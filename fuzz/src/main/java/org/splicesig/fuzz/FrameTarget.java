@@ -1,5 +1,6 @@
 package org.splicesig.fuzz;
 
+import static com.google.protobuf.ByteString.EMPTY;
 import static org.splicesig.fuzz.Checks.require;
 import static org.splicesig.fuzz.Checks.requireEqual;
 import static org.splicesig.fuzz.Checks.unlessMalformed;
@@ -9,6 +10,8 @@ import com.google.common.base.CharMatcher;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -20,10 +23,14 @@ import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Frames;
+import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.proto.v1.Ack;
+import org.splicesig.proto.v1.Answer;
+import org.splicesig.proto.v1.Bundle;
 import org.splicesig.proto.v1.Keys;
 import org.splicesig.proto.v1.Statement;
+import org.splicesig.proto.v1.Want;
 
 /** The frames of a link, against protoc's classes. */
 final class FrameTarget implements Target {
@@ -32,11 +39,19 @@ final class FrameTarget implements Target {
     ByteString nonce = ByteString.copyFrom(new byte[Frame.NONCE_BYTES]);
     ByteString id = nonce.substring(16);
     Frame.Keys keys = KeyDocumentTarget.genuine();
+    ByteString bundle = Bundles.encode(Samples.ofEveryMode().bundles.get(2));
+    Note seal = Note.of(new SampleHistory(1).seal(5));
+    Note block = seal.withLeaves(nonce.concat(nonce), BitSet.valueOf(new byte[] {2}));
+    var erasure = new Note("b.example", /* isErasure= */ true, id, id, id, EMPTY, EMPTY);
     return Stream.of(
             new Frame.Hello(1, "a.example", "b.example", nonce),
             new Frame.Challenge(nonce),
-            new Frame.Proof(nonce, keys, id, List.of(new KeyId(1), new KeyId(-1))),
-            new Frame.Batch(id, Bundles.encode(Samples.ofEveryMode().bundles.get(2))),
+            new Frame.Proof(nonce, keys, id, List.of(new KeyId(1), new KeyId(-1)), true),
+            new Frame.Batch(id, bundle, List.of()),
+            new Frame.Batch(id, EMPTY, List.of(seal, seal, erasure)),
+            new Frame.Want(Frame.Want.Kind.MESSAGES, "café", "a.example", "*", 256, nonce),
+            new Frame.Answer(List.of(block), List.of(bundle), 3),
+            new Frame.Recheck(),
             new Frame.Ack(id, 1L << 40, "over the quota", null),
             new Frame.Ack(id, 2, "no", List.of(new Frame.Refusal(id, "no", List.of("a", "café")))),
             keys,
@@ -51,7 +66,8 @@ final class FrameTarget implements Target {
     ByteString bytes = ByteString.copyFrom(input.rest());
     Optional<Frame> frame = unlessMalformed(() -> Frames.decode(bytes));
     if (frame.isPresent()) {
-      requireEqual(frame.get(), Frames.decode(Frames.encode(frame.get())), "the round trip");
+      requireEqual(
+          asWritten(frame.get()), Frames.decode(Frames.encode(frame.get())), "the round trip");
     }
     org.splicesig.proto.v1.Frame expected;
     try {
@@ -71,6 +87,13 @@ final class FrameTarget implements Target {
           "a frame within the limits is accepted");
     }
     return frame.isPresent();
+  }
+
+  /** A batch's notes are in place of its bundle, so a writer leaves the bundle out. */
+  private static Frame asWritten(Frame frame) {
+    return frame instanceof Frame.Batch batch && !batch.notes().isEmpty()
+        ? new Frame.Batch(batch.id(), EMPTY, batch.notes())
+        : frame;
   }
 
   /** Returns nothing for a frame that is outside the limits of federation.proto. */
@@ -97,15 +120,23 @@ final class FrameTarget implements Target {
               .map(
                   keys ->
                       new Frame.Proof(
-                          proof.getSignature(), keys, proof.getLastId(), keyIds(proof.getKeyIds())))
+                          proof.getSignature(),
+                          keys,
+                          proof.getLastId(),
+                          keyIds(proof.getKeyIds()),
+                          proof.getSeals()))
               .filter(it -> it.lastId().size() <= 64);
       case BATCH ->
-          Optional.of(new Frame.Batch(batch.getId(), batch.getBundle().toByteString()))
+          notes(batch.getNotesList())
+              .map(notes -> new Frame.Batch(batch.getId(), batch.getBundle().toByteString(), notes))
               .filter(it -> isId(it.id()));
       case ACK -> ack(frame.getAck());
       case KEYS -> keys(frame.getKeys());
       case GAP -> Optional.of(new Frame.Gap());
       case GOODBYE -> Optional.of(new Frame.Goodbye(reason(frame.getGoodbye().getReasonBytes())));
+      case WANT -> want(frame.getWant());
+      case ANSWER -> answer(frame.getAnswer());
+      case RECHECK -> Optional.of(new Frame.Recheck());
       case KIND_NOT_SET -> Optional.of(new Frame.Unknown());
     };
   }
@@ -129,6 +160,56 @@ final class FrameTarget implements Target {
             Math.max(0, ack.getRefused()),
             reason(ack.getReasonBytes()),
             ack.getItemized() ? refusals : null));
+  }
+
+  private static Optional<Frame.Want> want(Want want) {
+    Want.Kind kind = want.getKind() == Want.Kind.UNRECOGNIZED ? Want.Kind.OTHER : want.getKind();
+    if (Stream.of(want.getConversationBytes(), want.getOriginBytes(), want.getAudienceBytes())
+            .anyMatch(name -> name.size() > 255)
+        || want.getLacking().size() > 32) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Frame.Want(
+            Frame.Want.Kind.valueOf(kind.name()),
+            want.getConversation(),
+            want.getOrigin(),
+            want.getAudience(),
+            Math.max(0, want.getNumber()),
+            want.getLacking()));
+  }
+
+  private static Optional<Frame.Answer> answer(Answer answer) {
+    List<ByteString> bundles = answer.getBundlesList().stream().map(Bundle::toByteString).toList();
+    return notes(answer.getNotesList())
+        .filter(notes -> bundles.size() <= 256)
+        .map(notes -> new Frame.Answer(notes, bundles, Math.max(0, answer.getMore())));
+  }
+
+  /** The limits on a text and a root signature are beyond the size of an input. */
+  private static Optional<List<Note>> notes(List<org.splicesig.proto.v1.Note> written) {
+    List<Note> notes = new ArrayList<>();
+    ByteString root = EMPTY;
+    for (var note : written) {
+      String origin = Ascii.toLowerCase(note.getOrigin());
+      root = note.getRootSignature().isEmpty() ? root : note.getRootSignature();
+      if (!isOrigin(origin)
+          || Stream.of(note.getText(), note.getProof(), root).anyMatch(ByteString::isEmpty)
+          || Math.max(note.getProof().size(), note.getLeaves().size()) > 8192
+          || note.getWithheld().size() > 32) {
+        return Optional.empty();
+      }
+      notes.add(
+          new Note(
+              origin,
+              note.getErasure(),
+              note.getText(),
+              note.getProof(),
+              root,
+              note.getLeaves(),
+              note.getWithheld()));
+    }
+    return Optional.of(notes).filter(all -> all.size() <= 1024);
   }
 
   private static Optional<Frame.Keys> keys(Keys keys) {

@@ -19,6 +19,7 @@ final class Targets {
           .put("frame", FrameTarget::new)
           .put("key-document", KeyDocumentTarget::new)
           .put("seal", SealTarget::new)
+          .put("erasure", ErasureTarget::new)
           .put("archive", ArchiveTarget::new)
           .put("timestamp", TimestampTarget::new)
           .put("flow-packet", FlowPacketTarget::new)

@@ -5,18 +5,18 @@ import static org.splicesig.fuzz.Checks.requireEqual;
 import static org.splicesig.fuzz.Checks.unlessRefused;
 
 import com.google.protobuf.ByteString;
-import org.splicesig.MalformedException;
-import org.splicesig.SignatureParts;
-import org.splicesig.fuzz.Samples;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
+import org.splicesig.MalformedException;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
+import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
 import org.splicesig.fuzz.Input;
+import org.splicesig.fuzz.Samples;
 import org.splicesig.fuzz.Target;
 
 /** A reply as the Java client reads it, from a server that may be anything. */

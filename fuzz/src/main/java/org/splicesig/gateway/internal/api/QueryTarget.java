@@ -25,7 +25,8 @@ public final class QueryTarget implements Target {
   @Override
   public List<byte[]> seeds() {
     return List.of(
-        Input.seed("conversation=caf%C3%A9+1&after=" + new Cursor(17, -2, 5) + "&limit=100&wait=2.5"),
+        Input.seed(
+            "conversation=caf%C3%A9+1&after=" + new Cursor(17, -2, 5) + "&limit=100&wait=2.5"),
         Input.seed("conversation=&limit=0999999999999&after=#x"));
   }
 
