@@ -73,7 +73,7 @@ public final class Wire implements Closeable {
     return new Answer(Integer.parseInt(statusLine.substring(9, 12)), headers, "");
   }
 
-  private String line() throws IOException {
+  public String line() throws IOException {
     var line = new StringBuilder();
     for (int c = in.read(); c != '\n'; c = in.read()) {
       if (c < 0) {

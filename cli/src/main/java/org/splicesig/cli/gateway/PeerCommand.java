@@ -108,8 +108,21 @@ public final class PeerCommand {
   }
 
   @Command(description = "Forget a peer, whose messages are then unknown-key. Revocations stay.")
-  void remove(@Mixin Target target, @Mixin Origin origin) throws IOException {
-    target.open().trust().changePeers(peers -> peers.without(origin.name));
+  void remove(
+      @Mixin Target target,
+      @Mixin Origin origin,
+      @Option(
+              names = "--purge",
+              description =
+                  "Also delete every message that it has written, even if it was removed earlier.")
+          boolean purge)
+      throws IOException {
+    if (!purge) {
+      target.open().trust().changePeers(peers -> peers.without(origin.name));
+    } else if (!target.open().purgePeer(origin.name)) {
+      Session.of(requireNonNull(spec))
+          .tell(origin.name + " is not a peer; any messages that it wrote as one are purged");
+    }
   }
 
   @Command(description = "Revoke one of a peer's keys for good, or all if none is named.")

@@ -71,6 +71,26 @@ class AdministrationTest {
   }
 
   @Test
+  void aPurgeIsRecordedWithTheRemovalOrAfterIt() throws IOException {
+    publicKey("b.pub");
+    peer("add", "--key", dir.resolve("b.pub")).succeeded();
+
+    assertThat(peer("remove", "--purge").succeeded().err()).isEmpty();
+    assertThat(list("peer")).isEmpty();
+    assertThat(
+            Run.of("peer", "remove", gateway, "--origin", "Earlier.example", "--purge")
+                .succeeded()
+                .err())
+        .contains("earlier.example is not a peer");
+    Run.of("peer", "remove", gateway, "--origin", "a.example", "--purge")
+        .failedWith("its own messages");
+
+    assertThat(Files.readString(gateway.resolve("purges.json")))
+        .isEqualToIgnoringWhitespace(
+            "{\"format\":1,\"origins\":[\"b.example\",\"earlier.example\"]}");
+  }
+
+  @Test
   void peers() throws IOException {
     KeyId first = publicKey("first.pub");
     KeyId second = publicKey("second.pub");

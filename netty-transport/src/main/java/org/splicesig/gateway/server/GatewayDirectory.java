@@ -83,6 +83,14 @@ public final class GatewayDirectory {
     return directory;
   }
 
+  /**
+   * Removes a peer, if the origin still is one, and has the gateway free all that it has written:
+   * now, or when it next starts. Returns whether it was a peer.
+   */
+  public boolean purgePeer(String origin) throws IOException {
+    return directory.purgePeer(origin);
+  }
+
   /** Replaces {@code signing.key} with a new key, by default of the same algorithm. */
   public VerifyingKey rotateKey(Optional<Algorithm> algorithm) throws IOException {
     return directory.ownKeys().rotate(algorithm);

@@ -15,6 +15,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -155,6 +156,45 @@ final class Member {
 
   JsonNode send(String conversation, String text, Member... to) throws IOException {
     return send(conversation, List.of(text), to).get(0);
+  }
+
+  static ObjectNode toMembers(String conversation, String text) {
+    return letter(conversation, text).without("to");
+  }
+
+  JsonNode sendToMembers(String conversation, String text) throws IOException {
+    return ok(post(toMembers(conversation, text))).at("/messages/0");
+  }
+
+  /** Takes the change as members of a JSON object, with single quotes. */
+  JsonNode changeMembers(String conversation, String change) throws IOException {
+    String body = "{'conversation':'" + conversation + "'," + change + "}";
+    return ok(site.post("/v1/members", body.replace('\'', '"')));
+  }
+
+  /** Returns a JSON array of p0.example, p1.example and so on. */
+  static String origins(int count) {
+    return JSON.valueToTree(IntStream.range(0, count).mapToObj(i -> "p" + i + ".example").toList())
+        .toString();
+  }
+
+  static String receiptsOf(JsonNode sent) {
+    return "/v1/receipts?conversation=%s&leaf=%s"
+        .formatted(
+            URLEncoder.encode(sent.get("context").asText(), UTF_8),
+            URLEncoder.encode(sent.get("leaf").asText(), UTF_8));
+  }
+
+  JsonNode receipts(JsonNode sent, double waitSeconds) throws IOException {
+    return ok(site.get(receiptsOf(sent) + "&wait=" + waitSeconds)).get("receipts");
+  }
+
+  static Map<String, String> states(JsonNode receipts) {
+    Map<String, String> states = new HashMap<>();
+    receipts
+        .properties()
+        .forEach(each -> states.put(each.getKey(), each.getValue().get("state").asText()));
+    return states;
   }
 
   static JsonNode ok(Answer answer) throws IOException {

@@ -7,7 +7,9 @@ import static org.splicesig.gateway.federation.Member.ok;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -122,6 +124,85 @@ class ReleasedGatewayTest extends Mesh {
     a.send("unread", "after the upgrade", upgraded);
     upgraded.assertReads("unread", "acknowledged", "after the upgrade");
     assertUntroubled(upgraded.peer(a.origin));
+  }
+
+  @Test
+  void theReleaseIsAMemberAndALateJoiner() throws Exception {
+    Member b = node("b").start();
+    link(a, b);
+    link(b, a);
+    old.add(b);
+    a.changeMembers("room", "'add':['b.example']");
+    a.sendToMembers("room", "first");
+    b.rotate();
+    b.send("room", "second", a);
+    a.assertReads("room", "first", "second");
+    old.send("room", "not yet a member", a.origin);
+    eventually(
+        () -> old.peer(a.origin).at("/rejections/there/reason").asText().contains("not a member"));
+
+    a.changeMembers("room", "'add':['old.example'],'history':true");
+    JsonNode newer = a.sendToMembers("room", "newer");
+
+    assertThat(Member.states(a.receipts(newer, 40)))
+        .isEqualTo(Map.of("b.example", "stored", "old.example", "stored"));
+    old.assertReads("room", "not yet a member", "first", "second", "newer");
+    old.send("room", "a member", a.origin);
+    a.assertReads("room", "first", "second", "newer", "a member");
+  }
+
+  /** It has no {@code via}, so it names the hub in each {@code to}. */
+  @Test
+  void theReleaseIsASpokeOfARelay() throws Exception {
+    Member b = node("b").start();
+    link(a, b);
+    link(b, a);
+    old.add(b);
+    b.add(old.origin, old.key(), null);
+    a.changeMembers("room", "'add':['b.example','old.example'],'relay':true");
+    b.changeMembers("room", "'via':'a.example'");
+
+    old.send("room", "from old", a.origin);
+    b.assertReads("room", "from old");
+    b.sendToMembers("room", "from b");
+    old.assertReads("room", "from old", "from b");
+    a.sendToMembers("room", "from the hub");
+
+    old.assertReads("room", "from old", "from b", "from the hub");
+    b.assertReads("room", "from old", "from b", "from the hub");
+    assertUntroubled(old.peer(a.origin));
+    assertUntroubled(a.peer(old.origin));
+  }
+
+  /** It says only how many messages it has refused, and not which. */
+  @Test
+  void receiptsAreRightWhenTheReleaseRefusesAPartOfABatch() throws Exception {
+    Member b = node("b").start();
+    old.add(b, "--prefix", "shared-");
+    b.add(old.origin, old.key(), old.url());
+    List<String> rooms = List.of("shared-1", "other", "shared-2", "other", "shared-1", "shared-1");
+    List<JsonNode> sent = new ArrayList<>();
+    for (int request = 0; request < 3; request++) {
+      List<ObjectNode> letters = new ArrayList<>();
+      for (String room : rooms) {
+        letters.add(Member.letter(room, "m" + (sent.size() + letters.size())));
+        letters.get(letters.size() - 1).withArray("to").add(old.origin);
+      }
+      ok(b.site.post("/v1/messages", Member.body(letters))).get("messages").forEach(sent::add);
+    }
+
+    for (JsonNode message : sent) {
+      JsonNode receipt = b.receipts(message, 40).get(old.origin);
+      boolean refused = message.get("context").asText().equals("other");
+      assertThat(receipt.get("state").asText())
+          .as("%s", message.get("text"))
+          .isEqualTo(refused ? "refused" : "stored");
+      assertThat(receipt.path("reason").asText().contains("prefix")).isEqualTo(refused);
+    }
+    old.assertReads("shared-1", "m0", "m4", "m5", "m6", "m10", "m11", "m12", "m16", "m17");
+    old.assertReads("shared-2", "m2", "m8", "m14");
+    old.assertReads("other");
+    assertThat(b.count(old.origin, "/rejections/there/messages")).isEqualTo(6);
   }
 
   private void sendToOld(Member from, String conversation, String text) throws IOException {

@@ -39,7 +39,7 @@ public final class Api {
     var bodies = new MessagesBody(config.limits());
     var sign = new SignRoute(bodies, node);
     var verify = new VerifyRoute(bodies, node);
-    var send = new SendRoute(bodies, node);
+    var send = new SendRoute(bodies, node, config.mode());
     var reads = new WaitedReads(access);
     var read = new ReadRoute(reads, node, PageWriter.within(memory));
     var conversations = new ConversationsRoute(reads, node);

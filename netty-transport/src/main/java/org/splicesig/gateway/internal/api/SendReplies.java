@@ -14,9 +14,10 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.Members;
 import org.splicesig.json.MessageWriter;
+import org.splicesig.splice.SigningMode;
 
 /** The reply to a send: its size, before anything is signed, and its JSON. */
-final class SendReplies {
+record SendReplies(String origin, SigningMode mode) {
   /** For {@code "leaf":"…",} and the braces around it. */
   private static final int LEAF_BYTES = 56;
 
@@ -28,12 +29,18 @@ final class SendReplies {
 
   private static final int BUNDLE_BYTES = 64;
 
-  private SendReplies() {}
-
   /** Returns the most bytes for a reply, unless repeats bring it earlier signatures. */
-  static long maxBytes(List<Draft> drafts, Format format, String origin, VerifyingKey key) {
+  long maxBytes(List<Draft> drafts, Format format, VerifyingKey key) {
     int rootBytes = SignatureSizes.maxRootSignature(key);
     long bytes = 32;
+    if (format == Format.BUNDLES && mode == SigningMode.SIMPLE) {
+      return bytes
+          + drafts.size()
+              * ((long) BUNDLE_BYTES
+                  + LEAF_BYTES
+                  + origin.length()
+                  + SignatureSizes.maxInJson(rootBytes, 0));
+    }
     if (format == Format.BUNDLES) {
       // The request is signed as one batch, whose messages follow each other in one tree. The proof
       // of such a stretch has a path for each of its two ends.

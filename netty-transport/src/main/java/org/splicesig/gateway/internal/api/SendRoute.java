@@ -19,6 +19,7 @@ import org.splicesig.netty.internal.http.Application;
 import org.splicesig.netty.internal.http.Call;
 import org.splicesig.netty.internal.http.Problem;
 import org.splicesig.netty.internal.http.Reply;
+import org.splicesig.splice.SigningMode;
 
 /** {@code POST /v1/messages}. The reply's memory is taken before anything is signed. */
 final class SendRoute {
@@ -30,8 +31,10 @@ final class SendRoute {
 
   private final MessagesBody bodies;
   private final Node node;
+  private final SendReplies replies;
 
-  SendRoute(MessagesBody bodies, Node node) {
+  SendRoute(MessagesBody bodies, Node node, SigningMode mode) {
+    replies = new SendReplies(node.origin(), mode);
     this.bodies = bodies;
     this.node = node;
   }
@@ -93,9 +96,8 @@ final class SendRoute {
         message, members.to, members.id == null ? null : token.sha256() + " " + members.id);
   }
 
-  private static CompletionStage<Reply> send(
-      Call call, Node client, List<Draft> drafts, Format format) {
-    long expected = SendReplies.maxBytes(drafts, format, client.origin(), client.keys().signing());
+  private CompletionStage<Reply> send(Call call, Node client, List<Draft> drafts, Format format) {
+    long expected = replies.maxBytes(drafts, format, client.keys().signing());
     call.reserve(expected);
     return client
         .send(drafts)

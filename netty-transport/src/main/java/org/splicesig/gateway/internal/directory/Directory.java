@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.splicesig.SigningKey;
+import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.federation.trust.TrustStore;
@@ -29,10 +30,11 @@ public final class Directory implements TrustStore {
   public static final String TOKENS = "tokens.json";
   public static final String PEERS = "peers.json";
   public static final String KEYS = "keys.json";
+  public static final String PURGES = "purges.json";
   public static final String STORE = "store.db";
 
   private static final List<String> FILES =
-      List.of(CONFIG, PRIVATE_KEY, PUBLIC_KEY, FIRST_TOKEN, TOKENS, PEERS, KEYS, STORE);
+      List.of(CONFIG, PRIVATE_KEY, PUBLIC_KEY, FIRST_TOKEN, TOKENS, PEERS, KEYS, PURGES, STORE);
 
   private final Path path;
 
@@ -128,6 +130,42 @@ public final class Directory implements TrustStore {
   public void changePeers(UnaryOperator<PeerList> edit) throws IOException {
     try (FileTransaction change = FileTransaction.begin(path)) {
       change.write(PEERS, StoredJson.write(edit.apply(peers())));
+      change.commit();
+    }
+  }
+
+  /**
+   * Removes a peer, if the origin still is one, and in the same step asks the gateway to free what
+   * it has written. Returns whether it was a peer.
+   */
+  public boolean purgePeer(String origin) throws IOException {
+    String name = Contexts.origin(origin);
+    try (FileTransaction change = FileTransaction.begin(path)) {
+      if (name.equals(Config.read(path.resolve(CONFIG)).origin())) {
+        throw new IllegalArgumentException(
+            name + " is this gateway, which does not purge its own messages");
+      }
+      PeerList peers = peers();
+      boolean isPeer = peers.find(name).isPresent();
+      if (isPeer) {
+        change.write(PEERS, StoredJson.write(peers.without(name)));
+      }
+      change.write(PURGES, StoredJson.write(purges().with(name)));
+      change.commit();
+      return isPeer;
+    }
+  }
+
+  Purges purges() throws IOException {
+    Path file = path.resolve(PURGES);
+    return Files.notExists(file, LinkOption.NOFOLLOW_LINKS)
+        ? Purges.NONE
+        : StoredJson.read(file, Purges.class);
+  }
+
+  void clearPurges(Purges done) throws IOException {
+    try (FileTransaction change = FileTransaction.begin(path)) {
+      change.write(PURGES, StoredJson.write(purges().without(done)));
       change.commit();
     }
   }

@@ -14,14 +14,20 @@ public final class LiveDirectory {
   private final Directory directory;
   private final FaultLog faults = new FaultLog();
   private final List<WatchedFiles> watched = new ArrayList<>();
+  private final WatchedFiles purges;
   private volatile Tokens tokens;
 
-  public LiveDirectory(Directory directory, Node node) throws IOException {
+  public LiveDirectory(Directory directory, PurgingTrust trust, Node node) throws IOException {
     this.directory = directory;
     tokens = directory.tokens();
     watch("the tokens", () -> tokens = directory.tokens(), Directory.TOKENS);
     watch("the peers", node.peers()::reload, Directory.PEERS);
     watch("the keys", node.keys()::reload, Directory.KEYS, Directory.PUBLIC_KEY);
+    purges =
+        new WatchedFiles(
+            "the purges",
+            List.of(directory.path().resolve(Directory.PURGES)),
+            () -> trust.purge(node.peers()));
   }
 
   private void watch(String what, FaultLog.Step reload, String... names) {
@@ -32,6 +38,14 @@ public final class LiveDirectory {
   /** Takes in whatever has changed. */
   public void poll() {
     watched.forEach(files -> files.poll(faults));
+  }
+
+  /**
+   * Starts the purges that commands have asked for. It waits for the store, as {@link #poll} never
+   * does.
+   */
+  public void pollPurges() {
+    purges.poll(faults);
   }
 
   public Tokens tokens() {

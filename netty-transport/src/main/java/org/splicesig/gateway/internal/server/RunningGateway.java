@@ -28,6 +28,7 @@ import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.directory.FaultLog;
 import org.splicesig.gateway.internal.directory.LiveDirectory;
 import org.splicesig.gateway.internal.directory.OwnKeys;
+import org.splicesig.gateway.internal.directory.PurgingTrust;
 import org.splicesig.netty.internal.failure.FatalErrors;
 import org.splicesig.netty.internal.http.MemoryBudget;
 import org.splicesig.netty.internal.http.Workers;
@@ -80,6 +81,7 @@ public final class RunningGateway {
     // Read before the store is migrated, so that a directory which is refused is left as it was.
     var unusedPeers = directory.peers();
     var unusedTokens = directory.tokens();
+    var trust = new PurgingTrust(directory);
     Path store = directory.store();
     SigningKey opened = surroundings.open(config.key().source(), key);
 
@@ -90,7 +92,7 @@ public final class RunningGateway {
     NodeBuilder builder =
         Node.builder(config.origin(), opened)
             .store(store)
-            .trustStore(directory)
+            .trustStore(trust)
             .transport(transport)
             .meters(metrics.registry())
             .mode(config.mode())
@@ -108,7 +110,9 @@ public final class RunningGateway {
     parts.push(() -> node.close(Duration.ZERO));
     errors.watch(node.terminated());
 
-    var files = new LiveDirectory(directory, node);
+    var files = new LiveDirectory(directory, trust, node);
+    // Before any peer can dial, so that one which has been added again is not turned away.
+    files.pollPurges();
     var warnings = new FaultLog();
     var changer =
         new KeyChanger(
@@ -140,6 +144,7 @@ public final class RunningGateway {
     var tasks = new RepeatingTasks(errors);
     parts.push(tasks::close);
     tasks.every(Duration.ofMillis(250), files::poll);
+    tasks.every(Duration.ofMillis(250), files::pollPurges);
     tasks.every(Duration.ofSeconds(1), changer::step);
     tasks.every(Duration.ofSeconds(1), () -> listeners.renew(warnings));
     // What is left when time runs out is failed while its connection can still be told so.
