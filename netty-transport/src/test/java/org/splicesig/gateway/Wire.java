@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,12 +55,24 @@ public final class Wire implements Closeable {
 
   public Answer read() throws IOException {
     Answer head = readHead();
-    int length = Integer.parseInt(head.headers().getOrDefault("content-length", "0"));
-    byte[] body = in.readNBytes(length);
-    if (body.length < length) {
+    var body = new ByteArrayOutputStream();
+    if (head.headers().containsKey("transfer-encoding")) {
+      for (int length = -1; length != 0; line()) {
+        length = Integer.parseInt(line(), 16);
+        body.writeBytes(bytes(length));
+      }
+    } else {
+      body.writeBytes(bytes(Integer.parseInt(head.headers().getOrDefault("content-length", "0"))));
+    }
+    return new Answer(head.status(), head.headers(), body.toString(UTF_8));
+  }
+
+  private byte[] bytes(int length) throws IOException {
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
       throw new EOFException("the body is cut short");
     }
-    return new Answer(head.status(), head.headers(), new String(body, UTF_8));
+    return bytes;
   }
 
   public Answer readHead() throws IOException {

@@ -130,10 +130,12 @@ class CompatibilityTest extends Mesh {
     String token = fact("room_token");
     JsonNode news =
         ok(a.site.send(Wire.get("/v1/conversations?after=" + fact("list_cursor"), token)));
+    // The revocations in room-1 are news once the migration has found them, and so come later.
     assertThat(news.get("conversations"))
         .map(JsonNode::asText)
-        .contains("room-2", "room-3", "room-5")
-        .doesNotContain("room-1", "hall");
+        .startsWith("room-2", "room-3")
+        .contains("room-5")
+        .doesNotContain("hall");
     a.site.send(Wire.get("/v1/status", token)).assertProblem(403, "scope");
   }
 

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -247,7 +248,12 @@ class FaultTest extends Mesh {
     Member b = node("b");
     link(a, b);
     a.site.stop();
-    a.start(Site.withClock(now::get));
+    // With a seal, B would ask for what it lacks.
+    a.start(
+        new Surroundings(
+            Map.of(),
+            key -> key,
+            (node, store) -> node.clock(now::get).sealAfter(Duration.ofDays(30))));
     a.send("room", numbered(0, 20), b);
     a.drain(b);
     now.set(now.get().plus(Duration.ofDays(8)));
@@ -362,7 +368,9 @@ class FaultTest extends Mesh {
     eventually(() -> a.read("room", 0).size() == 1 && b.read("room", 0).size() == 1);
     b.site.get("/v1/messages?conversation=room&after=" + overtaken).assertProblem(410, "retention");
     assertThat(texts(b.page("room", "&after=" + current).get("messages"))).containsExactly("new");
-    assertThat(a.post(old).body()).isEqualTo(first.body());
+    JsonNode again = ok(a.post(old)).at("/messages/0");
+    assertThat(again.get("leaf")).isEqualTo(first.json().at("/messages/0/leaf"));
+    a.site.assertValid(Member.signed(again));
     ok(
         a.site.post(
             "/v1/forward",
@@ -373,31 +381,31 @@ class FaultTest extends Mesh {
   }
 
   @Test
-  void expiredTextAndNamesLeaveTheFilesOfRunningGateways() throws Exception {
+  void expiredTextLeavesTheFilesOfRunningGateways() throws Exception {
     var hours = new AtomicLong();
     Member a = node("a", "federation.retain_days = 1").start(shifted(hours));
     Member b = node("b", "federation.retain_days = 1").start(shifted(hours));
     link(a, b);
-    ok(a.post(letter("secret-name", "secret-text", b).put("id", "1")));
-    a.send("secret-name", "secret-text".repeat(80_000), b);
-    String overtaken = b.page("secret-name", "&limit=1&wait=40").get("next").asText();
-    assertThat(b.read("secret-name", 2)).hasSize(2);
+    ok(a.post(letter("room", "secret-text", b).put("id", "1")));
+    a.send("room", "secret-text".repeat(80_000), b);
+    String overtaken = b.page("room", "&limit=1&wait=40").get("next").asText();
+    assertThat(b.read("room", 2)).hasSize(2);
     a.drain(b);
-    assertThat(StoreFile.text(b.site.directory.store())).contains("secret-name", "secret-text");
+    assertThat(StoreFile.text(b.site.directory.store())).contains("secret-text");
 
     hours.set(25);
     for (Member node : List.of(a, b)) {
       eventually(
           () -> {
             String files = StoreFile.text(node.site.directory.store());
-            return !files.contains("secret-") && files.length() < 500_000;
+            return !files.contains("secret-text") && files.length() < 500_000;
           });
       assertThat(node.site.get("/v1/conversations").json().get("conversations")).isEmpty();
     }
-    String resumed = "/v1/messages?conversation=secret-name&after=" + overtaken;
+    String resumed = "/v1/messages?conversation=room&after=" + overtaken;
     b.site.get(resumed).assertProblem(410, "retention");
-    a.send("secret-name", "again", b);
-    b.assertReads("secret-name", "again");
+    a.send("room", "again", b);
+    b.assertReads("room", "again");
     b.site.get(resumed).assertProblem(410, "retention");
   }
 }

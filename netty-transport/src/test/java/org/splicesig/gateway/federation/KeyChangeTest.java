@@ -88,7 +88,7 @@ class KeyChangeTest extends Mesh {
   }
 
   @Test
-  void afterARevocationThePublishedAreFlaggedAndTheRestAreSignedAgainInOrder() throws Exception {
+  void afterARevocationThePublishedAreSealedAndTheRestAreSignedAgainInOrder() throws Exception {
     Member a = node("a");
     Member b = node("b", LAZY);
     link(a, b);
@@ -110,13 +110,10 @@ class KeyChangeTest extends Mesh {
     assertThat(texts(read))
         .containsExactly(
             "published", "unverified", "new key, unverified", "new key, unsent", "afterwards");
-    assertThat(read)
-        .map(message -> message.has("revoked"))
-        .containsExactly(true, false, false, false, false);
+    eventually(() -> b.read("room", 5).stream().noneMatch(message -> message.has("revoked")));
     SignedMessage again = Member.signed(read.get(1));
     assertThat(again.id().leafHash()).isEqualTo(Member.signed(unverified).id().leafHash());
     assertThat(Verifier.of(TrustedKeys.of(a.origin, next)).verify(again).isValid()).isTrue();
-    assertThat(b.count(a.origin, "/backlog/set_aside")).isEqualTo(2);
   }
 
   @Test

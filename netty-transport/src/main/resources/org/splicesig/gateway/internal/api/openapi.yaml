@@ -5,7 +5,7 @@ info:
   description: |
     Signs, verifies and carries messages in signature format 1. Bodies are JSON in UTF-8, and errors are
     RFC 9457 problem documents. A query parameter that is unknown or repeated gets 400. So does an unknown
-    member, except in a signed message and in the body of `/v1/verify`, where it is ignored. A later
+    member, except in a signed message, in one to erase and in the body of `/v1/verify`, where it is ignored. A later
     release may add members to a reply. Every GET also answers HEAD. The limits given here are the defaults.
   license:
     name: Apache-2.0
@@ -94,6 +94,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/Erased"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
@@ -111,6 +112,7 @@ paths:
         - $ref: "#/components/parameters/Last"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, default: 100}, description: "Above 10,000 counts as that"}
         - $ref: "#/components/parameters/Wait"
+        - {name: changes, in: query, schema: {type: boolean, default: false}, description: "Also gives what is left of erased messages. Each erasure, revocation and return to `valid` comes again at a new cursor"}
         - {name: Last-Event-ID, in: header, schema: {type: string}, description: "For events, takes the place of `after`"}
       responses:
         "200":
@@ -244,6 +246,84 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
+  /v1/seal:
+    post:
+      operationId: seal
+      summary: Seals this gateway's news now, in one conversation or in all
+      security: [token: [send]]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SealRequest"}
+            example: {conversation: room-7}
+      responses:
+        "200":
+          description: The seals are on disk, and queued for their peers
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sealed]
+                properties:
+                  sealed: {const: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/erase:
+    post:
+      operationId: erase
+      summary: Removes the bodies, digests and salts of all the messages or none
+      description: The erasure of one of this gateway's own messages also goes to that message's audience. To repeat one is harmless, so after a 503 send it again.
+      security: [token: [manage]]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EraseRequest"}
+            example:
+              conversation: room-7
+              messages:
+                - {origin: a.example, leaf: 47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=}
+      responses:
+        "200":
+          description: Their bytes are gone from the store
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [erased]
+                properties:
+                  erased: {$ref: "#/components/schemas/Count", description: How many different messages the request named}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+  /v1/archive:
+    get:
+      operationId: archive
+      summary: A conversation's archive, which `splicesig audit` checks offline
+      description: It first seals, and asks each origin that it can reach for a seal. If it fails after the head, the download breaks off.
+      security: [token: [read]]
+      parameters:
+        - $ref: "#/components/parameters/Conversation"
+        - {name: wait, in: query, schema: {type: number, minimum: 0, default: 10}, description: "Seconds to wait for those seals, up to 300"}
+        - {name: key, in: query, schema: {$ref: "#/components/schemas/KeyId"}, description: "Shows an origin that has sealed with this key as that key last had it, even if it is revoked. With a timestamp, that proves what the origin has since taken back"}
+      responses:
+        "200":
+          description: JSON Lines, whose last is the exporter's signature on the rest
+          content:
+            application/jsonl:
+              schema: {type: string}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
   /federation/v1:
     get:
       operationId: link
@@ -255,7 +335,7 @@ paths:
   /v1/status:
     get:
       operationId: status
-      summary: The key, the disk, the peers and the counters
+      summary: The key, the disk, the peers, what the seals show, and the counters
       security: [token: [monitor]]
       responses:
         "200":
@@ -370,7 +450,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     NotFound:
-      description: No message with this leaf is kept that this gateway sent in the conversation
+      description: The conversation has no such message. For receipts, it must be one that this gateway sent and keeps
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -384,8 +464,13 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
+    Erased:
+      description: The message that was first sent with this id has been erased
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
     TooLarge:
-      description: A message is over 1 MiB, the request is over 16 MiB or 10,000 messages, or its reply could never fit in memory
+      description: A message is over 1 MiB, the request is over 16 MiB or 10,000 messages (1,024 to erase), or its reply could never fit in memory
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -482,7 +567,27 @@ components:
     Previous: {type: [string, "null"], description: "In a page by `before`, or by a `last` above 0: the cursor to pass as `before`, or null at the start"}
     Leaf: {type: string, contentEncoding: base64, pattern: "^[A-Za-z0-9+/]{43}=$", description: "The hash of the message's leaf, which with its origin tells it from all others"}
     ReceivedAt: {type: string, format: date-time, description: "When this gateway first stored it, by its own clock, in UTC. It is not signed"}
-    Revoked: {const: true, description: Its key has been revoked or dropped since it was published}
+    Revoked: {const: true, description: "Its key has been revoked or dropped since it was published, and no seal under a trusted key holds it"}
+    Sealed: {const: true, description: A seal under a trusted key holds it}
+    PublishedMessage:
+      allOf: [$ref: "#/components/schemas/SignedMessage"]
+      required: [leaf, cursor, received_at]
+      properties:
+        leaf: {$ref: "#/components/schemas/Leaf"}
+        cursor: {$ref: "#/components/schemas/Cursor"}
+        received_at: {$ref: "#/components/schemas/ReceivedAt"}
+        revoked: {$ref: "#/components/schemas/Revoked"}
+        sealed: {$ref: "#/components/schemas/Sealed"}
+    ErasedMessage:
+      type: object
+      description: Only with `changes=true`
+      required: [origin, context, leaf, cursor, erased]
+      properties:
+        origin: {$ref: "#/components/schemas/Origin"}
+        context: {type: string}
+        leaf: {$ref: "#/components/schemas/Leaf"}
+        cursor: {$ref: "#/components/schemas/Cursor"}
+        erased: {const: true}
     Destinations:
       type: array
       maxItems: 4096
@@ -504,7 +609,7 @@ components:
               to: {$ref: "#/components/schemas/Destinations", description: "Leave it out to send to the members, or to the `via`"}
               text: {type: string}
               data: {$ref: "#/components/schemas/Base64"}
-              id: {type: string, minLength: 1, maxLength: 255, description: A repeat by the same token gets the first reply}
+              id: {type: string, minLength: 1, maxLength: 255, description: "A repeat by the same token gets the first message, perhaps with another signature"}
             oneOf:
               - required: [text]
               - required: [data]
@@ -526,13 +631,9 @@ components:
         messages:
           type: array
           items:
-            allOf: [$ref: "#/components/schemas/SignedMessage"]
-            required: [leaf, cursor, received_at]
-            properties:
-              leaf: {$ref: "#/components/schemas/Leaf"}
-              cursor: {$ref: "#/components/schemas/Cursor"}
-              received_at: {$ref: "#/components/schemas/ReceivedAt"}
-              revoked: {$ref: "#/components/schemas/Revoked"}
+            oneOf:
+              - $ref: "#/components/schemas/PublishedMessage"
+              - $ref: "#/components/schemas/ErasedMessage"
         next: {$ref: "#/components/schemas/Cursor"}
         previous: {$ref: "#/components/schemas/Previous"}
     Roots:
@@ -579,6 +680,7 @@ components:
               context: {type: string}
               received_at: {$ref: "#/components/schemas/ReceivedAt"}
               revoked: {$ref: "#/components/schemas/Revoked"}
+              sealed: {$ref: "#/components/schemas/Sealed"}
               messages:
                 type: array
                 items:
@@ -592,6 +694,10 @@ components:
                   oneOf:
                     - required: [text]
                     - required: [data]
+        erased:
+          type: array
+          description: The page's erased messages, which are in no bundle
+          items: {$ref: "#/components/schemas/ErasedMessage"}
         next: {$ref: "#/components/schemas/Cursor"}
         previous: {$ref: "#/components/schemas/Previous"}
     MemberChange:
@@ -668,6 +774,51 @@ components:
       properties:
         next: {$ref: "#/components/schemas/Cursor"}
         more: {type: boolean, description: Whether a history goes on past `next`; ask again with `after`}
+    SealRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        conversation: {type: string, maxLength: 255, description: "Left out, all that have news"}
+    EraseRequest:
+      type: object
+      additionalProperties: false
+      required: [conversation, messages]
+      properties:
+        conversation: {type: string, maxLength: 255}
+        messages:
+          type: array
+          minItems: 1
+          maxItems: 1024
+          items:
+            type: object
+            description: Other members are ignored, so a page's message will do
+            required: [origin, leaf]
+            properties:
+              origin: {$ref: "#/components/schemas/Origin"}
+              leaf: {$ref: "#/components/schemas/Leaf"}
+    History:
+      type: object
+      description: What the seals that are held here show. If the store cannot be read, it has only `seals` and `error`
+      required: [seals]
+      properties:
+        seals: {$ref: "#/components/schemas/Count", description: Made since the start}
+        missing: {$ref: "#/components/schemas/Count", description: "Messages that a seal holds, that have never come, and that were not withheld"}
+        branches: {$ref: "#/components/schemas/Count", description: Times that an origin's seals have contradicted each other}
+        unstamped: {$ref: "#/components/schemas/Count", description: Root signatures of seals that wait for a timestamp}
+        timestamp_error: {type: string, description: Why the last request for a timestamp failed}
+        error: {type: string}
+        troubles:
+          type: array
+          maxItems: 100
+          description: Where the gaps and branches are
+          items:
+            type: object
+            required: [conversation, origin, missing, branches]
+            properties:
+              conversation: {type: string}
+              origin: {$ref: "#/components/schemas/Origin"}
+              missing: {$ref: "#/components/schemas/Count"}
+              branches: {$ref: "#/components/schemas/Count"}
     LinkState:
       type: object
       required: [up]
@@ -707,7 +858,7 @@ components:
           items: {$ref: "#/components/schemas/SignedMessage"}
     Status:
       type: object
-      required: [origin, mode, key, disk, peers, forks, signing, verifying, memory, warnings]
+      required: [origin, mode, key, disk, peers, forks, signing, verifying, history, memory, warnings]
       properties:
         origin: {$ref: "#/components/schemas/Origin"}
         mode: {enum: [spliced, merkle, simple]}
@@ -786,6 +937,7 @@ components:
             not_valid: {$ref: "#/components/schemas/Count"}
             published: {$ref: "#/components/schemas/Count"}
             root_checks: {$ref: "#/components/schemas/Count"}
+        history: {$ref: "#/components/schemas/History"}
         memory:
           type: object
           required: [used_bytes, limit_bytes]

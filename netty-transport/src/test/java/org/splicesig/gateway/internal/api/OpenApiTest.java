@@ -1,5 +1,6 @@
 package org.splicesig.gateway.internal.api;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +16,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.MessageJson;
@@ -50,6 +53,7 @@ class OpenApiTest {
   private volatile boolean diskFails;
   private JsonNode document;
   private String leaf;
+  private String erasable;
 
   @Test
   void everyDocumentedAnswerComesAndIsAsDocumented(@TempDir Path dir) throws IOException {
@@ -73,8 +77,10 @@ class OpenApiTest {
           .start(Site.withDisk(key, this::commit));
       document = new YAMLMapper().readTree(site.get("/openapi.yaml").body());
       String sent = "{\"conversation\":\"room-7\",\"to\":[\"b.example\"],\"data\":\"/w==\"}";
-      leaf =
-          site.post("/v1/messages", Site.messages(2, sent)).json().at("/messages/0/leaf").asText();
+      List<String> leaves =
+          site.post("/v1/messages", Site.messages(2, sent)).json().findValuesAsText("leaf");
+      leaf = leaves.get(0);
+      erasable = leaves.get(1);
 
       for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
         for (Map.Entry<String, JsonNode> operation : path.getValue().properties()) {
@@ -106,6 +112,7 @@ class OpenApiTest {
             .isEqualTo(200);
       }
       check("GET", "/v1/receipts", site.get("/v1/receipts?conversation=other&leaf=" + leaf));
+      exerciseHistory(site);
       String history = "{\"to\":[\"b.example\"],\"conversation\":\"room-7\"";
       check(
           "POST",
@@ -114,6 +121,8 @@ class OpenApiTest {
       diskFails = true;
       check("POST", "/v1/forward", site.post("/v1/forward", history + "}"));
       check("POST", "/v1/messages", site.post("/v1/messages", Site.messages(1, LETTER)));
+      check("POST", "/v1/erase", site.post("/v1/erase", erasure("room-7", leaf)));
+      diskFails = false;
       exerciseUnavailable(site);
 
       assertThat(unseen).isEmpty();
@@ -154,14 +163,16 @@ class OpenApiTest {
         path
             + switch (method + " " + path) {
               case "GET /v1/messages", "GET /v1/members" -> "?conversation=room-7";
+              case "GET /v1/archive" -> "?conversation=room-7";
               case "GET /v1/receipts" -> "?conversation=room-7&leaf=" + leaf;
               case "GET /v1/conversations" -> "?wait=0";
               default -> "";
             };
     JsonNode content = operation.at("/requestBody/content/application~1json");
     String example = content.isMissingNode() ? "" : content.get("example").toString();
+    String body = path.equals("/v1/erase") ? erasure("room-7", erasable) : example;
     Function<String, String> request =
-        token -> Wire.head(method, target, token, "Content-Length: " + example.length()) + example;
+        token -> Wire.head(method, target, token, "Content-Length: " + body.length()) + body;
     boolean open = operation.get("security").isEmpty();
 
     assertThat(check(method, path, site.send(request.apply(site.token)))).isEqualTo(200);
@@ -180,12 +191,35 @@ class OpenApiTest {
     if (!content.isMissingNode()) {
       validate(content.get("schema"), content.get("example"));
       check(method, path, site.post(path, "{}"));
+      check(method, path, site.post(path, example));
       String element = path.equals("/v1/sign") ? "{\"text\":\"\"}" : LETTER;
       check(method, path, site.post(path, Site.messages(2_001, element)));
     }
   }
 
+  private static String erasure(String conversation, String... leaves) {
+    return Stream.of(leaves)
+        .map(each -> "{\"origin\":\"a.example\",\"leaf\":\"" + each + "\"}")
+        .collect(joining(",", "{\"conversation\":\"" + conversation + "\",\"messages\":[", "]}"));
+  }
+
+  private void exerciseHistory(Site site) throws IOException {
+    for (String format : List.of("messages", "bundles")) {
+      Answer page = site.get("/v1/messages?conversation=room-7&changes=true&format=" + format);
+      check("GET", "/v1/messages", page);
+      assertThat(page.body()).contains("\"sealed\"", "\"erased\"");
+    }
+    String[] tooMany = Collections.nCopies(1025, leaf).toArray(String[]::new);
+    check("POST", "/v1/erase", site.post("/v1/erase", erasure("room-7", tooMany)));
+    String once = Site.messages(1, LETTER.replace("\"1\"", "\"once\""));
+    String erased = site.post("/v1/messages", once).json().at("/messages/0/leaf").asText();
+    check("POST", "/v1/erase", site.post("/v1/erase", erasure("", erased)));
+    check("POST", "/v1/messages", site.post("/v1/messages", once));
+  }
+
   private void exerciseUnavailable(Site site) throws IOException {
+    Site.eventually(() -> site.get("/healthz").status() == 200);
+    site.post("/v1/messages", Site.messages(1, LETTER.replace("\"1\"", "\"unsealed\"")));
     String large = Site.messages(1_500, "{\"text\":\"\"}");
     key.set(FaultyKey.Mood.WAITS);
     try (Wire holding = site.connect().write(Wire.post("/v1/sign", site.token, large))) {
@@ -196,6 +230,8 @@ class OpenApiTest {
     }
     key.set(FaultyKey.Mood.THROWS);
     check("POST", "/v1/sign", site.send(site.signRequest("x")));
+    check("POST", "/v1/seal", site.post("/v1/seal", "{}"));
+    check("GET", "/v1/archive", site.get("/v1/archive?conversation="));
     check("GET", "/healthz", site.get("/healthz"));
     check("GET", "/v1/status", site.get("/v1/status"));
   }
@@ -235,7 +271,8 @@ class OpenApiTest {
   private void assertDescribed(JsonNode reference, JsonNode value) {
     JsonNode schema = resolve(reference);
     if (schema.has("oneOf") && !schema.has("properties")) {
-      assertDescribed(schema.get("oneOf").get(value.has("bundles") ? 1 : 0), value);
+      boolean isSecond = value.has("bundles") || value.has("erased");
+      assertDescribed(schema.get("oneOf").get(isSecond ? 1 : 0), value);
       return;
     }
     if (schema.path("additionalProperties").isObject()) {

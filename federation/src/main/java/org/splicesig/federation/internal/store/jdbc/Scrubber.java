@@ -40,6 +40,10 @@ final class Scrubber {
   // Both start true, since the last run may have ended before it had scrubbed.
   private boolean logHasCopies = true;
   private boolean pagesHaveCopies = true;
+
+  /** Whether the file has been shortened in the log alone, which gives the disk nothing yet. */
+  private boolean logHasRoom;
+
   private boolean started;
   private long rewrittenAt;
 
@@ -59,6 +63,9 @@ final class Scrubber {
     boolean more = dropped.getAndSet(false) && database.write(tables -> shrink(tables.sql));
     if (more) {
       noteDrop();
+      logHasRoom = true;
+    } else if (logHasRoom) {
+      logHasRoom = !database.emptyLog();
     }
     return more;
   }
