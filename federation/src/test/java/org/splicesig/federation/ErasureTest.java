@@ -116,6 +116,29 @@ class ErasureTest extends WithSeals {
   }
 
   @Test
+  void aCopyThatComesAfterTheErasureIsNeitherStoredNorPassedOn() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    Node c = start("c");
+    join(a, b);
+    join(b, c);
+    pin(c, a);
+    list(a, "b");
+    SignedMessage secret = sendAmongOthers(a);
+    SignedMessage other = read(b, 3).get(0).signed();
+    get(room(b).erase(secret.id()));
+
+    get(room(a).forward(ReadFrom.oldest(), List.of("b")));
+    drain(a, "b");
+    assertThat(holds(b, secret)).isFalse();
+
+    get(b.forward(List.of(other, secret), List.of("c")));
+    drain(b, "c");
+    assertThat(holds(b, secret)).isFalse();
+    assertReads(c, "before");
+  }
+
+  @Test
   void aLeafThatTheConversationDoesNotHaveErasesNothing() throws Exception {
     Node a = start("a");
     SignedMessage kept = say(a, "kept");

@@ -8,14 +8,20 @@ import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.splicesig.Algorithm;
+import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
 import org.splicesig.federation.internal.store.jdbc.StoreFile;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.PublishedMessage;
@@ -124,6 +130,44 @@ class SealsTest extends WithSeals {
 
     assertState(late, ImmutableList.<String>builder().addAll(numbers(0, 300)).add("reply").build());
     assertThat(audit(late, a, b)).isEqualTo("sealed a:300-0+0/0 b:1-0+0/0");
+  }
+
+  @Test
+  void anArchiveAsksForTheNewKeysSealThatHasNotCome() throws Exception {
+    var tap = new Wiretap(network.at(url("a")));
+    Node a = start(builder("a").transport(tap));
+    Node b = start("b");
+    join(a, b);
+    say(a, "1", "b");
+    get(a.seal());
+    assertState(b, "1");
+    tap.lose(frame -> frame instanceof Frame.Batch);
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    get(a.seal());
+    eventually(() -> b.peers().list().get(0).keys().size() == 2);
+    awaitLink(b, "a");
+
+    assertThat(audit(b, a)).isEqualTo("sealed a:1-0+0/0");
+  }
+
+  @Test
+  void aNewMembersArchiveHasTheWholeSequenceThoughItEndsInWithheldLeaves() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    join(a, b);
+    say(a, "direct", "b");
+    get(a.seal());
+    assertState(b, "direct");
+    list(a, "b");
+    tell(a, "as a member");
+    get(
+        a.send(
+            Collections.nCopies(300, new Draft(Message.of(new byte[1], "room"), List.of(), null))));
+    read(b, 2);
+    get(a.seal());
+    eventually(() -> query(b, "SELECT 1 FROM sequence WHERE size = 302").size() == 1);
+
+    assertThat(audit(b, a)).isEqualTo("sealed a:302-300+0/0");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.MemberChange;
@@ -108,7 +110,10 @@ abstract class WithSeals extends WithNodes {
   /** Audits a node's archive under each node's current key, and sums the report up. */
   static String audit(Node exporter, Node... others) throws IOException {
     var archive = new ByteArrayOutputStream();
-    get(get(room(exporter).archive(Duration.ofMinutes(1))).writeTo(archive));
+    // The wait has no end, so one for a seal that will never come fails the test.
+    var ready = room(exporter).archive(Duration.ofDays(1)).toCompletableFuture();
+    eventually(ready::isDone);
+    get(get(ready).writeTo(archive));
     var audit = new Audit();
     Lists.asList(exporter, others)
         .forEach(node -> audit.trust(node.origin(), node.keys().signing()));
@@ -130,6 +135,15 @@ abstract class WithSeals extends WithNodes {
                             part.unsealed(),
                             part.branches())));
     return summary.toString();
+  }
+
+  /** Returns the first column of a query on a node's store. */
+  List<String> query(Node node, String query) {
+    try {
+      return StoreFile.query(dir.resolve(node.origin() + ".db"), query);
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Starts a node again on a backup. */

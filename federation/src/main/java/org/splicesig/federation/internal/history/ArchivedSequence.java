@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,13 @@ final class ArchivedSequence {
   private final PriorityQueue<Branch> branches =
       new PriorityQueue<>(Comparator.comparingLong(branch -> branch.seal.size()));
   private @Nullable Block block;
+
+  /**
+   * The messages of the run that was last fetched out of its turn, and the first one's position.
+   */
+  private List<SaltedMessage> run = List.of();
+
+  private long runStart;
 
   ArchivedSequence(Histories histories, Histories.SealedSequence sealed, ArchiveWriter writer) {
     this.histories = histories;
@@ -123,16 +131,31 @@ final class ArchivedSequence {
               .orElseThrow(this::changed);
     }
     Block.Leaf leaf = block.leafAt(place);
-    Optional<SaltedMessage> message =
-        (leaf.position() == 0 ? Optional.<StoredRun>empty() : histories.runAt(leaf.position()))
-            .filter(run -> run.hasMessages() && run.conversation().equals(seal.conversation()))
-            .map(run -> run.messages().get((int) (leaf.position() - run.positionOf(0))));
+    Optional<SaltedMessage> message = messageAt(leaf.position());
     if (message.isPresent()) {
       writer.message(origin, message.get());
     } else {
       writer.leaf(origin, leaf.hash());
     }
     append(leaf.hash());
+  }
+
+  private Optional<SaltedMessage> messageAt(long position) {
+    if (position == 0) {
+      return Optional.empty();
+    }
+    if (position < runStart || position >= runStart + run.size()) {
+      Optional<StoredRun> found =
+          histories
+              .runAt(position)
+              .filter(it -> it.hasMessages() && it.conversation().equals(seal.conversation()));
+      if (found.isEmpty()) {
+        return Optional.empty();
+      }
+      run = found.get().messages();
+      runStart = found.get().positionOf(0);
+    }
+    return Optional.of(run.get((int) (position - runStart)));
   }
 
   private void append(byte[] leafHash) throws IOException {

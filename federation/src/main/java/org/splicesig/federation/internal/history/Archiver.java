@@ -112,7 +112,9 @@ public final class Archiver {
       return false;
     }
     return asked.origins.stream()
-            .anyMatch(origin -> histories.awaitsSeal(asked.conversation, origin, asked.through))
+            .anyMatch(
+                origin ->
+                    histories.awaitsSeal(asked.conversation, origin, asked.through, trust.roster()))
         || (waited.compareTo(STAMP_WAIT) < 0
             && timestamper.filter(it -> it.failure().isEmpty()).isPresent()
             && histories.unstamped(Optional.of(asked.conversation)).isPresent());

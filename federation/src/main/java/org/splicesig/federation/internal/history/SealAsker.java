@@ -35,7 +35,7 @@ public final class SealAsker implements SealRequests {
   List<String> askAll(String conversation) {
     Members members = members(conversation);
     List<String> asked = new ArrayList<>();
-    for (String origin : store.histories().looseOrigins(conversation)) {
+    for (String origin : store.histories().unsealedOrigins(conversation, trust.roster())) {
       if (ask(conversation, origin, members, 0)) {
         asked.add(origin);
       }
@@ -70,7 +70,7 @@ public final class SealAsker implements SealRequests {
     String conversation = want.conversation();
     Roster roster = trust.roster();
     if (!roster.shares(peer, conversation)
-        || !store.histories().looseOrigins(conversation).contains(want.origin())) {
+        || !store.histories().unsealedOrigins(conversation, roster).contains(want.origin())) {
       return;
     }
     if (want.origin().equals(roster.origin())) {

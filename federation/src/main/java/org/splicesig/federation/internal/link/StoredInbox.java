@@ -174,7 +174,7 @@ final class StoredInbox implements PeerInbox {
       try {
         if (roster.objection(peer, note.origin(), note.conversation()).isEmpty()
             && !note.origin().equals(roster.origin())) {
-          allowed.add(note);
+          allowed.add(note.recut());
         }
       } catch (MalformedException e) {
         activity.strike(1, PeerText.printable("malformed: " + e.reason()));

@@ -175,11 +175,13 @@ public interface Histories {
   /** Returns the run with the message at a position, unless that has expired. */
   Optional<StoredRun> runAt(long position);
 
-  /** Returns the other origins that have loose leaves in a conversation. */
-  List<String> looseOrigins(String conversation);
+  /**
+   * Returns the origins with messages in a conversation that their current keys have not sealed.
+   */
+  List<String> unsealedOrigins(String conversation, Routing routing);
 
   /** Returns whether a seal of that origin's, for messages up to a position, may be on its way. */
-  boolean awaitsSeal(String conversation, String origin, long through);
+  boolean awaitsSeal(String conversation, String origin, long through, Routing routing);
 
   /** Returns the imprint that has waited longest for a timestamp, anywhere or in a conversation. */
   Optional<ByteString> unstamped(Optional<String> conversation);

@@ -5,6 +5,7 @@ import com.google.protobuf.ByteString;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,14 +140,25 @@ public record StoredRun(
     }
     int ownRank = own == null ? -1 : keys.rank(origin, own.inspection().keyId());
     int[] ranks = blocks.stream().mapToInt(block -> keys.rank(origin, block.key())).toArray();
+    // A seal under an earlier key than the message's own is a thief's.
+    var sealing = new BitSet();
+    for (int i = 0; i < ranks.length; i++) {
+      BlockEvidence block = blocks.get(i);
+      sealing.set(
+          i,
+          block.isCurrent()
+              && ranks[i] > 1
+              && (own == null
+                  || keys.compareKeys(origin, own.inspection().keyId(), block.key()) <= 0));
+    }
     Supplier<List<SaltedMessage>> messages = Suppliers.memoize(this::messages);
     List<Part> parts = new ArrayList<>(1);
     for (int start = from, end; start < to; start = end) {
-      Source source = sourceOf(start, ownRank, ranks);
+      Source source = sourceOf(start, ownRank, ranks, sealing);
       BlockEvidence block = source.block;
       end = start + 1;
       while (end < to
-          && sourceOf(end, ownRank, ranks).equals(source)
+          && sourceOf(end, ownRank, ranks, sealing).equals(source)
           && (block == null
               || block.placeOf(positionOf(end)) > block.placeOf(positionOf(end - 1)))) {
         end++;
@@ -167,7 +179,7 @@ public record StoredRun(
     return parts;
   }
 
-  private Source sourceOf(int index, int ownRank, int[] ranks) {
+  private Source sourceOf(int index, int ownRank, int[] ranks, BitSet sealing) {
     BlockEvidence best = null;
     // Under void keys a block is the better evidence, since its seal may have a timestamp.
     int bestRank = ownRank == 0 ? -1 : ownRank;
@@ -175,7 +187,7 @@ public record StoredRun(
     for (int i = 0; i < ranks.length; i++) {
       BlockEvidence block = blocks.get(i);
       if (block.placeOf(positionOf(index)) >= 0) {
-        isSealed |= block.isCurrent() && ranks[i] > 1;
+        isSealed |= sealing.get(i);
         if (ranks[i] > bestRank) {
           best = block;
           bestRank = ranks[i];

@@ -58,6 +58,16 @@ public record Note(
         ByteString.copyFrom(notForReceiver.toByteArray()));
   }
 
+  /**
+   * Returns it with its signature written afresh. The carrier chose where to cut that in two, and a
+   * store that trusted the cut could not put another root signature in.
+   */
+  public Note recut() throws MalformedException {
+    SignedMessage signed = signed();
+    var unused = signed.inspect();
+    return of(signed).withLeaves(leaves, BitSet.valueOf(withheld.toByteArray()));
+  }
+
   public SignedMessage signed() {
     return SignedMessage.of(
         origin,

@@ -18,7 +18,8 @@ import org.splicesig.federation.internal.store.Routing;
 final class ArchiveSequences {
   private static final int MAX_BRANCHES = 16;
 
-  private record Choice(SequenceTable.Row row, BlockTable.Sealed seal) {}
+  /** A seal, and the greatest position of the messages that it holds. */
+  private record Choice(SequenceTable.Row row, BlockTable.Sealed seal, long last) {}
 
   private final Tables tables;
   private final Routing routing;
@@ -71,12 +72,18 @@ final class ArchiveSequences {
           },
           "SELECT number, key_id FROM block WHERE sequence = ? AND length(leaves) > 0 ORDER BY number DESC",
           row.id());
-      tables.blocks.seal(row, number[0]).ifPresent(seal -> choices.add(new Choice(row, seal)));
+      Optional<BlockTable.Sealed> seal = tables.blocks.seal(row, number[0]);
+      if (seal.isPresent()) {
+        long last =
+            tables.sql.number(
+                "SELECT max(last) FROM block WHERE sequence = ? AND number <= ?",
+                row.id(),
+                number[0]);
+        choices.add(new Choice(row, seal.get(), last));
+      }
     }
     return choices.stream()
-        .max(
-            Comparator.comparingLong((Choice it) -> it.seal.last())
-                .thenComparingLong(it -> it.row.size()));
+        .max(Comparator.comparingLong(Choice::last).thenComparingLong(it -> it.row.size()));
   }
 
   private Histories.SealedSequence describe(Choice choice, Collection<SequenceTable.Row> ofOrigin)

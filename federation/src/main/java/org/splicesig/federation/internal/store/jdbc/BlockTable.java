@@ -49,6 +49,11 @@ final class BlockTable {
     return sealWhere(sequence, "+first <= ? ORDER BY number DESC LIMIT 1", reach);
   }
 
+  /** Returns the greatest position of a sequence's messages, or 0. */
+  long lastPosition(SequenceTable.Row sequence) throws SQLException {
+    return sql.number("SELECT max(last) FROM block WHERE sequence = ?", sequence.id());
+  }
+
   private Optional<Sealed> sealWhere(SequenceTable.Row sequence, String condition, long argument)
       throws SQLException {
     return sql.find(

@@ -25,7 +25,7 @@ import org.splicesig.federation.model.FederationException;
 
 /**
  * Removes some messages of a conversation from every row: their bodies, digests and salts. Their
- * identities stay, which is what keeps a resend or a forward from bringing them back.
+ * identities stay, by which a resend or a forward of one is known, and is not stored.
  */
 final class Eraser {
   private final Tables tables;
@@ -84,6 +84,19 @@ final class Eraser {
     return false;
   }
 
+  /** Returns whether the body of any of them is published here. */
+  boolean findsAny() throws SQLException {
+    var loader = new RunLoader(tables);
+    for (MessageId id : ids) {
+      Optional<StoredRun> run =
+          loader.at(tables.identities.find(IdentityTable.Identity.of(id)).orElse(0));
+      if (isOfConversation(run) && run.filter(StoredRun::hasMessages).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Erases them, and returns whether any had not been erased before. */
   boolean run() throws SQLException {
     boolean isNews = false;
@@ -91,6 +104,7 @@ final class Eraser {
       OptionalLong position = tables.identities.find(IdentityTable.Identity.of(id));
       if (position.isEmpty()) {
         tables.runs.addErased(conversation, id);
+        tables.erased.add(conversation, id);
         isNews = true;
         continue;
       }
@@ -98,6 +112,7 @@ final class Eraser {
       if (!isOfConversation(run)) {
         continue;
       }
+      tables.erased.add(conversation, id);
       if (id.origin().equals(routing.origin())) {
         noteOwn(id, position.getAsLong());
       }
@@ -187,7 +202,7 @@ final class Eraser {
     sql.scan(look, "SELECT id, 1, piece FROM piece WHERE conversation = ?", name);
     sql.scan(
         look,
-        "SELECT position, 0, bundle FROM dispatch WHERE count > 0 AND length(bundle) > 0 AND instr(bundle, ?)",
+        "SELECT position, 0, bundle FROM dispatch WHERE count > 0 AND bundle IS NOT NULL AND instr(bundle, ?)",
         name);
     return copies;
   }

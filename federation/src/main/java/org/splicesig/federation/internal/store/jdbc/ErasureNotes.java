@@ -40,8 +40,7 @@ final class ErasureNotes {
         row -> {
           long position = row.getLong(1);
           String conversation = Sql.blob(row, 2).toStringUtf8();
-          SortedSet<String> to =
-              tables.recipients.passed(conversation, position, position, /* wereRelayed= */ false);
+          SortedSet<String> to = tables.recipients.forwarded(conversation, position, position);
           to.addAll(
               row.getLong(3) == 0
                   ? allWhoTookPart(conversation)
@@ -87,14 +86,19 @@ final class ErasureNotes {
 
   /**
    * Follows a valid erasure of another origin, once, and passes it on whether it follows it or not.
+   * Past its origin's quota, one that would free nothing is dropped.
    */
-  void take(String carrier, Note note, boolean keepsErased)
+  void take(String carrier, Note note, boolean keepsErased, long quota)
       throws SQLException, MalformedException {
     Erasure erasure = Erasure.parse(note.origin(), note.text());
+    var eraser = new Eraser(tables, routing, erasure);
     Inspection signed = note.signed().inspect();
     var identity = IdentityTable.Identity.of(signed.id(0));
+    boolean isOverQuota =
+        !carrier.equals(note.origin()) && tables.authors.bytes(note.origin()) >= quota;
     if (routing.standing(note.origin(), signed.keyId()) != KeyLineage.Standing.TRUSTED
-        || tables.identities.find(identity).isPresent()) {
+        || tables.identities.find(identity).isPresent()
+        || (isOverQuota && (keepsErased || !eraser.findsAny()))) {
       return;
     }
     tables.identities.locate(identity, 0);
@@ -105,19 +109,18 @@ final class ErasureNotes {
       positions.accept(tables.identities.find(IdentityTable.Identity.of(id)).orElse(now));
     }
     String conversation = erasure.conversation();
-    boolean isRelay = tables.members.cached(conversation).relay();
+
     List<String> to =
-        tables
-            .recipients
-            .passed(conversation, positions.getMin(), positions.getMax(), isRelay)
-            .stream()
+        tables.recipients.passed(conversation, positions.getMin(), positions.getMax()).stream()
             .filter(peer -> routing.shares(peer, conversation) && routing.hasUrl(peer))
             .toList();
     long bytes = tables.dispatches.addErasure(to, note, List.of(note.origin(), carrier));
     tables.authors.charge(note.origin(), bytes + 2 * IdentityTable.Identity.BYTES);
-    var eraser = new Eraser(tables, routing, erasure);
-    if (!keepsErased && eraser.run()) {
-      eraser.removeCopies();
+    if (!keepsErased) {
+      if (eraser.run()) {
+        eraser.removeCopies();
+      }
+      tables.erased.addWarrant(erasure, note, signed.keyId());
     }
   }
 }

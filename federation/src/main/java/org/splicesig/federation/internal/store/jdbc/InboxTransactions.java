@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
@@ -51,7 +52,7 @@ final class InboxTransactions {
       boolean overQuota = !isOwn && !author.equals(peer) && tables.authors.bytes(author) >= quota;
       ImmutableIntArray.Builder kept = ImmutableIntArray.builder();
       Multiset<String> refused = LinkedHashMultiset.create();
-      for (int index : received.indexes()) {
+      for (int index : tables.erased.notErased(bundle, received.indexes())) {
         String conversation = bundle.messages().get(index).context();
         Members members = tables.members.cached(conversation);
         if (overQuota || !(isOwn || members.admits(author))) {
@@ -84,12 +85,14 @@ final class InboxTransactions {
     return declined;
   }
 
-  /** Stores notes, except those that a peer passes on for an origin which is over its quota. */
+  /** Stores notes, except the seals that a peer passes on for an origin which is over its quota. */
   void receiveNotes(String peer, List<Note> notes, Frame.Want.Kind answers, long quota)
       throws SQLException {
     try {
       for (Note note : notes) {
-        if (note.origin().equals(peer) || tables.authors.bytes(note.origin()) < quota) {
+        if (note.isErasure()
+            || note.origin().equals(peer)
+            || tables.authors.bytes(note.origin()) < quota) {
           tables.notes.add(peer, note, answers);
         }
       }
@@ -205,7 +208,9 @@ final class InboxTransactions {
       return;
     }
     ListMultimap<Long, Integer> byDispatch = LinkedListMultimap.create();
-    for (int i = 0; i < evidence.messages().size(); i++) {
+    for (int i :
+        tables.erased.notErased(
+            evidence, IntStream.range(0, evidence.messages().size()).toArray())) {
       long position = tables.identities.find(identity(evidence, i)).orElse(0);
       long earlier = tables.dispatches.relayedUnderAnother(position, evidence.inspection().keyId());
       if (earlier > 0) {

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +11,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.splicesig.KeyId;
-import org.splicesig.MalformedException;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Histories;
@@ -120,56 +118,7 @@ final class JdbcHistories implements Histories {
   @Override
   public List<String> settle(List<Checked> notes, boolean keepsErased, Routing routing) {
     return database.write(
-        tables -> {
-          List<String> liars = new ArrayList<>();
-          Set<String> withAside = new HashSet<>();
-          for (Checked checked : notes) {
-            Waiting waiting = checked.waiting();
-            if (checked.check() == Check.UNKNOWN_KEY) {
-              tables.notes.setAside(waiting.id());
-              withAside.add(waiting.peer());
-              continue;
-            }
-            Optional<NoteTable.Row> row = tables.notes.remove(waiting.id());
-            if (row.isPresent()
-                && checked.check() == Check.VALID
-                && !take(tables, row.get(), waiting, keepsErased, routing)) {
-              liars.add(waiting.peer());
-            }
-          }
-          for (String peer : withAside) {
-            tables.notes.trimAside(peer);
-          }
-          return liars;
-        });
-  }
-
-  private static boolean take(
-      Tables tables, NoteTable.Row row, Waiting waiting, boolean keepsErased, Routing routing)
-      throws SQLException {
-    Note note = waiting.note();
-    // What a member wrote stays when it is removed, so its word on those messages is still heard.
-    if (!tables.members.cached(waiting.conversation()).admits(note.origin())
-        && tables.sql.number(
-                """
-                SELECT EXISTS (SELECT 1 FROM sequence WHERE conversation = ?1 AND origin = ?2)
-                OR EXISTS (SELECT 1 FROM loose WHERE conversation = ?1 AND origin = ?2)
-                OR EXISTS (SELECT 1 FROM recipient WHERE conversation = ?1 AND peer = ?2 AND member)
-                """,
-                Sql.name(waiting.conversation()),
-                note.origin())
-            == 0) {
-      return true;
-    }
-    try {
-      if (note.isErasure()) {
-        new ErasureNotes(tables, routing).take(row.peer(), note, keepsErased);
-        return true;
-      }
-      return new SealIntake(tables, routing, row, note).run();
-    } catch (MalformedException e) {
-      throw new SQLException("a note or a seal that was well-formed is damaged", e);
-    }
+        tables -> new NoteIntake(tables, routing, keepsErased, quota.getAsLong()).settle(notes));
   }
 
   @Override
@@ -288,30 +237,14 @@ final class JdbcHistories implements Histories {
   }
 
   @Override
-  public List<String> looseOrigins(String conversation) {
-    return database.read(
-        tables ->
-            tables.sql.list(
-                row -> row.getString(1),
-                "SELECT DISTINCT origin FROM loose WHERE conversation = ?",
-                Sql.name(conversation)));
+  public List<String> unsealedOrigins(String conversation, Routing routing) {
+    return database.read(tables -> new AwaitedSeals(tables, routing, conversation).origins());
   }
 
   @Override
-  public boolean awaitsSeal(String conversation, String origin, long through) {
+  public boolean awaitsSeal(String conversation, String origin, long through, Routing routing) {
     return database.read(
-        tables ->
-            tables.sql.number(
-                    """
-                    SELECT EXISTS (SELECT 1 FROM loose WHERE conversation = ?1 AND origin = ?2
-                      AND position > (SELECT unlisted FROM counter) AND position <= ?3)
-                    OR EXISTS (SELECT 1 FROM want WHERE conversation = ?1 AND origin = ?2 AND kind < 4)
-                    OR EXISTS (SELECT 1 FROM note WHERE aside = 0 AND conversation = ?1 AND origin = ?2)
-                    """,
-                    Sql.name(conversation),
-                    origin,
-                    through)
-                == 1);
+        tables -> new AwaitedSeals(tables, routing, conversation).includes(origin, through));
   }
 
   @Override

@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.splicesig.Bundle;
+import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Outboxes;
@@ -46,7 +48,13 @@ final class JdbcOutboxes implements Outboxes {
         tables -> requireMembers(tables, conversations, to, routing),
         (tables, checked) -> {
           for (Bundle bundle : bundles) {
-            tables.dispatches.addCopy(to, bundle);
+            Cutter whole = Cutter.ofWellFormed(bundle);
+            int[] all = IntStream.range(0, bundle.messages().size()).toArray();
+            int[] rest = tables.erased.notErased(whole, all);
+            if (rest.length > 0) {
+              tables.dispatches.addCopy(
+                  to, rest.length == all.length ? bundle : whole.bundle(rest));
+            }
           }
         });
   }

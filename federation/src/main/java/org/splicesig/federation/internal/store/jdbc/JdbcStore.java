@@ -123,6 +123,7 @@ public final class JdbcStore implements Store {
     database.change(
         tables -> {
           tables.inbox.condemn(origin);
+          tables.erased.dropWarrants(origin);
           tables.authors.startPurge(origin, tables.positions.last());
         });
   }

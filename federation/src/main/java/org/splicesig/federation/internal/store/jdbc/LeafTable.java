@@ -1,8 +1,12 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,13 +89,28 @@ final class LeafTable {
         sent);
   }
 
-  /** Forgets the loose leaves that a seal now holds, or has passed over. */
+  /** Forgets an origin's loose leaves in a conversation up to a position. */
   void dropLoose(String conversation, String origin, long through) throws SQLException {
+    dropLoose(conversation, origin, Range.openClosed(0L, through));
+  }
+
+  /** Forgets those runs of them that end in one of these leaves. */
+  void dropLoose(String conversation, String origin, List<Block.Leaf> held) throws SQLException {
+    RangeSet<Long> positions = TreeRangeSet.create();
+    held.forEach(leaf -> positions.add(Range.openClosed(leaf.position() - 1, leaf.position())));
+    for (Range<Long> range : positions.asRanges()) {
+      dropLoose(conversation, origin, range);
+    }
+  }
+
+  private void dropLoose(String conversation, String origin, Range<Long> positions)
+      throws SQLException {
     sql.update(
-        "DELETE FROM loose WHERE conversation = ? AND origin = ? AND position <= ?",
+        "DELETE FROM loose WHERE conversation = ? AND origin = ? AND position > ? AND position <= ?",
         Sql.name(conversation),
         origin,
-        through);
+        positions.lowerEndpoint(),
+        positions.upperEndpoint());
   }
 
   void addAbsent(SequenceTable.Row sequence, long place, byte[] hash, boolean isWithheld)
@@ -142,14 +161,16 @@ final class LeafTable {
 
   /**
    * Puts one origin's messages, which have consecutive positions up to {@code last}, in the places
-   * that seals have kept for them. Returns whether there were any.
+   * that seals have kept for them. Returns how many there are up to the last that has no such
+   * place.
    */
-  boolean fill(String conversation, List<MessageId> ids, long last) throws SQLException {
-    boolean filled = false;
+  int fill(String conversation, List<MessageId> ids, long last) throws SQLException {
+    var filled = new BitSet();
     for (SequenceTable.Row sequence : sequences.current(conversation, ids.get(0).origin())) {
       Map<Long, Map<Long, Long>> positions = new HashMap<>();
       for (int i = 0; i < ids.size() && sequence.lacking() > 0; i++) {
         for (long place : takePlaces(sequence, ids.get(i), 0)) {
+          filled.set(i);
           positions
               .computeIfAbsent(Block.numberOf(place), unused -> new HashMap<>())
               .put(place, last - ids.size() + 1 + i);
@@ -164,9 +185,8 @@ final class LeafTable {
                 (place, position) ->
                     leaves.set((int) (place - block.start()), block.leafAt(place).at(position)));
         blocks.locate(sequence, new Block(block.number(), leaves, block.peaks()));
-        filled = true;
       }
     }
-    return filled;
+    return filled.previousClearBit(ids.size() - 1) + 1;
   }
 }

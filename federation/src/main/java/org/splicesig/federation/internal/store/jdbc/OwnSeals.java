@@ -273,9 +273,7 @@ final class OwnSeals {
       String conversation, Histories.Unsigned unsigned, Set<String> members) throws SQLException {
     Block block = unsigned.block();
     LongSummaryStatistics news = block.positionsFrom(unsigned.firstNew());
-    SortedSet<String> to =
-        tables.recipients.passed(
-            conversation, news.getMin(), news.getMax(), /* wereRelayed= */ false);
+    SortedSet<String> to = tables.recipients.forwarded(conversation, news.getMin(), news.getMax());
     for (long audience :
         Set.copyOf(
             Lists.transform(

@@ -157,8 +157,10 @@ final class RunTable {
           contents.get(i),
           position == last ? root : new RootSignatureTable.Use(root.id(), 0));
       // Only what this node has sent is in its own sequence, whatever else has its origin.
-      if (audience != null || !leaves.fill(conversation, ids, position)) {
-        leaves.addLoose(conversation, ids, position, audience, now);
+      int loose = audience != null ? ids.size() : leaves.fill(conversation, ids, position);
+      if (loose > 0) {
+        leaves.addLoose(
+            conversation, ids.subList(0, loose), position - ids.size() + loose, audience, now);
       }
     }
     identities.add(added, last);
@@ -279,9 +281,10 @@ final class RunTable {
             "SELECT position FROM voided WHERE position BETWEEN ? AND ?",
             run.positionOf(0),
             run.position());
-    sql.update("UPDATE loose SET position = -position WHERE position = ?", run.position());
+    String flip = "UPDATE loose SET position = -position WHERE position BETWEEN ? AND ?";
+    sql.update(flip, run.positionOf(0), run.position());
     sql.update("DELETE FROM run WHERE position = ?", run.position());
-    sql.update("UPDATE loose SET position = -position WHERE position = ?", -run.position());
+    sql.update(flip, -run.position(), -run.positionOf(0));
     for (int[] rest :
         List.of(
             IntStream.range(0, index).toArray(),

@@ -121,6 +121,7 @@ final class SealIntake {
     return sequence != null || isForUs || current.size() < MAX_AUDIENCES;
   }
 
+  /** In a tie the one that is held stays, or a carrier could swap the two at will. */
   private boolean isNewest() {
     if (sequence == null) {
       return true;
@@ -130,7 +131,7 @@ final class SealIntake {
             .compare(seal.time(), sequence.time())
             .compare(seal.size(), sequence.newest())
             .result()
-        >= 0;
+        > 0;
   }
 
   /** Returns these leaves as the seal's block, if the sequence then has the seal's root. */
@@ -170,10 +171,7 @@ final class SealIntake {
   /** Most often a seal holds just the messages that have come since the last, in that order. */
   private List<Block.Leaf> guess(int count) throws SQLException {
     List<Block.Leaf> leaves = new ArrayList<>(held == null ? List.of() : held.leaves());
-    long after =
-        sequence == null
-            ? 0
-            : tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", sequence.id());
+    long after = sequence == null ? 0 : tables.blocks.lastPosition(sequence);
     tables.leaves.scanLoose(
         seal.conversation(),
         origin,
@@ -208,7 +206,7 @@ final class SealIntake {
       var kind = all ? Frame.Want.Kind.ALL_BLOCKS : Frame.Want.Kind.BLOCKS;
       var want = Frame.Want.of(kind, seal.conversation(), origin, seal.audience(), all ? 0 : from);
       if (!tables.notes.isAnswerComing(arrival, want)) {
-        tables.wants.add(arrival.peer(), want);
+        tables.wants.addForBlocks(arrival.peer(), want);
       }
     }
   }
@@ -218,7 +216,7 @@ final class SealIntake {
         sequence != null
             ? sequence
             : tables.sequences.add(origin, seal, key, SequenceTable.Kind.CURRENT, 0, 0);
-    boolean isNewKey = sequence != null && !key.equals(sequence.key());
+    boolean isNewKey = sequence != null && routing.compareKeys(origin, key, sequence.key()) > 0;
     boolean extendsHeld = held == null || block.joinedHashes().startsWith(held.joinedHashes());
     int known = held != null && extendsHeld ? held.leaves().size() : 0;
     boolean isReseal =
@@ -231,16 +229,20 @@ final class SealIntake {
     } else if (isNewKey) {
       keepEarlierKey(row);
     }
-    boolean holdsAny =
-        tables.sql.number("SELECT max(last) FROM block WHERE sequence = ?", row.id()) > 0;
+    long lastHeld = tables.blocks.lastPosition(row);
     tables.blocks.put(
         row, block, Note.ofSeal(origin, note.text(), note.proof(), note.rootSignature()));
     if (isNewest()) {
       tables.sequences.advance(
           row, seal, key, extendsHeld ? Math.max(row.size(), seal.size()) : seal.size());
     }
-    tables.leaves.dropLoose(seal.conversation(), origin, block.positionsFrom(0).getMax());
-    noteAbsent(row, block, known, holdsAny);
+    if (known < block.leaves().size()) {
+      // A message that has overtaken another is in the next seal. One that two pass over is not.
+      tables.leaves.dropLoose(seal.conversation(), origin, lastHeld);
+      tables.leaves.dropLoose(
+          seal.conversation(), origin, block.leaves().subList(known, block.leaves().size()));
+    }
+    noteAbsent(row, block, known, isReseal, lastHeld > 0);
     passOn(row, block, isReseal ? 0 : known);
     if (number > 0
         && routing.compareKeys(origin, key, tables.blocks.seal(row, number - 1).orElseThrow().key())
@@ -322,29 +324,37 @@ final class SealIntake {
   /**
    * Lists the new leaves whose messages have not come, and asks for those that were not withheld.
    */
-  private void noteAbsent(SequenceTable.Row row, Block block, int known, boolean heldAnyBefore)
+  private void noteAbsent(
+      SequenceTable.Row row, Block block, int known, boolean isReseal, boolean heldAnyBefore)
       throws SQLException {
     BitSet withheld = BitSet.valueOf(note.withheld().toByteArray());
     boolean isTaken = tables.members.cached(seal.conversation()).admits(origin);
     boolean holdsAny = heldAnyBefore;
-    boolean lacks = false;
+    boolean vouchesAnew = false;
     boolean wants = false;
     for (int i = 0; i < block.leaves().size(); i++) {
       Block.Leaf leaf = block.leaves().get(i);
       holdsAny |= leaf.position() > 0;
       if (leaf.position() == 0 && i < known) {
-        lacks = true;
+        // The peer may have had no valid copy to give the last time.
+        wants |=
+            tables
+                .leaves
+                .absence(row, MessageId.of(origin, leaf.hash()))
+                .filter(it -> !it.isWithheld())
+                .isPresent();
+        vouchesAnew |= isReseal;
       } else if (leaf.position() == 0 && positionOf(leaf.hash()).isEmpty()) {
         // A relay's word counts only for what came before all that it has passed on, as for a late
         // joiner. Otherwise it could drop a message and call it withheld.
         boolean isWithheld =
             !isTaken || (withheld.get(i) && (arrival.peer().equals(origin) || !holdsAny));
         tables.leaves.addAbsent(row, block.start() + i, leaf.hash(), isWithheld);
-        lacks = true;
+        vouchesAnew = true;
         wants |= !isWithheld;
       }
     }
-    if (lacks) {
+    if (vouchesAnew) {
       tables.inbox.releaseUnsealed(seal.conversation());
     }
     for (String peer : wants ? ImmutableSet.of(arrival.peer(), origin) : Set.<String>of()) {
@@ -365,15 +375,12 @@ final class SealIntake {
     // What has not come would have been passed to today's members.
     long now = tables.positions.last() + 1;
     boolean isWhole = news.getCount() == block.leaves().size() - firstNew;
-    boolean isRelay = tables.members.cached(seal.conversation()).relay();
+
     List<String> to =
         tables
             .recipients
             .passed(
-                seal.conversation(),
-                Math.min(now, news.getMin()),
-                isWhole ? news.getMax() : now,
-                isRelay)
+                seal.conversation(), Math.min(now, news.getMin()), isWhole ? news.getMax() : now)
             .stream()
             .filter(peer -> routing.shares(peer, seal.conversation()) && routing.hasUrl(peer))
             .toList();

@@ -21,6 +21,7 @@ final class Tables {
   final BlockTable blocks;
   final LeafTable leaves;
   final RecipientTable recipients;
+  final ErasedTable erased;
   final NoteTable notes;
   final WantTable wants;
   final RunTable runs;
@@ -49,6 +50,7 @@ final class Tables {
     blocks = new BlockTable(sql, sequences, roots, authors);
     leaves = new LeafTable(sql, sequences, blocks);
     recipients = new RecipientTable(sql);
+    erased = new ErasedTable(sql, authors);
     notes = new NoteTable(sql);
     wants = new WantTable(sql, sequences, blocks, peer -> changes.wanted.add(peer));
     runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations, leaves);

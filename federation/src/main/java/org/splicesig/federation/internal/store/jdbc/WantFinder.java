@@ -3,8 +3,10 @@ package org.splicesig.federation.internal.store.jdbc;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Histories;
@@ -73,16 +75,11 @@ final class WantFinder {
     Rights(SequenceTable.Row sequence) throws SQLException {
       this.sequence = sequence;
       isOwn = sequence.origin().equals(routing.origin());
-      // To be a member gives no right to other origins' messages, unless this node relays them.
-      boolean membersCount =
-          isOwn
-              || tables.sql.number(
-                      "SELECT relay FROM member_list WHERE conversation = ?",
-                      Sql.name(sequence.conversation()))
-                  == 1;
+      // To be a member gives no right to other origins' messages, except while they are relayed.
+      var other = isOwn ? RecipientTable.Role.RELAYED : RecipientTable.Role.MEMBER;
       stretches =
           tables.recipients.of(sequence.conversation(), peer).stream()
-              .filter(it -> membersCount || !it.isMember())
+              .filter(it -> it.role() != other)
               .toList();
       if (!routing.shares(peer, sequence.conversation())) {
         reach = -1;
@@ -107,8 +104,7 @@ final class WantFinder {
         return false;
       }
       return (leaf.audience() > 0 && tables.audiences.peers(leaf.audience()).contains(peer))
-          || stretches.stream()
-              .anyMatch(it -> it.overlaps(position, position) && !(isOwn && it.isMember()));
+          || stretches.stream().anyMatch(it -> it.overlaps(position, position) && !it.isMember());
     }
 
     /** What has not come here is withheld only if it was from this node too. */
@@ -169,6 +165,7 @@ final class WantFinder {
     return new Histories.Found(notes, List.of(), 0);
   }
 
+  /** Gives the messages that the peer lacks, and for those that are erased the warrants. */
   private Histories.Found messages(Rights rights, Frame.Want want) throws SQLException {
     Block block =
         rights.reach < 0
@@ -180,6 +177,8 @@ final class WantFinder {
     BitSet lacking = BitSet.valueOf(want.lacking().toByteArray());
     var loader = new RunLoader(tables);
     List<Histories.Slice> slices = new ArrayList<>();
+    Set<Note> warrants = new LinkedHashSet<>();
+    boolean hasRoom = true;
     for (long place = want.number(); place < block.end(); place++) {
       Block.Leaf leaf = block.leafAt(place);
       if (!lacking.get((int) (place - block.start()))
@@ -194,17 +193,29 @@ final class WantFinder {
         slices.set(slices.size() - 1, new Histories.Slice(last.run(), last.from(), last.to() + 1));
         continue;
       }
+      if (!hasRoom) {
+        return new Histories.Found(List.copyOf(warrants), slices, place);
+      }
       StoredRun run = loader.at(leaf.position()).orElse(null);
-      if (run != null && run.hasMessages() && run.conversation().equals(want.conversation())) {
-        if (!slices.isEmpty()
-            && !budget.take(
-                0, run.content().size() + run.rootSignature().size() + loader.takeBlockBytes())) {
-          return new Histories.Found(List.of(), slices, place);
+      if (run == null || !run.conversation().equals(want.conversation())) {
+        continue;
+      }
+      if (run.hasMessages()) {
+        long bytes = run.content().size() + run.rootSignature().size() + loader.takeBlockBytes();
+        hasRoom = budget.take(0, bytes);
+        if (!hasRoom && !(slices.isEmpty() && warrants.isEmpty())) {
+          return new Histories.Found(List.copyOf(warrants), slices, place);
         }
         int index = (int) (leaf.position() - run.positionOf(0));
         slices.add(new Histories.Slice(run, index, index + 1));
+      } else {
+        Optional<Note> warrant =
+            tables.erased.warrant(want.conversation(), MessageId.of(want.origin(), leaf.hash()));
+        if (warrant.isPresent() && warrants.add(warrant.get())) {
+          hasRoom = budget.take(1, warrant.get().bytes());
+        }
       }
     }
-    return new Histories.Found(List.of(), slices, 0);
+    return new Histories.Found(List.copyOf(warrants), slices, 0);
   }
 }

@@ -15,6 +15,9 @@ final class WantTable {
   private static final String ROW =
       "peer = ? AND kind = ? AND conversation = ? AND origin = ? AND audience = ? AND number = ?";
 
+  /** For each peer. A seal that needs blocks costs its origin no quota, so these need a limit. */
+  private static final int MAX_FOR_BLOCKS = 4096;
+
   private final Sql sql;
   private final SequenceTable sequences;
   private final BlockTable blocks;
@@ -39,14 +42,32 @@ final class WantTable {
   }
 
   void add(String peer, Frame.Want want) throws SQLException {
-    sql.update("INSERT OR IGNORE INTO want VALUES (?, ?, ?, ?, ?, ?)", columns(peer, want));
+    if (want.kind() == Frame.Want.Kind.HEADS) {
+      // One pass through the peer's sequences at a time.
+      sql.update("DELETE FROM want WHERE peer = ? AND kind = ?", peer, want.kind().number);
+    }
+    sql.update(
+        "INSERT INTO want VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", columns(peer, want));
     onWanted.accept(peer);
+  }
+
+  /**
+   * Adds one for blocks. If there are too many, the peer is asked later for all its newest seals.
+   */
+  void addForBlocks(String peer, Frame.Want want) throws SQLException {
+    long open =
+        sql.number(
+            "SELECT count(*) FROM want WHERE peer = ? AND kind IN (?, ?)",
+            peer,
+            Frame.Want.Kind.BLOCKS.number,
+            Frame.Want.Kind.ALL_BLOCKS.number);
+    add(peer, open < MAX_FOR_BLOCKS ? want : Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
   }
 
   /** Forgets a want, and asks on from a later number if the answer has said that there is more. */
   void answered(String peer, Frame.Want want, long more) throws SQLException {
-    sql.update("DELETE FROM want WHERE " + ROW, columns(peer, want));
-    if (more > want.number()) {
+    boolean wasOpen = sql.update("DELETE FROM want WHERE " + ROW, columns(peer, want)) > 0;
+    if (wasOpen && more > want.number()) {
       add(
           peer,
           Frame.Want.of(want.kind(), want.conversation(), want.origin(), want.audience(), more));
@@ -66,7 +87,7 @@ final class WantTable {
                         row.getString(3),
                         row.getString(4),
                         row.getLong(5)),
-                "SELECT kind, conversation, origin, audience, number FROM want WHERE peer = ? ORDER BY kind LIMIT 1",
+                "SELECT kind, conversation, origin, audience, number FROM want WHERE peer = ? ORDER BY kind, conversation, origin, audience, number LIMIT 1",
                 peer)
             .orElse(null);
     if (want == null || want.kind() != Frame.Want.Kind.MESSAGES) {

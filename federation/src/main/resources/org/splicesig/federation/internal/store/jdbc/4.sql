@@ -24,7 +24,8 @@ CREATE TABLE loose (
 CREATE INDEX loose_by_origin ON loose (conversation, origin);
 CREATE INDEX loose_own ON loose (position) WHERE audience NOT NULL;
 CREATE TRIGGER run_unlisted AFTER DELETE ON run BEGIN
-  DELETE FROM loose WHERE position = old.position AND audience IS NULL;
+  DELETE FROM loose
+    WHERE position > old.position - old.count AND position <= old.position AND audience IS NULL;
   DELETE FROM voided WHERE position > old.position - old.count AND position <= old.position;
 END;
 
@@ -107,14 +108,14 @@ END;
 -- Messages whose revocation readers have been told of.
 CREATE TABLE voided (position INTEGER PRIMARY KEY) STRICT;
 
--- The stretch of a conversation during which a peer was a member, or which it was forwarded.
+-- A stretch of a conversation that a peer was let in on.
 CREATE TABLE recipient (
   conversation BLOB NOT NULL,
   peer TEXT NOT NULL,
-  member INTEGER NOT NULL,
+  role INTEGER NOT NULL,  -- 0 it was forwarded, 1 it was a member, 2 it was relayed to
   after INTEGER NOT NULL,
   through INTEGER NOT NULL,
-  PRIMARY KEY (conversation, peer, member, after)
+  PRIMARY KEY (conversation, peer, role, after)
 ) STRICT, WITHOUT ROWID;
 
 -- This node's own messages that it has erased, and whether its current key has said so.
@@ -126,6 +127,28 @@ CREATE TABLE erasure (
   leaf BLOB NOT NULL
 ) STRICT;
 CREATE INDEX erasure_untold ON erasure (position) WHERE NOT told;
+
+-- Every message that is erased here, so that no copy of it is taken in again.
+CREATE TABLE erased (
+  conversation BLOB NOT NULL,
+  high INTEGER NOT NULL,  -- these two are its identity
+  low INTEGER NOT NULL,
+  warrant INTEGER,        -- null unless its origin has asked for that
+  PRIMARY KEY (conversation, high, low)
+) STRICT, WITHOUT ROWID;
+
+-- Another origin's signed erasure, kept for a peer that asks for one of its messages.
+CREATE TABLE warrant (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  origin TEXT NOT NULL,
+  conversation BLOB NOT NULL,
+  key_id INTEGER NOT NULL,
+  note BLOB NOT NULL
+) STRICT;
+CREATE INDEX warrant_by_origin ON warrant (origin, conversation, key_id);
+
+-- The bundles that an erasure has to look through.
+CREATE INDEX dispatch_of_copy ON dispatch (position) WHERE count > 0 AND bundle IS NOT NULL;
 
 -- A seal or an erasure that a peer has brought, and that is not checked.
 CREATE TABLE note (

@@ -1,0 +1,118 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import com.google.common.primitives.ImmutableIntArray;
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.splicesig.Cutter;
+import org.splicesig.KeyId;
+import org.splicesig.MessageId;
+import org.splicesig.federation.internal.wire.Erasure;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
+
+/**
+ * The messages that are erased here. A <em>warrant</em> is another origin's signed erasure, which
+ * shows a peer that lacks such a message that this node has not dropped it.
+ */
+final class ErasedTable {
+  private static final String ROW = "erased.conversation = ? AND high = ? AND low = ?";
+  private static final int ROW_BYTES = 32;
+
+  private final Sql sql;
+  private final AuthorTable authors;
+
+  ErasedTable(Sql sql, AuthorTable authors) {
+    this.sql = sql;
+    this.authors = authors;
+  }
+
+  private static Object[] columns(String conversation, MessageId id) {
+    var identity = IdentityTable.Identity.of(id);
+    return new Object[] {Sql.name(conversation), identity.high(), identity.low()};
+  }
+
+  void add(String conversation, MessageId id) throws SQLException {
+    if (sql.update(
+            "INSERT INTO erased VALUES (?, ?, ?, NULL) ON CONFLICT DO NOTHING",
+            columns(conversation, id))
+        > 0) {
+      authors.charge(id.origin(), ROW_BYTES + Sql.name(conversation).size());
+    }
+  }
+
+  /** Returns those of the indexes whose messages are not erased. */
+  int[] notErased(Cutter bundle, int[] indexes) throws SQLException {
+    Map<String, Boolean> hasAny = new HashMap<>();
+    ImmutableIntArray.Builder rest = ImmutableIntArray.builder(indexes.length);
+    for (int index : indexes) {
+      String conversation = bundle.messages().get(index).context();
+      Boolean mayBe = hasAny.get(conversation);
+      if (mayBe == null) {
+        mayBe =
+            sql.number(
+                    "SELECT 1 FROM erased WHERE conversation = ? LIMIT 1", Sql.name(conversation))
+                == 1;
+        hasAny.put(conversation, mayBe);
+      }
+      if (!mayBe
+          || sql.number(
+                  "SELECT 1 FROM erased WHERE " + ROW,
+                  columns(conversation, bundle.inspection().id(index)))
+              == 0) {
+        rest.add(index);
+      }
+    }
+    return rest.build().toArray();
+  }
+
+  /** Keeps an erasure that has been followed. A new key signs them all again, so others' go. */
+  void addWarrant(Erasure erasure, Note note, KeyId key) throws SQLException {
+    ByteString name = Sql.name(erasure.conversation());
+    drop(note.origin(), "AND conversation = ? AND key_id < ?", note.origin(), name, key.value());
+    drop(note.origin(), "AND conversation = ? AND key_id > ?", note.origin(), name, key.value());
+    ByteString encoded = HistoryFrames.encode(note);
+    authors.charge(note.origin(), encoded.size());
+    long warrant =
+        sql.number(
+            "INSERT INTO warrant (origin, conversation, key_id, note) VALUES (?, ?, ?, ?) RETURNING id",
+            note.origin(),
+            name,
+            key.value(),
+            encoded);
+    for (MessageId id : erasure.messages()) {
+      var identity = IdentityTable.Identity.of(id);
+      sql.update(
+          "UPDATE erased SET warrant = ? WHERE " + ROW,
+          warrant,
+          name,
+          identity.high(),
+          identity.low());
+    }
+  }
+
+  Optional<Note> warrant(String conversation, MessageId id) throws SQLException {
+    return sql.find(
+        row -> NoteTable.decode(Sql.blob(row, 1)),
+        "SELECT note FROM erased JOIN warrant ON warrant.id = erased.warrant WHERE " + ROW,
+        columns(conversation, id));
+  }
+
+  void dropWarrants(String origin) throws SQLException {
+    drop(origin, "", origin);
+  }
+
+  private void drop(String origin, String condition, Object... arguments) throws SQLException {
+    List<Long> sizes =
+        sql.list(
+            row -> row.getLong(1),
+            "DELETE FROM warrant WHERE origin = ? " + condition + " RETURNING length(note)",
+            arguments);
+    if (!sizes.isEmpty()) {
+      authors.charge(origin, -sizes.stream().mapToLong(Long::longValue).sum());
+    }
+  }
+}

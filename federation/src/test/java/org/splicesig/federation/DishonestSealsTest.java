@@ -1,0 +1,132 @@
+package org.splicesig.federation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.splicesig.Algorithm;
+import org.splicesig.Message;
+import org.splicesig.Outgoing;
+import org.splicesig.SignQueue;
+import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
+import org.splicesig.SimpleSigner;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.HistoryFrames;
+import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.history.Seal;
+import org.splicesig.history.Sequence;
+
+/** The holder b is brought seals under a's first key, by a carrier that does not keep the rules. */
+@Execution(ExecutionMode.CONCURRENT)
+class DishonestSealsTest extends WithSeals {
+  private static final Instant TIME = Instant.parse("2020-01-01T00:00:00Z");
+
+  private final Wiretap carrier = new Wiretap(network.at(url("carrier")));
+  private Node a;
+  private Node b;
+
+  @BeforeEach
+  void startAll() throws IOException {
+    a = start("a");
+    b = start("b");
+    join(a, b);
+    Node node = start(builder("carrier").transport(carrier));
+    join(node, b);
+    awaitLink(b, "carrier");
+  }
+
+  private List<Note> sign(List<Outgoing> seals) {
+    try (SignQueue signer = SimpleSigner.builder("a", keys.get("a")).start()) {
+      return get(signer.submitAll(seals)).split().stream().map(Note::of).toList();
+    }
+  }
+
+  private Note sealOf(SignedMessage... messages) {
+    List<byte[]> leaves = Lists.transform(List.of(messages), it -> it.id().leafHash());
+    var sequence = new Sequence();
+    leaves.forEach(sequence::append);
+    return sign(List.of(Seal.of("room", "b", sequence, TIME).toSign(leaves)))
+        .get(0)
+        .withLeaves(ByteString.copyFrom(Bytes.concat(leaves.toArray(byte[][]::new))), new BitSet());
+  }
+
+  /** Returns once b has done all that follows from these. */
+  private void bring(List<Note> notes) {
+    carrier.add(url("b"), notes);
+    eventually(() -> query(b, "SELECT 1 FROM note UNION ALL SELECT 1 FROM due").isEmpty());
+  }
+
+  @Test
+  void aSignatureThatIsCutInTheWrongPlaceIsKeptAsItsOriginMadeIt() {
+    SignedMessage message = say(a, "1", "b");
+    read(b, 1);
+    Note seal = sealOf(message);
+    // The whole signature, and then an unknown field that swallows what is joined on as the root's.
+    byte[] proof = Bytes.concat(seal.signed().signature(), new byte[] {15 << 3 | 2, 6});
+    ByteString filler = ByteString.copyFromUtf8("junk");
+
+    bring(List.of(Note.ofSeal("a", seal.text(), ByteString.copyFrom(proof), filler)));
+
+    assertState(b, "1");
+    assertValidUnder(a, read(b, 1));
+    // A revocation cuts signatures without their roots, and no seal is made until it has.
+    b.peers().revoke("a");
+    say(b, "2");
+    get(b.seal());
+    assertState(b, "1!", "2");
+  }
+
+  @Test
+  void aRetiredKeyDoesNotSealWhatTheCurrentOneHasSigned() {
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    get(a.seal());
+    SignedMessage message = say(a, "1", "b");
+    read(b, 1);
+
+    bring(List.of(sealOf(message)));
+
+    assertValidUnder(a, read(b, 1));
+    assertState(b, "1?");
+  }
+
+  @Test
+  void twoSealsOfOneInstantAreOneBranchHoweverOftenTheyCome() {
+    Note one = sealOf(say(a, "1", "b"));
+    Note other = sealOf(say(a, "2", "b"));
+    read(b, 2);
+
+    bring(List.of(one, other, one, other, one, other));
+
+    assertThat(b.history().branches()).isOne();
+    assertState(b, "1", "2?");
+  }
+
+  @Test
+  void sealsWhoseLeavesNeverComeLeaveABoundedNumberOfWants() {
+    carrier.lose(frame -> frame instanceof Frame.Want);
+    List<Outgoing> seals =
+        IntStream.range(0, 4500)
+            .mapToObj(i -> new Seal("room" + i, "b", 1000, new byte[32], TIME))
+            .map(seal -> Outgoing.of(Message.of(seal.toBytes(), Seal.CONTEXT)))
+            .toList();
+
+    Lists.partition(sign(seals), HistoryFrames.MAX_NOTES).forEach(this::bring);
+
+    assertThat(query(b, "SELECT 1 FROM want WHERE peer = 'carrier' AND kind < 5").size())
+        .isEqualTo(4096);
+    assertThat(query(b, "SELECT number FROM want WHERE peer = 'carrier' AND kind = 5"))
+        .as("the rest are asked for later, with all the newest seals")
+        .containsExactly("0");
+  }
+}
