@@ -33,12 +33,6 @@ class KeyChangeTest extends Mesh {
     return at.peer(of.origin).get("keys").findValuesAsText("status");
   }
 
-  private static void revokeFirstKey(Member node) throws IOException {
-    node.site.directory.ownKeys().revoke(node.site.key.verifyingKey().id(), Map.of());
-    eventually(
-        () -> node.site.get("/.well-known/splicesig/keys").json().get("revocations").size() == 1);
-  }
-
   @Test
   void rotationsWhileMessagesWaitUnverifiedLoseNone() throws Exception {
     Member a = node("a");
@@ -101,7 +95,7 @@ class KeyChangeTest extends Mesh {
     b.add(a.origin, next, null);
     b.site.stop();
     a.send("room", "new key, unsent", b);
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     a.send("room", "afterwards", b);
     b.start();
     a.drain(b);
@@ -124,7 +118,7 @@ class KeyChangeTest extends Mesh {
     b.site.stop();
     a.send("room", Member.numbered(0, 50), b);
     VerifyingKey next = a.rotate();
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     a.send("room", "m50", b);
     b.start();
     eventually(() -> standings(b, a).equals(List.of("revoked", "dropped")));
@@ -174,7 +168,7 @@ class KeyChangeTest extends Mesh {
             "{\"to\":[\"b.example\"],\"messages\":[" + MessageJson.toJson(stolen) + "]}"));
     ok(a.post(letter("room", "honest", b)));
     b.add(a.origin, a.rotate(), null);
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     b.start();
     a.drain(b);
     b.assertReads("room", "honest");
@@ -197,7 +191,7 @@ class KeyChangeTest extends Mesh {
     late.assertReads("room", "first", "middle", "last");
 
     b.add(a.origin, last, null);
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     b.start().assertReads("room", "first", "middle", "last");
     assertThat(standings(b, a)).containsExactly("revoked", "trusted", "dropped");
   }
@@ -230,7 +224,7 @@ class KeyChangeTest extends Mesh {
     c.trust(a);
     c.assertReads("room", "second key");
 
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     eventually(() -> standings(c, a).equals(List.of("revoked", "dropped")));
     assertThat(c.read("room", 1).get(0).get("revoked").asBoolean()).isTrue();
   }
@@ -244,7 +238,7 @@ class KeyChangeTest extends Mesh {
     a.send("room", "middle", b);
     a.drain(b);
     b.add(a.origin, a.rotate(), null);
-    revokeFirstKey(a);
+    a.revokeFirstKey();
     eventually(() -> standings(b, a).contains("dropped"));
     b.assertReads("room", "middle");
     a.send("room", "unverified", b);

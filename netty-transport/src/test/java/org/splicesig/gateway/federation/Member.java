@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.splicesig.Algorithm;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageJson;
 import org.splicesig.SignedMessage;
@@ -109,9 +110,22 @@ final class Member {
 
   /** Rotates, and returns the new key once the gateway signs with it. */
   VerifyingKey rotate() throws IOException {
-    VerifyingKey next = site.directory.ownKeys().rotate(Optional.empty());
+    return rotate(Optional.empty());
+  }
+
+  VerifyingKey rotate(Optional<Algorithm> algorithm) throws IOException {
+    VerifyingKey next = site.directory.ownKeys().rotate(algorithm);
     eventually(() -> site.status().at("/key/key_id").asText().equals(next.id().toString()));
     return next;
+  }
+
+  void revokeFirstKey() throws IOException {
+    site.directory.ownKeys().revoke(site.key.verifyingKey().id(), Map.of());
+    eventually(() -> site.get("/.well-known/splicesig/keys").json().get("revocations").size() == 1);
+  }
+
+  VerifyingKey currentKey() throws IOException {
+    return VerifyingKey.read(site.path.resolve("signing.pub"));
   }
 
   JsonNode peer(String name) throws IOException {
@@ -245,7 +259,9 @@ final class Member {
 
   /** Stops, and puts a backup's store in the place of its own; with no backup, none. */
   void restore(Path backup) throws IOException {
-    site.stop();
+    if (site.isRunning()) {
+      site.stop();
+    }
     Files.delete(site.path.resolve("store.db"));
     if (backup != null) {
       Files.copy(backup.resolve("store.db"), site.path.resolve("store.db"));

@@ -6,6 +6,7 @@ import static org.splicesig.gateway.federation.Member.ok;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.splicesig.Verifier;
 import org.splicesig.gateway.Site;
 
 /** A gateway of the first release, "old", among gateways of today. */
-class ReleasedGatewayTest extends Mesh {
+class ReleasedGatewayTest extends SealedMesh {
   private ReleasedGateway old;
   private Member a;
 
@@ -203,6 +204,63 @@ class ReleasedGatewayTest extends Mesh {
     old.assertReads("shared-2", "m2", "m8", "m14");
     old.assertReads("other");
     assertThat(b.count(old.origin, "/rejections/there/messages")).isEqualTo(6);
+  }
+
+  @Test
+  void theStoreOfTheReleaseIsSealedWholeAndThenOutlivesItsKey() throws Exception {
+    List<String> texts = new ArrayList<>(Member.numbered(0, 300));
+    for (List<String> some : Lists.partition(texts, 50)) {
+      old.post(
+          "/v1/messages", Member.body(Lists.transform(some, it -> Member.letter(ROOM, it, a))));
+    }
+    a.assertReads(ROOM, texts);
+    sendToOld(a, ROOM, "answer");
+    texts.add("answer");
+    List<JsonNode> before = old.read(ROOM, texts.size());
+    old.close();
+
+    var upgraded = new Member(closing(new Site(old.path, old.origin))).start();
+    a.add(old.origin, old.key(), upgraded.url());
+    upgraded.changeMembers(ROOM, "'add':['a.example']");
+    seal(upgraded);
+    seal(a);
+
+    assertState(upgraded, texts);
+    assertState(a, texts);
+    List<JsonNode> after = upgraded.read(ROOM, 0);
+    for (int i = 0; i < before.size(); i++) {
+      assertThat(Member.signed(after.get(i)).id()).isEqualTo(Member.signed(before.get(i)).id());
+    }
+
+    a.add(old.origin, upgraded.rotate(), null);
+    upgraded.revokeFirstKey();
+    for (Member holder : List.of(upgraded, a)) {
+      assertSealedUnder(upgraded, holder, 300);
+      assertThat(audit(holder, upgraded, a)).isEqualTo("sealed: a.example 1; old.example 300");
+    }
+  }
+
+  @Test
+  void theReleaseWorksOnBesideSealsAndErasures() throws Exception {
+    a.changeMembers(ROOM, "'add':['old.example']");
+    JsonNode regretted = a.sendToMembers(ROOM, "regretted");
+    a.sendToMembers(ROOM, "kept");
+    old.assertReads(ROOM, "regretted", "kept");
+    old.send(ROOM, "from old", a.origin);
+    a.assertReads(ROOM, "regretted", "kept", "from old");
+
+    seal(a);
+    erase(a, regretted);
+    a.rotate();
+    assertSealedUnder(a, a, 1);
+    a.sendToMembers(ROOM, "later");
+
+    old.assertReads(ROOM, "regretted", "kept", "from old", "later");
+    assertThat(audit(a, Map.of(a.origin, a.currentKey(), old.origin, old.key())))
+        .isEqualTo("unsealed: a.example 3, 1 erased; old.example 0, 1 unsealed");
+    eventually(() -> a.count(old.origin, "/backlog/outbox_messages") == 0);
+    assertUntroubled(old.peer(a.origin));
+    assertUntroubled(a.peer(old.origin));
   }
 
   private void sendToOld(Member from, String conversation, String text) throws IOException {

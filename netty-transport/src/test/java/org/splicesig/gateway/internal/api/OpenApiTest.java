@@ -175,7 +175,8 @@ class OpenApiTest {
         token -> Wire.head(method, target, token, "Content-Length: " + body.length()) + body;
     boolean open = operation.get("security").isEmpty();
 
-    assertThat(check(method, path, site.send(request.apply(site.token)))).isEqualTo(200);
+    Answer allowed = site.send(request.apply(site.token));
+    assertThat(check(method, path, allowed)).as("%s: %s", path, allowed.body()).isEqualTo(200);
     assertThat(check(method, path, site.send(request.apply(null)))).isEqualTo(open ? 200 : 401);
     String scope = operation.at("/security/0/token/0").asText();
     if (!scope.isEmpty()) {
