@@ -47,13 +47,17 @@ class Gateway:
             self._process.kill()
             self._process.wait()
 
-    def send(self, conversation: str, to: "Gateway", *contents: dict[str, str]) -> None:
-        messages = [{"conversation": conversation, "to": [to.origin], **content} for content in contents]
+    def send(self, conversation: str, to: "Gateway | None", *contents: dict[str, str]) -> None:
+        messages = [{"conversation": conversation, "to": [to.origin] if to else [], **content} for content in contents]
         self._call("/v1/messages", json.dumps({"messages": messages}).encode())
 
     def add_members(self, conversation: str, *members: "Gateway") -> None:
         change = {"conversation": conversation, "add": [member.origin for member in members]}
         self._call("/v1/members", json.dumps(change).encode())
+
+    def read_sealed(self, conversation: str) -> list[dict[str, object]]:
+        self._call("/v1/seal", b"{}")
+        return list(json.loads(self._call(f"/v1/messages?conversation={conversation}&limit=1000"))["messages"])
 
     def _call(self, path: str, body: bytes | None = None) -> bytes:
         request = Request(self.url + path, body, {"Authorization": f"Bearer {self.token}"})

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from base64 import b64decode
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ import archives
 import chromium
 import edges
 from cases import ORIGIN, ROOT, Case, vectors
+from gateways import Gateway
 from splicesig import Key, Message, verify
 from verify_lines import verify_json
 
@@ -42,6 +44,27 @@ def signed(algorithm: str, folder: Path) -> list[Case]:
         Case(f"{algorithm}, line {number}", key, verdict, line, in_browser=algorithm != "dsa-2048")
         for number, (line, verdict) in enumerate(zip(lines, expected, strict=True), start=1)
     ]
+
+
+def resealed(folder: Path) -> list[Case]:
+    """What a gateway reads out under a key that has signed only the seals, of two blocks."""
+    gateway = Gateway(folder, ORIGIN)
+    try:
+        gateway.start()
+        for first in range(0, 260, 20):
+            gateway.send("room", None, *({"text": f"message {first + i}"} for i in range(20)))
+        gateway.command("key rotate", "--algorithm", "ml-dsa-65")
+        key = (gateway.path / "signing.pub").read_text()
+        deadline = time.monotonic() + 60
+        while True:
+            read = gateway.read_sealed("room")
+            cases = [Case(f"resealed: {each['text']}", key, "valid", json.dumps(each)) for each in read]
+            assert len(cases) == 260
+            if in_python(cases[-1]) == "valid" or time.monotonic() > deadline:
+                return cases
+            time.sleep(0.2)
+    finally:
+        gateway.kill()
 
 
 def in_python(case: Case) -> str:
@@ -95,7 +118,7 @@ def results(folder: Path) -> Iterator[Result]:
 
     yield from archives.results()
 
-    cases = [*vectors(), *archives.cut(), *lines, *edges.keys(), *edges.ecdsa()]
+    cases = [*vectors(), *archives.cut(), *resealed(folder), *lines, *edges.keys(), *edges.ecdsa()]
     cases += [case for each in real for case in each]
     for case, answer in zip(cases, chromium.answers(cases), strict=True):
         yield f"Python: {case.name}", case.expected, in_python(case)

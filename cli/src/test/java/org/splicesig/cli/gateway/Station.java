@@ -147,6 +147,20 @@ final class Station implements AutoCloseable {
     return Optional.of(JSON.readTree(reply.body()));
   }
 
+  /** Returns the body of an answer that is not JSON. */
+  String download(String path) throws IOException {
+    HttpResponse<String> reply = serving.get(path);
+    assertThat(reply.statusCode()).as("%s", reply.body()).isEqualTo(200);
+    return reply.body();
+  }
+
+  /** Replaces its settings with these lines, for its next start. */
+  void configure(String... lines) throws IOException {
+    Files.writeString(
+        directory.resolve("splicesig.toml"),
+        "origin = '%s'\nlisten = '127.0.0.1:0'\n%s\n".formatted(origin, String.join("\n", lines)));
+  }
+
   boolean isHealthy() throws IOException {
     return call("/healthz", "").isPresent();
   }

@@ -132,13 +132,17 @@ class OutlivedKeyTest extends SealedMesh {
     b.start();
     seal(a);
 
-    assertState(
-        b,
+    List<String> expected =
         ImmutableList.<String>builder()
             .addAll(numbered(0, 280))
             .add("forged!")
             .addAll(numbered(280, 320))
-            .build());
+            .build();
+    soon(() -> assertThat(state(b)).containsExactlyInAnyOrderElementsOf(expected));
+    // Only an origin sends its messages again. Otherwise those that were never published wait for
+    // the seal, and then take their places at the end.
+    List<String> inOrder = first.equals(b) ? expected : expected.subList(0, 281);
+    assertThat(state(b)).startsWith(inOrder.toArray(String[]::new));
     assertThat(cursors()).startsWith(places.toArray(String[]::new));
     for (Member holder : first.equals(b) ? List.of(a, b) : List.of(a, first, b)) {
       assertSealedUnder(a, holder, 320);

@@ -221,7 +221,7 @@ class ReleasedGatewayTest extends SealedMesh {
 
     var upgraded = new Member(closing(new Site(old.path, old.origin))).start();
     a.add(old.origin, old.key(), upgraded.url());
-    upgraded.changeMembers(ROOM, "'add':['a.example']");
+    upgraded.changeMembers(ROOM, "'add':['a.example'],'history':true");
     seal(upgraded);
     seal(a);
 

@@ -60,18 +60,18 @@ abstract class SealedMesh extends Mesh {
         .untilAsserted(assertion);
   }
 
-  /** Waits until the room reads as these, marked "!" if revoked and otherwise "?" if not sealed. */
+  /** Returns the room's texts, marked "!" if revoked and otherwise "?" if not sealed. */
+  static List<String> state(Member holder) throws IOException {
+    List<String> state = new ArrayList<>();
+    for (JsonNode bundle : holder.page(ROOM, "&format=bundles&limit=10000").get("bundles")) {
+      String mark = bundle.has("revoked") ? "!" : bundle.has("sealed") ? "" : "?";
+      Member.texts(bundle.get("messages")).forEach(text -> state.add(text + mark));
+    }
+    return state;
+  }
+
   static void assertState(Member holder, List<String> expected) {
-    soon(
-        () -> {
-          List<String> state = new ArrayList<>();
-          JsonNode page = holder.page(ROOM, "&format=bundles&limit=10000");
-          for (JsonNode bundle : page.get("bundles")) {
-            String mark = bundle.has("revoked") ? "!" : bundle.has("sealed") ? "" : "?";
-            Member.texts(bundle.get("messages")).forEach(text -> state.add(text + mark));
-          }
-          assertThat(state).as("the room at %s", holder.origin).isEqualTo(expected);
-        });
+    soon(() -> assertThat(state(holder)).as("the room at %s", holder.origin).isEqualTo(expected));
   }
 
   /** Waits until so many of an origin's messages are sealed, and valid under its current key. */

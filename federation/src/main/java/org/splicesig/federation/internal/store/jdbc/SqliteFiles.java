@@ -39,7 +39,6 @@ public final class SqliteFiles {
   private static DataSource existing(Path file) {
     var config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
-    config.setGetGeneratedKeys(false);
     var source = new SQLiteDataSource(config);
     // As a URI, so that a "?" in the path is not taken for options.
     source.setUrl("jdbc:sqlite:" + file.toUri());
@@ -89,10 +88,10 @@ public final class SqliteFiles {
   }
 
   static void prepareToWrite(Sql sql) throws SQLException {
-    sql.connection
-        .unwrap(SQLiteConnection.class)
-        .getConnectionConfig()
-        .setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    var config = sql.connection.unwrap(SQLiteConnection.class).getConnectionConfig();
+    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    // Or the driver leaves a query open after each insert, and the file cannot be rewritten.
+    config.setGetGeneratedKeys(false);
     sql.script(WAIT_FOR_LOCKS + "PRAGMA synchronous = FULL");
     Schema.migrate(sql, Schema.SCRIPTS);
     sql.script(
