@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A timestamp authority on loopback, which is {@code openssl ts}. It hangs on its first request until
- * it is told to fail that, and from then on works.
+ * A timestamp authority on loopback, which is {@code openssl ts}. It hangs on its first request
+ * until it is told to fail that, and from then on works.
  */
 final class AuthorityServer implements AutoCloseable {
   private static final String CONFIG =

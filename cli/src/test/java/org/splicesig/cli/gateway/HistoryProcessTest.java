@@ -12,13 +12,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,8 +25,8 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.cli.Run;
 
 /**
- * Sealed history between real processes, as {@code audit} finds it. The property {@code faults.seed}
- * moves the kills.
+ * Sealed history between real processes, as {@code audit} finds it. The property {@code
+ * faults.seed} moves the kills.
  */
 class HistoryProcessTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -46,7 +44,16 @@ class HistoryProcessTest {
     a = new Station(dir, "a.example");
     b = new Station(dir, "b.example");
     front = new Front(b);
-    Run.of("peer", "add", a.directory(), "--origin", b.origin, "--key", key(b), "--url", front.url())
+    Run.of(
+            "peer",
+            "add",
+            a.directory(),
+            "--origin",
+            b.origin,
+            "--key",
+            key(b),
+            "--url",
+            front.url())
         .succeeded();
     pin(key(a));
   }
@@ -90,7 +97,10 @@ class HistoryProcessTest {
             a,
             "/v1/messages",
             texts.stream()
-                .map(text -> letter.formatted(conversation, conversation + " " + text.replace("secret", "s"), text))
+                .map(
+                    text ->
+                        letter.formatted(
+                            conversation, conversation + " " + text.replace("secret", "s"), text))
                 .collect(joining(",", "{'messages':[", "]}")))
         .get("messages");
   }
@@ -99,7 +109,8 @@ class HistoryProcessTest {
   private static List<String> state(Station holder, String conversation) throws Exception {
     JsonNode page = insist(holder, "/v1/messages?limit=10000&conversation=" + conversation, "");
     return Streams.stream(page.get("messages"))
-        .map(it -> it.get("text").asText() + (it.has("revoked") ? "!" : it.has("sealed") ? "" : "?"))
+        .map(
+            it -> it.get("text").asText() + (it.has("revoked") ? "!" : it.has("sealed") ? "" : "?"))
         .toList();
   }
 
@@ -153,7 +164,9 @@ class HistoryProcessTest {
       for (String room : List.of("replaced", "dropped")) {
         String today = b.download("/v1/archive?conversation=" + room);
         String proof = b.download("/v1/archive?conversation=" + room + "&key=" + old);
-        Object[] stamped = {"a.example=" + oldKey, "--tsa", authority.certificate(), "--trust-before"};
+        Object[] stamped = {
+          "a.example=" + oldKey, "--tsa", authority.certificate(), "--trust-before"
+        };
 
         assertThat(today).doesNotContain("promised");
         assertThat(audit(today).get("verdict").asText()).isEqualTo("sealed");

@@ -95,7 +95,8 @@ class HistoryCrashTest extends SealedMesh {
           again.post(LETTER).assertProblem(410, "erased");
           assertScrubbed(again);
         } else {
-          assertThat(ok(again.post(LETTER)).at("/messages/0/leaf")).isEqualTo(regretted.get("leaf"));
+          assertThat(ok(again.post(LETTER)).at("/messages/0/leaf"))
+              .isEqualTo(regretted.get("leaf"));
         }
         assertSealedUnder(again, again, texts(erased).size());
         assertThat(audit(again))

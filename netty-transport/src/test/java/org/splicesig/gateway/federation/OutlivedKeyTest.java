@@ -19,7 +19,9 @@ import org.splicesig.Message;
 import org.splicesig.MessageJson;
 import org.splicesig.VerifyingKey;
 
-/** A's Ed25519 key is stolen, and it moves to ML-DSA. B holds its messages, by each way there is. */
+/**
+ * A's Ed25519 key is stolen, and it moves to ML-DSA. B holds its messages, by each way there is.
+ */
 class OutlivedKeyTest extends SealedMesh {
   private static final String LAZY = "federation.verify_after_seconds = 3600";
 

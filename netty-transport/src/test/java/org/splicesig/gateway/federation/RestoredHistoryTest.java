@@ -109,7 +109,8 @@ class RestoredHistoryTest extends SealedMesh {
     // By then its outbox has let go of them.
     sender.site.stop();
     sender.start(Site.withClock(() -> Instant.now().plus(Duration.ofDays(8))));
-    eventually(() -> StoreFile.query(sender.site.directory.store(), "SELECT 1 FROM dispatch").isEmpty());
+    eventually(
+        () -> StoreFile.query(sender.site.directory.store(), "SELECT 1 FROM dispatch").isEmpty());
 
     receiver.restore(copy);
 
