@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * One subscriber's place in a {@link MessageFeed}. All that it does is a step on one sequential
  * executor, so it needs no lock, and the subscriber's calls never overlap or nest.
  */
-final class FeedSubscription implements Flow.Subscription {
-  private final Function<PageRequest, CompletableFuture<Page<Published>>> pages;
+final class FeedSubscription<T> implements Flow.Subscription {
+  private final Function<PageRequest, CompletableFuture<Page<T>>> pages;
   private final PageRequest start;
-  private final Predicate<Published> check;
-  private final Flow.Subscriber<? super Published> subscriber;
+  private final Predicate<T> check;
+  private final Flow.Subscriber<? super T> subscriber;
   private final Executor steps;
   private final Retries retries;
-  private final Queue<Published> unread = new ArrayDeque<>();
+  private final Queue<T> unread = new ArrayDeque<>();
 
   /** Set outside the steps too, so that a cancel takes effect in the middle of a page. */
   private volatile boolean ended;
@@ -35,10 +35,10 @@ final class FeedSubscription implements Flow.Subscription {
   private @Nullable CompletableFuture<?> reading;
 
   FeedSubscription(
-      Function<PageRequest, CompletableFuture<Page<Published>>> pages,
+      Function<PageRequest, CompletableFuture<Page<T>>> pages,
       PageRequest start,
-      Predicate<Published> check,
-      Flow.Subscriber<? super Published> subscriber,
+      Predicate<T> check,
+      Flow.Subscriber<? super T> subscriber,
       Executor executor) {
     this.pages = pages;
     this.start = start;
@@ -91,14 +91,14 @@ final class FeedSubscription implements Flow.Subscription {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The step has the outcome.
   private void read() {
-    CompletableFuture<Page<Published>> read = pages.apply(next);
+    CompletableFuture<Page<T>> read = pages.apply(next);
     reading = read;
     read.whenComplete(
         (page, failure) ->
             step(failure == null ? () -> take(page) : () -> recover(Retries.cause(failure))));
   }
 
-  private void take(Page<Published> page) {
+  private void take(Page<T> page) {
     reading = null;
     retries.reset();
     next = start.after(page.next());
@@ -116,7 +116,7 @@ final class FeedSubscription implements Flow.Subscription {
 
   private void deliver() {
     while (!ended && demand > 0 && !unread.isEmpty()) {
-      Published message = unread.remove();
+      T message = unread.remove();
       if (check.test(message)) {
         demand--;
         subscriber.onNext(message);

@@ -1,9 +1,11 @@
 package org.splicesig.gateway;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -11,13 +13,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.Outgoing;
@@ -43,6 +44,7 @@ import org.splicesig.SpliceHint;
  */
 public final class GatewayClient {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration SEALS_WAIT = Duration.ofSeconds(10);
   private static final long SENDER_BYTES = 64 << 20;
   private static final long OPEN_SENDS_BYTES = 256 << 20;
 
@@ -230,7 +232,7 @@ public final class GatewayClient {
    * @throws IllegalArgumentException if the name holds half a surrogate pair
    */
   public CompletionStage<Page<Published>> read(String conversation, PageRequest page) {
-    return pagesOf(conversation).apply(page);
+    return PageSource.of(http, conversation).messages(page);
   }
 
   /**
@@ -238,7 +240,21 @@ public final class GatewayClient {
    * reads one. They are one stream with cursors of its own.
    */
   public CompletionStage<Page<Published>> readUnder(String prefix, PageRequest page) {
-    return pagesUnder(prefix).apply(page);
+    return PageSource.under(http, prefix).messages(page);
+  }
+
+  /**
+   * Reads as {@link #read} does, with the same cursors, but has an {@link Erased} in each erased
+   * message's place. A message that is erased, revoked or valid again also comes once more at a new
+   * cursor, as it is when read, for a reader who has passed its place.
+   */
+  public CompletionStage<Page<PageEntry>> readChanges(String conversation, PageRequest page) {
+    return PageSource.of(http, conversation).changes(page);
+  }
+
+  /** Reads every conversation under a prefix, as {@link #readChanges} reads one. */
+  public CompletionStage<Page<PageEntry>> readChangesUnder(String prefix, PageRequest page) {
+    return PageSource.under(http, prefix).changes(page);
   }
 
   /**
@@ -249,29 +265,78 @@ public final class GatewayClient {
    *     half a surrogate pair
    */
   public MessageFeed follow(String conversation, PageRequest start) {
-    return new MessageFeed(pagesOf(conversation), start.forFeed(), message -> true, threads);
+    return new MessageFeed(
+        PageSource.of(http, conversation), start.forFeed(), message -> true, threads);
   }
 
   /** Follows every conversation under a prefix, as {@link #follow} follows one. */
   public MessageFeed followUnder(String prefix, PageRequest start) {
-    return new MessageFeed(pagesUnder(prefix), start.forFeed(), message -> true, threads);
+    return new MessageFeed(
+        PageSource.under(http, prefix), start.forFeed(), message -> true, threads);
   }
 
-  private Function<PageRequest, CompletableFuture<Page<Published>>> pagesOf(String conversation) {
-    return pages(Requests.parameter("conversation", conversation), conversation::equals);
+  /**
+   * Seals the gateway's news in every conversation now, and completes once that is on its disk. It
+   * needs the scope {@code send}.
+   */
+  public CompletionStage<Void> seal() {
+    return command("/v1/seal", Requests.seal(Optional.empty()), "sealed");
   }
 
-  private Function<PageRequest, CompletableFuture<Page<Published>>> pagesUnder(String prefix) {
-    return pages(Requests.parameter("prefix", prefix), context -> context.startsWith(prefix));
+  /**
+   * Seals one conversation's news, as {@link #seal()} does.
+   *
+   * @throws IllegalArgumentException if the name holds half a surrogate pair
+   */
+  public CompletionStage<Void> seal(String conversation) {
+    return command("/v1/seal", Requests.seal(Optional.of(conversation)), "sealed");
   }
 
-  private Function<PageRequest, CompletableFuture<Page<Published>>> pages(
-      String selection, Predicate<String> isSelected) {
-    return page ->
-        http.get(
-            "/v1/messages?format=bundles&" + selection + "&" + page.query(),
-            page.patience(),
-            json -> Replies.messages(isSelected, json));
+  /**
+   * Erases 1 to 1,024 messages from the gateway's store for good, all or none. Those who were sent
+   * one of the gateway's own are asked to erase it too. It needs the scope {@code manage}, and
+   * fails with 404 if the conversation has no such message.
+   *
+   * <p>The gateway rewrites its store's file before it answers, so erase many in one call, and give
+   * a large store a longer timeout. To repeat an erasure is harmless.
+   *
+   * @throws IllegalArgumentException if the name holds half a surrogate pair
+   */
+  public CompletionStage<Void> erase(String conversation, List<MessageId> messages) {
+    return command("/v1/erase", Requests.erase(conversation, messages), "erased");
+  }
+
+  private CompletionStage<Void> command(String route, byte[] body, String done) {
+    return http.post(route, body, json -> Replies.done(done, json)).thenAccept(reply -> {});
+  }
+
+  /** Writes a conversation's archive, once the gateway has waited for seals for up to 10 s. */
+  public CompletionStage<Void> archive(String conversation, OutputStream out) {
+    return archive(conversation, SEALS_WAIT, null, out);
+  }
+
+  /**
+   * Writes a conversation's archive, which {@code splicesig audit} checks, as fast as the stream
+   * takes it. The stream is flushed and not closed. It may take any time, but fails if the gateway
+   * is silent for the client's timeout; what was written is then no archive. It needs the scope
+   * {@code read}.
+   *
+   * @param wait how long the gateway waits for the seals that it asks other origins for, up to 300
+   *     s
+   * @param key if given, the origin that has sealed with this key is shown as that key last had it
+   * @throws IllegalArgumentException if the wait is negative, or the name holds half a surrogate
+   *     pair
+   */
+  public CompletionStage<Void> archive(
+      String conversation, Duration wait, @Nullable KeyId key, OutputStream out) {
+    PageRequest held = PageRequest.first().waitUpTo(wait);
+    String query =
+        Requests.parameter("conversation", conversation)
+            + "&"
+            + held.query()
+            + (key == null ? "" : "&key=" + key);
+    return http.download(
+        "/v1/archive?" + query, held.patience(), "application/jsonl", requireNonNull(out), threads);
   }
 
   /**

@@ -4,14 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.CharMatcher;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.splicesig.spi.NodeUrl;
@@ -62,6 +70,42 @@ final class HttpCalls {
         reader);
   }
 
+  /** Writes an answer of this type to a stream as it comes, on one of {@code threads}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Each outcome goes to the result.
+  CompletableFuture<Void> download(
+      String target, Duration wait, String type, OutputStream out, Executor threads) {
+    CompletableFuture<HttpResponse<Flow.Publisher<List<ByteBuffer>>>> sent =
+        http.sendAsync(
+            request(target).timeout(timeout.plus(wait)).build(),
+            HttpResponse.BodyHandlers.ofPublisher());
+    var download = new Download();
+    CompletableFuture<Void> result =
+        sent.thenAcceptAsync(
+            response -> {
+              try {
+                if (response.statusCode() == 200
+                    && response.headers().firstValue("Content-Type").orElse("").startsWith(type)) {
+                  download.copy(response.body(), out, timeout);
+                } else {
+                  var problem = new ByteArrayOutputStream();
+                  download.copy(response.body(), problem, timeout);
+                  throw refusal(response, detail(JsonValue.parse(problem.toByteArray())));
+                }
+              } catch (IOException e) {
+                throw new CompletionException(e);
+              }
+            },
+            threads);
+    result.whenComplete(
+        (value, failure) -> {
+          if (failure != null) {
+            download.onError(failure);
+            sent.cancel(true);
+          }
+        });
+    return result;
+  }
+
   private HttpRequest.Builder request(String target) {
     return HttpRequest.newBuilder(URI.create(base + target))
         .version(HttpClient.Version.HTTP_1_1)
@@ -92,7 +136,7 @@ final class HttpCalls {
   private static <T> CompletionStage<T> decode(
       HttpResponse<byte[]> response, Function<JsonValue, T> reader) {
     JsonValue json = JsonValue.parse(response.body());
-    String detail = json.get("detail").textOr("the answer is not a gateway's");
+    String detail = detail(json);
     if (response.statusCode() == 200) {
       try {
         return CompletableFuture.completedFuture(reader.apply(json));
@@ -100,6 +144,14 @@ final class HttpCalls {
         detail = "the answer is not a gateway's: " + e.getMessage();
       }
     }
+    return CompletableFuture.failedFuture(refusal(response, detail));
+  }
+
+  private static String detail(JsonValue problem) {
+    return problem.get("detail").textOr("the answer is not a gateway's");
+  }
+
+  private static GatewayException refusal(HttpResponse<?> response, String detail) {
     Duration retryAfter =
         response
             .headers()
@@ -107,7 +159,6 @@ final class HttpCalls {
             .filter(seconds -> seconds.matches("[0-9]{1,9}"))
             .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
             .orElse(null);
-    return CompletableFuture.failedFuture(
-        new GatewayException(response.statusCode(), detail, retryAfter));
+    return new GatewayException(response.statusCode(), detail, retryAfter);
   }
 }

@@ -134,6 +134,11 @@ record JsonValue(@Nullable Object content) {
     throw new IllegalArgumentException("a boolean is missing");
   }
 
+  /** Returns a member that is left out when it is false. */
+  boolean marks(String name) {
+    return has(name) && get(name).flag();
+  }
+
   byte[] bytes() {
     return Base64.getDecoder().decode(text());
   }

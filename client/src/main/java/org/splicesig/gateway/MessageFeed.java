@@ -2,11 +2,9 @@ package org.splicesig.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
@@ -24,16 +22,12 @@ import org.splicesig.Verifier;
  * <p>A subscriber is called on the client's threads, one call at a time, and may block.
  */
 public final class MessageFeed implements Flow.Publisher<Published> {
-  private final Function<PageRequest, CompletableFuture<Page<Published>>> pages;
+  private final PageSource pages;
   private final PageRequest start;
   private final Predicate<Published> check;
   private final Executor executor;
 
-  MessageFeed(
-      Function<PageRequest, CompletableFuture<Page<Published>>> pages,
-      PageRequest start,
-      Predicate<Published> check,
-      Executor executor) {
+  MessageFeed(PageSource pages, PageRequest start, Predicate<Published> check, Executor executor) {
     this.pages = pages;
     this.start = start;
     this.check = check;
@@ -62,8 +56,22 @@ public final class MessageFeed implements Flow.Publisher<Published> {
     return new MessageFeed(pages, start, check.and(isValid), executor);
   }
 
+  /**
+   * Returns this feed with its changes, as {@link GatewayClient#readChanges} has them. After {@link
+   * #verifiedBy}, a message that is no longer valid goes to that handler, and an {@link Erased} is
+   * given unchecked.
+   */
+  public Flow.Publisher<PageEntry> withChanges() {
+    Predicate<PageEntry> passes =
+        entry -> !(entry instanceof Published message) || check.test(message);
+    return subscriber ->
+        new FeedSubscription<>(pages::changes, start, passes, requireNonNull(subscriber), executor)
+            .start();
+  }
+
   @Override
   public void subscribe(Flow.Subscriber<? super Published> subscriber) {
-    new FeedSubscription(pages, start, check, requireNonNull(subscriber), executor).start();
+    new FeedSubscription<>(pages::messages, start, check, requireNonNull(subscriber), executor)
+        .start();
   }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stretch of a conversation, or of the list of conversations. Immutable.
  *
- * @param <T> a {@link Published} message, or a conversation's name
+ * @param <T> a {@link Published} message, a {@link PageEntry}, or a conversation's name
  */
 public final class Page<T> {
   private final List<T> items;

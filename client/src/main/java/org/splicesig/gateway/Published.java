@@ -5,20 +5,27 @@ import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
 
 /** A message of a conversation, which the gateway signed itself or found valid. Immutable. */
-public final class Published {
+public final class Published implements PageEntry {
   private final SignedMessage signed;
   private final MessageId id;
   private final String cursor;
   private final Instant receivedAt;
   private final boolean revoked;
+  private final boolean sealed;
 
   Published(
-      SignedMessage signed, MessageId id, String cursor, Instant receivedAt, boolean revoked) {
+      SignedMessage signed,
+      MessageId id,
+      String cursor,
+      Instant receivedAt,
+      boolean revoked,
+      boolean sealed) {
     this.signed = signed;
     this.id = id;
     this.cursor = cursor;
     this.receivedAt = receivedAt;
     this.revoked = revoked;
+    this.sealed = sealed;
   }
 
   /**
@@ -30,11 +37,12 @@ public final class Published {
   }
 
   /** Returns its origin and its leaf's hash, which the client has worked out for itself. */
+  @Override
   public MessageId id() {
     return id;
   }
 
-  /** Returns its place, for {@link PageRequest#after} and {@link PageRequest#before}. */
+  @Override
   public String cursor() {
     return cursor;
   }
@@ -47,5 +55,10 @@ public final class Published {
   /** Returns whether its key has since been revoked or dropped. If so, do not act on it. */
   public boolean isRevoked() {
     return revoked;
+  }
+
+  /** Returns whether, when it was read, a seal under a key that the gateway trusts held it. */
+  public boolean isSealed() {
+    return sealed;
   }
 }

@@ -17,6 +17,7 @@ import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.Inspection;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.Outgoing;
 import org.splicesig.SignatureParts;
 import org.splicesig.SignedMessage;
@@ -66,20 +67,61 @@ final class Replies {
     List<byte[]> roots = roots(reply);
     List<Published> items = new ArrayList<>();
     for (JsonValue bundle : reply.array("bundles")) {
-      String context = bundle.get("context").textOr("");
-      checkArgument(isSelected.test(context), "a message is of another conversation");
+      String context = context(bundle, isSelected);
       List<JsonValue> members = bundle.array("messages");
       Cutter cutter =
           cutter(bundle, members.stream().map(json -> message(json, context)).toList(), roots);
       Inspection claims = cutter.inspection();
       Instant receivedAt = bundle.get("received_at").instant();
-      boolean revoked = bundle.has("revoked") && bundle.get("revoked").flag();
+      boolean revoked = bundle.marks("revoked");
+      boolean sealed = bundle.marks("sealed");
       for (int i = 0; i < members.size(); i++) {
         String cursor = members.get(i).get("cursor").text();
-        items.add(new Published(cutter.cut(i), claims.id(i), cursor, receivedAt, revoked));
+        items.add(new Published(cutter.cut(i), claims.id(i), cursor, receivedAt, revoked, sealed));
       }
     }
+    return page(items, reply);
+  }
+
+  /** Reads a page that is not in bundles, which alone has erasures and messages in one order. */
+  static Page<PageEntry> changes(Predicate<String> isSelected, JsonValue reply) {
+    return page(
+        reply.array("messages").stream()
+            .map(json -> entry(json, context(json, isSelected)))
+            .toList(),
+        reply);
+  }
+
+  private static PageEntry entry(JsonValue json, String context) {
+    String origin = json.get("origin").text();
+    String cursor = json.get("cursor").text();
+    if (json.marks("erased")) {
+      return new Erased(MessageId.of(origin, json.get("leaf").bytes()), context, cursor);
+    }
+    var signed = SignedMessage.of(origin, message(json, context), json.get("signature").bytes());
+    return new Published(
+        signed,
+        Cutter.ofWellFormed(signed).inspection().id(0),
+        cursor,
+        json.get("received_at").instant(),
+        json.marks("revoked"),
+        json.marks("sealed"));
+  }
+
+  private static String context(JsonValue json, Predicate<String> isSelected) {
+    String context = json.get("context").textOr("");
+    checkArgument(isSelected.test(context), "a message is of another conversation");
+    return context;
+  }
+
+  private static <T> Page<T> page(List<T> items, JsonValue reply) {
     return new Page<>(items, reply.get("next").text(), reply.get("previous").textOrNull());
+  }
+
+  /** Returns a reply that has the member which says that the work is done. */
+  static JsonValue done(String member, JsonValue reply) {
+    checkArgument(reply.has(member), "it has no %s", member);
+    return reply;
   }
 
   private static List<byte[]> roots(JsonValue reply) {

@@ -13,6 +13,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import org.splicesig.Message;
+import org.splicesig.MessageId;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
 import org.splicesig.json.MessageWriter;
@@ -94,6 +95,23 @@ final class Requests {
         });
   }
 
+  static byte[] seal(Optional<String> conversation) {
+    return object(
+        json -> {
+          if (conversation.isPresent()) {
+            json.writeStringField("conversation", wellFormed(conversation.get()));
+          }
+        });
+  }
+
+  static byte[] erase(String conversation, List<MessageId> messages) {
+    return object(
+        json -> {
+          json.writeStringField("conversation", wellFormed(conversation));
+          writeMessages(messages, Requests::writeId, json);
+        });
+  }
+
   /** Returns one parameter of a query. */
   static String parameter(String name, String value) {
     return name + "=" + URLEncoder.encode(wellFormed(value), UTF_8);
@@ -111,6 +129,11 @@ final class Requests {
       List<String> keys = outgoing.hints().stream().map(hint -> hint.key().toString()).toList();
       writeStrings("splice_to", keys, json);
     }
+  }
+
+  private static void writeId(MessageId id, JsonGenerator json) throws IOException {
+    json.writeStringField("origin", id.origin());
+    writeBase64("leaf", id.leafHash(), json);
   }
 
   private static void writeToVerify(SignedMessage signed, JsonGenerator json) throws IOException {

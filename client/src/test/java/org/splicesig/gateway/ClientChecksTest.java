@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -85,6 +87,37 @@ class ClientChecksTest {
             .write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
         assertThatThrownBy(result.toCompletableFuture()::join)
             .hasCauseInstanceOf(HttpTimeoutException.class);
+      }
+    }
+  }
+
+  /** The body's one chunk is followed by silence, or by the connection's end. */
+  @ParameterizedTest
+  @CsvSource({
+    "application/jsonl, false, did not end in time",
+    "application/jsonl, true, cut short",
+    "text/html, true, not a gateway's"
+  })
+  void takesNoPartOfAnArchiveAndNoOtherServersPageForOne(String type, boolean closes, String cause)
+      throws IOException {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      URI uri = URI.create("http://127.0.0.1:" + server.getLocalPort());
+      Duration timeout = Duration.ofSeconds(closes ? 60 : 1);
+      CompletionStage<Void> result =
+          GatewayClient.of(uri, "t", HttpClient.newHttpClient(), timeout)
+              .archive("room-7", Duration.ofSeconds(60), null, OutputStream.nullOutputStream());
+      try (Socket socket = server.accept()) {
+        String reply =
+            "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n%s"
+                .formatted(type, type.equals("text/html") ? "0\r\n\r\n" : "");
+        socket.getOutputStream().write(reply.getBytes(UTF_8));
+        if (closes) {
+          socket.shutdownOutput();
+        }
+        Throwable failure = catchThrowable(result.toCompletableFuture()::join).getCause();
+        // The JDK may see the early end before it has handed the body over.
+        assertThat(failure).isInstanceOf(IOException.class);
+        assertThat(failure.getMessage()).containsAnyOf(cause, "chunked transfer");
       }
     }
   }

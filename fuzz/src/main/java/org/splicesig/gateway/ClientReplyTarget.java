@@ -33,6 +33,7 @@ public final class ClientReplyTarget implements Target {
           reply -> Replies.forwardings(1, reply),
           reply -> Replies.sent(List.of(Letter.of(SENT, List.of())), reply),
           reply -> List.of(Replies.messages(String::isEmpty, reply)),
+          reply -> List.of(Replies.changes(String::isEmpty, reply)),
           reply -> List.of(Replies.members(reply)),
           reply -> List.of(Replies.receipts(reply)),
           reply -> List.of(Replies.grant(reply)),
@@ -53,6 +54,9 @@ public final class ClientReplyTarget implements Target {
             "{'results':[{'verdict':'invalid','reason':'no'}]}",
             page.formatted("'text':'0.0'"),
             page.formatted("'data':'/w=='"),
+            "{'messages':[{'origin':'a','text':'0.0','signature':'%s','sealed':true,'received_at':'2026-01-01T00:00:00Z','cursor':''},{'origin':'a','leaf':'%s','erased':true,'cursor':''}],'next':''}"
+                .formatted(
+                    base64().encode(Samples.first().signature()), base64().encode(new byte[32])),
             "{'conversations':['r'],'next':''}",
             "{'members':['a','b'],'listed':true,'relay':false,'via':'b'}",
             "{'receipts':{'a':{'state':'stored'},'b':{'state':'refused','reason':'no'}}}",
