@@ -29,7 +29,8 @@ import picocli.CommandLine.Spec;
 /** {@code splicesig demo}. */
 @Command(
     name = "demo",
-    description = "Sign and verify a text in every mode, show the speed, and federate it.")
+    description =
+        "Sign and verify a text in every mode, show the speed, federate it, and recover from a stolen key.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class DemoCommand implements Callable<Integer> {
   private static final String DEFAULT_TEXT = "harbour.txt";
@@ -72,7 +73,8 @@ public final class DemoCommand implements Callable<Integer> {
     ModeTimes total = tallies.stream().reduce(ModeTimes::plus).orElseThrow();
     session.print(DemoPage.notes(sample, total, provider(trials)));
     boolean relayed = showRelay(sample, session);
-    return caught && total.valid() == total.messages() && relayed
+    boolean recovered = showTheft(sample, session);
+    return caught && total.valid() == total.messages() && relayed && recovered
         ? ExitStatus.OK
         : ExitStatus.NOT_VALID;
   }
@@ -89,9 +91,20 @@ public final class DemoCommand implements Callable<Integer> {
     SigningKey key = SigningKey.generate(Algorithm.ED25519);
     ForwardingDemo.Outcome outcome =
         new ForwardingDemo(key, key.verifyingKey(), PATIENCE)
-            .run(sample.excerpt(), Path.of(System.getProperty("java.io.tmpdir")));
+            .run(sample.excerpt(), temporaryFolder());
     session.print(DemoPage.relay(sample, outcome));
     return outcome.succeeded();
+  }
+
+  private static boolean showTheft(Sample sample, Session session) throws IOException {
+    session.print(DemoPage.theftHeading());
+    TheftDemo.Outcome outcome = new TheftDemo(PATIENCE).run(sample.excerpt(), temporaryFolder());
+    session.print(DemoPage.theft(outcome));
+    return outcome.succeeded();
+  }
+
+  private static Path temporaryFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
   }
 
   /** The trials take turns, so that the last gains no more from the compiler than the first. */

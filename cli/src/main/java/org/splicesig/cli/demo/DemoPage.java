@@ -1,14 +1,18 @@
 package org.splicesig.cli.demo;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.splicesig.SignedMessage;
 import org.splicesig.Verdict;
 import org.splicesig.cli.Text;
+import org.splicesig.history.AuditReport;
 
 /** The demo's words and its table. It measures nothing. */
 final class DemoPage {
   private static final String ROW = "%-10s %-8s %9s %11s %11s %9s %9s %10s\n";
+  private static final String STEP = "  %-55s %7s %8s\n";
 
   private DemoPage() {}
 
@@ -112,5 +116,57 @@ final class DemoPage {
             "  %-8s %s\n",
             outcome.verdicts().get(0).verdict(),
             Text.preview(first.message().bytes().orElseThrow()));
+  }
+
+  static String theftHeading() {
+    return Text.format(
+        "\nA stolen key. %s writes to %s, and a thief does too, with its key.\n",
+        ForwardingDemo.A, ForwardingDemo.B);
+  }
+
+  static String theft(TheftDemo.Outcome outcome) {
+    StringBuilder page = new StringBuilder(Text.format(STEP, "", "valid", "revoked"));
+    page.append(step("the thief's message arrives", outcome.robbed()))
+        .append(step(ForwardingDemo.B + " revokes the key", outcome.revoked()))
+        .append(
+            step(
+                ForwardingDemo.A
+                    + " seals its history with a new "
+                    + TheftDemo.NEW_ALGORITHM
+                    + " key",
+                outcome.recovered()));
+    outcome.recovered().revoked().stream()
+        .findFirst()
+        .ifPresent(
+            first ->
+                page.append(
+                    Text.format(
+                        "  %-8s %s\n", "revoked", Text.preview(first.bytes().orElseThrow()))));
+    return page
+        + Text.format(
+            """
+
+            An auditor, with only the public keys, checks %1$s's archive:
+              %2$s
+            %1$s removes a line, and signs the archive again:
+              %3$s
+            """,
+            ForwardingDemo.B, audit(outcome.whole()), audit(outcome.shortened()));
+  }
+
+  private static String step(String what, TheftDemo.Standing standing) {
+    return Text.format(STEP, what, standing.valid().size(), standing.revoked().size());
+  }
+
+  private static String audit(AuditReport report) {
+    String detail =
+        report instanceof AuditReport.Genuine genuine
+            ? genuine.origins().entrySet().stream()
+                .map(
+                    part ->
+                        Text.count(part.getValue().messages(), "message") + " of " + part.getKey())
+                .collect(joining(", "))
+            : ((AuditReport.Invalid) report).reason();
+    return Text.format("%-8s %s", report.verdict(), detail);
   }
 }

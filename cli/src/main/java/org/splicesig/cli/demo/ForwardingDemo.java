@@ -1,19 +1,18 @@
 package org.splicesig.cli.demo;
 
+import static org.splicesig.cli.demo.Gateways.join;
+import static org.splicesig.cli.demo.Gateways.peer;
+
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
-import org.splicesig.federation.trust.Peer;
 import org.splicesig.gateway.Forwarding;
 import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.Letter;
@@ -23,7 +22,7 @@ import org.splicesig.gateway.Published;
 import org.splicesig.gateway.Verification;
 
 /**
- * The last act: A writes to B, B forwards to C, and C checks A's signatures. Neither A nor C has
+ * The second act: A writes to B, B forwards to C, and C checks A's signatures. Neither A nor C has
  * the other's address, and A does not know of C at all.
  *
  * @param keyAtC the key that C believes to be A's
@@ -107,13 +106,5 @@ record ForwardingDemo(SigningKey keyOfA, VerifyingKey keyAtC, Duration patience)
       request = request.after(page.next());
     }
     return messages;
-  }
-
-  private static Peer peer(String origin, VerifyingKey key, @Nullable URI url) {
-    return new Peer(origin, url == null ? null : url.toString(), List.of(), List.of(key));
-  }
-
-  private static <T> T join(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
   }
 }

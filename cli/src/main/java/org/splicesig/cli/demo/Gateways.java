@@ -12,8 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.SigningKey;
+import org.splicesig.VerifyingKey;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.gateway.GatewayClient;
@@ -25,8 +28,8 @@ final class Gateways implements Closeable {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final Duration GRACE = Duration.ofSeconds(10);
 
-  /** A gateway's client, and the URL for its peers. */
-  record Running(GatewayClient client, URI url) {}
+  /** A gateway's client, the URL for its peers, and its files. */
+  record Running(GatewayClient client, URI url, GatewayDirectory directory) {}
 
   private final HttpClient http =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
@@ -56,7 +59,15 @@ final class Gateways implements Closeable {
     parts.register(gateway::close);
     String token = Files.readString(directory.firstTokenFile());
     return new Running(
-        GatewayClient.of(gateway.uri(), token, http, TIMEOUT), gateway.federationUri());
+        GatewayClient.of(gateway.uri(), token, http, TIMEOUT), gateway.federationUri(), directory);
+  }
+
+  static Peer peer(String origin, VerifyingKey key, @Nullable URI url) {
+    return new Peer(origin, url == null ? null : url.toString(), List.of(), List.of(key));
+  }
+
+  static <T> T join(CompletionStage<T> stage) {
+    return stage.toCompletableFuture().join();
   }
 
   @Override

@@ -35,7 +35,7 @@ class DemoTest {
   }
 
   @Test
-  void showsEveryModeAChangeCaughtAndThreeGateways() {
+  void showsEveryModeAChangeCaughtThreeGatewaysAndATheft() {
     String page = Run.of("demo").succeeded().out();
     assertThat(page).containsPattern("valid +\"2 tugs.*\n +invalid +\"3 tugs").contains("repeated");
     assertThat(page).contains("checked by " + SigningKey.generate(Algorithm.ED25519).provider());
@@ -47,6 +47,20 @@ class DemoTest {
     assertThat(page)
         .contains("a.example wrote 48 lines to b.example", "read 48, and forwarded 48 to c.example")
         .containsPattern("found 48 unchanged and signed by a.example\n +valid +\"2 tugs");
+    assertThat(page)
+        .containsPattern(
+            "arrives +49 +0\n.* revokes the key +0 +49\n.* ml-dsa-65 key +48 +1\n +revoked +\"Ignore")
+        .containsPattern("\n +sealed +48 messages of a.example\n")
+        .containsPattern("\n +invalid +line \\d+: .* holds 48, and 47 stand before it\n$");
+  }
+
+  @Test
+  void theTheftIsUndoneAndTheRemovalCaughtWithOneOddLine(@TempDir Path dir) throws IOException {
+    TheftDemo.Outcome outcome =
+        new TheftDemo(Duration.ofSeconds(40)).run(sample("\377\0\r{\n").excerpt(), dir);
+
+    assertThat(outcome.succeeded()).as(DemoPage.theft(outcome)).isTrue();
+    assertThat(dir).isEmptyDirectory();
   }
 
   @Test
@@ -65,7 +79,7 @@ class DemoTest {
   }
 
   @Test
-  void theLastActFailsIfCHasAnotherKeyForA(@TempDir Path dir) throws IOException {
+  void theRelayFailsIfCHasAnotherKeyForA(@TempDir Path dir) throws IOException {
     VerifyingKey other = SigningKey.generate(Algorithm.ED25519).verifyingKey();
     Sample sample = sample("a\nb\n");
 
