@@ -2,7 +2,6 @@ package org.splicesig.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
 import org.splicesig.Message;
@@ -26,7 +25,7 @@ final class DishonestExport {
       lines.remove(messages.get(messages.size() / 2));
     }
     String rest = String.join("\n", lines) + "\n";
-    byte[] digest = Hashing.sha256().hashString(rest, UTF_8).asBytes();
+    byte[] digest = Message.of(rest.getBytes(UTF_8)).digest();
     try (SignQueue signer = SimpleSigner.builder(exporter, key).start()) {
       SignedMessage end =
           Gateways.join(signer.submit(Message.ofDigest(digest, ArchiveWriter.CONTEXT)));
