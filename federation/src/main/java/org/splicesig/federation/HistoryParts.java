@@ -52,7 +52,8 @@ final class HistoryParts {
             settings.sealAfter,
             settings.waitingBytes);
     asker = new SealAsker(store, trust, activities, sealer);
-    checker = new NoteChecker(histories, trust, publisher, activities, settings.keepsErased, nanos);
+    var policy = new Histories.Policy(settings.keepsErased, settings.timestamps != null);
+    checker = new NoteChecker(histories, trust, publisher, activities, policy, nanos);
     timestamper =
         Optional.ofNullable(settings.timestamps)
             .map(authority -> new Timestamper(histories, authority, new SecureRandom(), nanos));

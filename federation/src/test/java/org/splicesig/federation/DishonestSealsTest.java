@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.BitSet;
@@ -24,6 +25,8 @@ import org.splicesig.SimpleSigner;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.HistoryFrames;
 import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.history.Seal;
 import org.splicesig.history.Sequence;
 
@@ -88,6 +91,35 @@ class DishonestSealsTest extends WithSeals {
   }
 
   @Test
+  void aProofThatIsTooLongIsRefusedEvenInThePlaceOfTheRootSignature() throws Exception {
+    Note genuine = sealOf(say(a, "1", "b"));
+    read(b, 1);
+    // The first leaf of the largest tree, with a splice deep in each of its other seven eighths.
+    ByteString.Output signature = ByteString.newOutput();
+    CodedOutputStream fields = CodedOutputStream.newInstance(signature);
+    fields.writeUInt32(1, 1);
+    fields.writeByteArray(2, new byte[8]);
+    fields.writeByteArray(3, new byte[16]);
+    fields.writeUInt64(4, 1L << 40);
+    fields.writeUInt64(5, 0);
+    fields.writeByteArray(6, new byte[16]);
+    for (long eighth = 1; eighth < 8; eighth++) {
+      fields.writeUInt64(7, (eighth << 37) + 1);
+    }
+    fields.writeByteArray(8, new byte[32 * (37 + 7 * 38)]);
+    fields.writeByteArray(9, new byte[64]);
+    fields.flush();
+    // An unknown field that swallows the tag and the length which the join puts in.
+    ByteString swallow = ByteString.copyFrom(new byte[] {15 << 3 | 2, 3});
+    Note tooLong = Note.ofSeal("a", genuine.text(), swallow, signature.toByteString());
+    assertThat(tooLong.signed().inspect().splices()).hasSize(7);
+
+    bring(List.of(tooLong, genuine));
+
+    assertState(b, "1");
+  }
+
+  @Test
   void aRetiredKeyDoesNotSealWhatTheCurrentOneHasSigned() {
     a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
     get(a.seal());
@@ -110,6 +142,33 @@ class DishonestSealsTest extends WithSeals {
 
     assertThat(b.history().branches()).isOne();
     assertState(b, "1", "2?");
+  }
+
+  @Test
+  void aGapIsAskedForAgainWithTheNextSealOfItsBlock() {
+    SignedMessage missing = say(a, "1");
+    SignedMessage held = say(a, "2", "b");
+    read(b, 1);
+    bring(List.of(sealOf(missing)));
+    eventually(() -> query(b, "SELECT 1 FROM want").isEmpty());
+    carrier.lose(frame -> frame instanceof Frame.Want);
+
+    bring(List.of(sealOf(missing, held)));
+
+    assertThat(query(b, "SELECT kind FROM want WHERE peer = 'carrier'"))
+        .containsExactly("" + Frame.Want.Kind.MESSAGES.number);
+  }
+
+  @Test
+  void whatComesTogetherWithASealedMessageStillWaitsForItsOwnSeal() {
+    Draft draft = new Draft(Message.of(new byte[1], "room"), List.of(), null);
+    List<SignedMessage> both = get(a.send(List.of(draft, draft)));
+    bring(List.of(sealOf(both.get(0))));
+
+    get(a.forward(both, List.of("b")));
+
+    assertThat(read(b, 2)).map(PublishedMessage::sealed).containsExactly(true, false);
+    assertThat(query(b, "SELECT origin FROM loose")).containsExactly("a");
   }
 
   @Test

@@ -116,6 +116,28 @@ class ErasureTest extends WithSeals {
   }
 
   @Test
+  void anOriginsErasureReachesACopyThatIsSetAside() throws Exception {
+    Node a = start("a");
+    Node b = start("b");
+    a.peers().add("b", url("b"), b.keys().signing());
+    list(a, "b");
+    SignedMessage secret = sendAmongOthers(a);
+    Node carrier = start("carrier");
+    join(carrier, b);
+    pin(carrier, a);
+    get(carrier.forward(List.of(secret), List.of("b")));
+    drain(carrier, "b");
+    b.peers().remove("carrier");
+    assertThat(holds(b, secret)).isTrue();
+    get(room(a).erase(secret.id()));
+
+    join(a, b);
+
+    eventually(() -> !holds(b, secret));
+    assertReads(b, "before", "after");
+  }
+
+  @Test
   void aCopyThatComesAfterTheErasureIsNeitherStoredNorPassedOn() throws Exception {
     Node a = start("a");
     Node b = start("b");

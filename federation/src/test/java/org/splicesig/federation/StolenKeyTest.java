@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +24,12 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.SimpleSigner;
 import org.splicesig.Verdict;
+import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.federation.transport.TimestampAuthority;
+import org.splicesig.history.Audit;
 
 @Execution(ExecutionMode.CONCURRENT)
 class StolenKeyTest extends WithSeals {
@@ -132,6 +137,32 @@ class StolenKeyTest extends WithSeals {
         .map(WithNodes::text)
         .containsExactlyInAnyOrderElementsOf(numbers(0, 200));
     assertThat(audit(b, a)).isEqualTo("sealed a:200-0+0/0");
+  }
+
+  @Test
+  void theOldKeysLastSealIsKeptThoughItsTimestampHasNotComeYet() throws Exception {
+    Node a = start("a");
+    TimestampAuthority down =
+        request -> {
+          throw new IOException("it is down");
+        };
+    Node b = start(builder("b").timestamps(down));
+    join(a, b);
+    say(a, "1", "b");
+    get(a.seal());
+    assertState(b, "1");
+    VerifyingKey old = a.keys().signing();
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    eventually(() -> read(b, 1).get(0).signed().inspect().keyId().equals(a.keys().signing().id()));
+
+    var archive = new ByteArrayOutputStream();
+    get(get(room(b).archive(CompletableFuture.completedFuture(true), old.id())).writeTo(archive));
+
+    var audit = new Audit();
+    audit.trust("a", old);
+    audit.trust("b", b.keys().signing());
+    assertThat(audit.check(new ByteArrayInputStream(archive.toByteArray())).verdict())
+        .isEqualTo("sealed");
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class NoteChecker {
   private final LiveTrust trust;
   private final InboxPublisher publisher;
   private final PeerActivities activities;
-  private final boolean keepsErased;
+  private final Histories.Policy policy;
   private final LongSupplier nanos;
   private final Verifier verifier;
   private long rosterSeen;
@@ -56,13 +56,13 @@ public final class NoteChecker {
       LiveTrust trust,
       InboxPublisher publisher,
       PeerActivities activities,
-      boolean keepsErased,
+      Histories.Policy policy,
       LongSupplier nanos) {
     this.histories = histories;
     this.trust = trust;
     this.publisher = publisher;
     this.activities = activities;
-    this.keepsErased = keepsErased;
+    this.policy = policy;
     this.nanos = nanos;
     verifier = Verifier.of(trust.keys());
     loggedAt = nanos.getAsLong();
@@ -104,7 +104,7 @@ public final class NoteChecker {
     // A key that has changed meanwhile may have made a verdict wrong.
     if (!checked.isEmpty() && roster.version() == trust.roster().version()) {
       histories
-          .settle(checked, keepsErased, roster)
+          .settle(checked, policy, roster)
           .forEach(peer -> activities.of(peer).strike(1, "it sent leaves that are not a seal's"));
     }
     boolean worked = !checked.isEmpty();

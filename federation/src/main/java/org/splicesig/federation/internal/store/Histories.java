@@ -90,6 +90,9 @@ public interface Histories {
 
   record Checked(Waiting waiting, Check check) {}
 
+  /** The settings that decide how much is kept as evidence against an origin. */
+  record Policy(boolean keepsErased, boolean getsTimestamps) {}
+
   /**
    * Returns some of each peer's oldest notes. Those that messages hold up come only if few wait.
    */
@@ -97,10 +100,11 @@ public interface Histories {
 
   /**
    * Compares each valid seal with what is held, and keeps it, asks for what it lacks, or records a
-   * branch. It follows each valid erasure unless {@code keepsErased}. Both are passed on to those
-   * who were passed the messages. Returns the peers that brought false leaves. <b>Durable.</b>
+   * branch. It follows each valid erasure unless the policy keeps what is erased. Both are passed
+   * on to those who were passed the messages. Returns the peers that brought false leaves.
+   * <b>Durable.</b>
    */
-  List<String> settle(List<Checked> notes, boolean keepsErased, Routing routing);
+  List<String> settle(List<Checked> notes, Policy policy, Routing routing);
 
   /** Has the notes wait again whose keys were unknown. */
   void retryNotes();

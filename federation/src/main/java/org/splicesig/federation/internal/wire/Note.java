@@ -65,7 +65,8 @@ public record Note(
   public Note recut() throws MalformedException {
     SignedMessage signed = signed();
     var unused = signed.inspect();
-    return of(signed).withLeaves(leaves, BitSet.valueOf(withheld.toByteArray()));
+    Note recut = of(signed).withLeaves(leaves, BitSet.valueOf(withheld.toByteArray()));
+    return HistoryFrames.decode(HistoryFrames.encode(recut)); // Each part has its own limit.
   }
 
   public SignedMessage signed() {

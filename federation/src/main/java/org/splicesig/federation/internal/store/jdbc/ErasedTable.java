@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.splicesig.Cutter;
 import org.splicesig.KeyId;
 import org.splicesig.MessageId;
@@ -35,13 +36,19 @@ final class ErasedTable {
     return new Object[] {Sql.name(conversation), identity.high(), identity.low()};
   }
 
-  void add(String conversation, MessageId id) throws SQLException {
-    if (sql.update(
-            "INSERT INTO erased VALUES (?, ?, ?, NULL) ON CONFLICT DO NOTHING",
-            columns(conversation, id))
-        > 0) {
+  /** Returns whether it was not erased before. */
+  boolean add(String conversation, MessageId id) throws SQLException {
+    String insert = "INSERT INTO erased VALUES (?, ?, ?, NULL) ON CONFLICT DO NOTHING";
+    boolean isNew = sql.update(insert, columns(conversation, id)) > 0;
+    if (isNew) {
       authors.charge(id.origin(), ROW_BYTES + Sql.name(conversation).size());
     }
+    return isNew;
+  }
+
+  /** Returns the indexes of a bundle's messages that are not erased. */
+  int[] notErased(Cutter bundle) throws SQLException {
+    return notErased(bundle, IntStream.range(0, bundle.messages().size()).toArray());
   }
 
   /** Returns those of the indexes whose messages are not erased. */

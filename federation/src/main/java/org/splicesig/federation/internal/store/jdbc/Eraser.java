@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import com.google.common.primitives.ImmutableIntArray;
-import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,21 +8,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.splicesig.Bundle;
-import org.splicesig.Cutter;
-import org.splicesig.MalformedException;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Block;
-import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.StoredRun;
-import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Erasure;
 import org.splicesig.federation.model.FederationException;
 
 /**
- * Removes some messages of a conversation from every row: their bodies, digests and salts. Their
+ * Removes some published messages of a conversation: their bodies, digests and salts. Their
  * identities stay, by which a resend or a forward of one is known, and is not stored.
  */
 final class Eraser {
@@ -56,8 +48,8 @@ final class Eraser {
         unknown.add(id);
       }
     }
-    for (Copy copy : unknown.isEmpty() ? List.<Copy>of() : copies()) {
-      copy.found.forEach(unknown::remove);
+    if (!unknown.isEmpty()) {
+      new MessageCopies(tables).forEachIn(conversation, unknown::remove);
     }
     if (!unknown.isEmpty()) {
       throw new FederationException(
@@ -97,8 +89,8 @@ final class Eraser {
     return false;
   }
 
-  /** Erases them, and returns whether any had not been erased before. */
-  boolean run() throws SQLException {
+  /** Erases them, and has the scrubber remove their copies if any had not been erased before. */
+  void run() throws SQLException {
     boolean isNews = false;
     for (MessageId id : ids) {
       OptionalLong position = tables.identities.find(IdentityTable.Identity.of(id));
@@ -112,7 +104,7 @@ final class Eraser {
       if (!isOfConversation(run)) {
         continue;
       }
-      tables.erased.add(conversation, id);
+      isNews |= tables.erased.add(conversation, id);
       if (id.origin().equals(routing.origin())) {
         noteOwn(id, position.getAsLong());
       }
@@ -124,12 +116,13 @@ final class Eraser {
         }
         tables.sentIds.erase(position.getAsLong(), run.get().receivedAt());
         tables.runs.erase(run.get(), index, id);
-        isNews = true;
       } else if (run.isEmpty()) {
-        isNews |= tables.sentIds.erase(position.getAsLong(), Instant.EPOCH);
+        tables.sentIds.erase(position.getAsLong(), Instant.EPOCH);
       }
     }
-    return isNews;
+    if (isNews) {
+      sql.update("UPDATE counter SET unscrubbed = unscrubbed + 1");
+    }
   }
 
   /** Has the audience of a message that this node sent in this conversation told. */
@@ -160,70 +153,5 @@ final class Eraser {
             id.leafHash());
       }
     }
-  }
-
-  /**
-   * A piece in an inbox or a bundle in the outboxes that has some of the messages, and the rest of
-   * it.
-   */
-  private record Copy(long row, boolean isPiece, List<MessageId> found, @Nullable Bundle rest) {}
-
-  private List<Copy> copies() throws SQLException {
-    List<Copy> copies = new ArrayList<>();
-    ByteString name = Sql.name(conversation);
-    Sql.Row<Boolean> look =
-        row -> {
-          boolean isPiece = row.getBoolean(2);
-          Cutter cutter;
-          try {
-            Bundle stored = Bundles.decode(Sql.blob(row, 3));
-            cutter = Cutter.of(isPiece ? Piece.under(stored, StoredRun.NO_ROOT) : stored);
-          } catch (MalformedException e) {
-            throw new SQLException("a stored bundle is damaged", e);
-          }
-          List<MessageId> found = new ArrayList<>();
-          ImmutableIntArray.Builder kept = ImmutableIntArray.builder();
-          for (int i = 0; i < cutter.messages().size(); i++) {
-            MessageId id = cutter.inspection().id(i);
-            if (ids.contains(id) && cutter.messages().get(i).context().equals(conversation)) {
-              found.add(id);
-            } else {
-              kept.add(i);
-            }
-          }
-          if (!found.isEmpty()) {
-            int[] rest = kept.build().toArray();
-            copies.add(
-                new Copy(
-                    row.getLong(1), isPiece, found, rest.length == 0 ? null : cutter.bundle(rest)));
-          }
-          return true;
-        };
-    sql.scan(look, "SELECT id, 1, piece FROM piece WHERE conversation = ?", name);
-    sql.scan(
-        look,
-        "SELECT position, 0, bundle FROM dispatch WHERE count > 0 AND bundle IS NOT NULL AND instr(bundle, ?)",
-        name);
-    return copies;
-  }
-
-  /**
-   * Cuts the messages out of what is still to be verified or forwarded, and has the file scrubbed.
-   */
-  void removeCopies() throws SQLException {
-    for (Copy copy : copies()) {
-      if (!copy.isPiece) {
-        sql.update(
-            "UPDATE dispatch SET bundle = ? WHERE position = ?",
-            copy.rest == null ? ByteString.EMPTY : Bundles.encode(copy.rest),
-            copy.row);
-      } else if (copy.rest == null) {
-        tables.inbox.remove(copy.row);
-      } else {
-        tables.inbox.shorten(copy.row, Piece.withoutRoot(copy.rest), copy.found.size());
-      }
-    }
-    tables.inbox.forgetLinks(conversation);
-    sql.update("UPDATE counter SET unscrubbed = unscrubbed + 1");
   }
 }

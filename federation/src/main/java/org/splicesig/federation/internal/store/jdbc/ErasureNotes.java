@@ -117,9 +117,7 @@ final class ErasureNotes {
     long bytes = tables.dispatches.addErasure(to, note, List.of(note.origin(), carrier));
     tables.authors.charge(note.origin(), bytes + 2 * IdentityTable.Identity.BYTES);
     if (!keepsErased) {
-      if (eraser.run()) {
-        eraser.removeCopies();
-      }
+      eraser.run();
       tables.erased.addWarrant(erasure, note, signed.keyId());
     }
   }

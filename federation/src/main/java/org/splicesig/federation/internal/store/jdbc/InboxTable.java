@@ -298,13 +298,15 @@ final class InboxTable {
   }
 
   /**
-   * Drops the digest and salt that arrivals keep of one message, which costs only a root check
-   * each.
+   * Drops the digest and salt that an arrival keeps of one message, in the conversations that have
+   * an erasure. That costs only a root check each.
    */
-  void forgetLinks(String conversation) throws SQLException {
+  void forgetLinks() throws SQLException {
     sql.update(
-        "UPDATE arrival SET splice = -1, digest = x'', proof = x'' WHERE context = ? AND splice >= 0",
-        Sql.name(conversation));
+        "UPDATE arrival SET splice = -1, digest = ?, proof = ? WHERE splice >= 0"
+            + " AND EXISTS (SELECT 1 FROM erased WHERE erased.conversation = arrival.context)",
+        ByteString.EMPTY,
+        ByteString.EMPTY);
   }
 
   /** Has a conversation's revoked pieces wait again, since a new seal may hold some. */

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
@@ -208,9 +207,7 @@ final class InboxTransactions {
       return;
     }
     ListMultimap<Long, Integer> byDispatch = LinkedListMultimap.create();
-    for (int i :
-        tables.erased.notErased(
-            evidence, IntStream.range(0, evidence.messages().size()).toArray())) {
+    for (int i : tables.erased.notErased(evidence)) {
       long position = tables.identities.find(identity(evidence, i)).orElse(0);
       long earlier = tables.dispatches.relayedUnderAnother(position, evidence.inspection().keyId());
       if (earlier > 0) {

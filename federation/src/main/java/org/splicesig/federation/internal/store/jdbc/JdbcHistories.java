@@ -116,9 +116,9 @@ final class JdbcHistories implements Histories {
   }
 
   @Override
-  public List<String> settle(List<Checked> notes, boolean keepsErased, Routing routing) {
+  public List<String> settle(List<Checked> notes, Policy policy, Routing routing) {
     return database.write(
-        tables -> new NoteIntake(tables, routing, keepsErased, quota.getAsLong()).settle(notes));
+        tables -> new NoteIntake(tables, routing, policy, quota.getAsLong()).settle(notes));
   }
 
   @Override
@@ -206,9 +206,9 @@ final class JdbcHistories implements Histories {
     database.writeIf(
         tables -> new Eraser(tables, routing, erasure).requireKnown(),
         (tables, known) -> {
-          var eraser = new Eraser(tables, routing, erasure);
-          eraser.run();
-          eraser.removeCopies();
+          new Eraser(tables, routing, erasure).run();
+          // Before the scrubber does, so that none is sent meanwhile, even after a crash.
+          new MessageCopies(tables).cutFromOutboxes();
         });
     scrubber.scrubNow();
   }

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.KeyId;
@@ -49,11 +48,9 @@ final class JdbcOutboxes implements Outboxes {
         (tables, checked) -> {
           for (Bundle bundle : bundles) {
             Cutter whole = Cutter.ofWellFormed(bundle);
-            int[] all = IntStream.range(0, bundle.messages().size()).toArray();
-            int[] rest = tables.erased.notErased(whole, all);
+            int[] rest = tables.erased.notErased(whole);
             if (rest.length > 0) {
-              tables.dispatches.addCopy(
-                  to, rest.length == all.length ? bundle : whole.bundle(rest));
+              tables.dispatches.addCopy(to, whole.bundle(rest));
             }
           }
         });

@@ -15,13 +15,13 @@ import org.splicesig.federation.internal.wire.Note;
 final class NoteIntake {
   private final Tables tables;
   private final Routing routing;
-  private final boolean keepsErased;
+  private final Histories.Policy policy;
   private final long quota;
 
-  NoteIntake(Tables tables, Routing routing, boolean keepsErased, long quota) {
+  NoteIntake(Tables tables, Routing routing, Histories.Policy policy, long quota) {
     this.tables = tables;
     this.routing = routing;
-    this.keepsErased = keepsErased;
+    this.policy = policy;
     this.quota = quota;
   }
 
@@ -67,10 +67,10 @@ final class NoteIntake {
   private boolean take(NoteTable.Row row, Note note) throws SQLException {
     try {
       if (note.isErasure()) {
-        new ErasureNotes(tables, routing).take(row.peer(), note, keepsErased, quota);
+        new ErasureNotes(tables, routing).take(row.peer(), note, policy.keepsErased(), quota);
         return true;
       }
-      return new SealIntake(tables, routing, row, note).run();
+      return new SealIntake(tables, routing, policy, row, note).run();
     } catch (MalformedException e) {
       throw new SQLException("a note or a seal that was well-formed is damaged", e);
     }

@@ -101,7 +101,14 @@ final class Scrubber {
 
   /** Returns why it could not. The count is lowered last, so after a crash all is done again. */
   private Optional<String> scrubErasures() {
-    long erasures = unscrubbed();
+    long erasures =
+        database.write(
+            tables -> {
+              var copies = new MessageCopies(tables);
+              copies.cutFromInboxes();
+              copies.cutFromOutboxes();
+              return tables.sql.number("SELECT unscrubbed FROM counter");
+            });
     Optional<String> failure = rewrite();
     if (failure.isEmpty() && !database.emptyLog()) {
       return Optional.of("a backup is reading the store");

@@ -18,6 +18,7 @@ import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Block;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
@@ -30,13 +31,13 @@ import org.splicesig.history.Sequence;
  * asks for what it needs to tell, or records a branch.
  */
 final class SealIntake {
-  /** So that no origin can make its messages slow to read. Past these, only a new key is heard. */
+  /** So that no origin can make its messages slow to read. */
   private static final int MAX_AUDIENCES = 16;
-
-  private static final int MAX_BRANCHES = 256;
 
   private final Tables tables;
   private final Routing routing;
+  private final Histories.Policy policy;
+  private final Branches branches;
   private final NoteTable.Row arrival;
   private final Note note;
   private final Seal seal;
@@ -50,7 +51,8 @@ final class SealIntake {
 
   private final @Nullable Sequence before;
 
-  SealIntake(Tables tables, Routing routing, NoteTable.Row arrival, Note note)
+  SealIntake(
+      Tables tables, Routing routing, Histories.Policy policy, NoteTable.Row arrival, Note note)
       throws SQLException, MalformedException {
     this.tables = tables;
     this.routing = routing;
@@ -59,6 +61,8 @@ final class SealIntake {
     seal = note.seal();
     key = note.signed().inspect().keyId();
     origin = note.origin();
+    this.policy = policy;
+    branches = new Branches(tables, seal.conversation(), origin);
     number = Block.numberOf(seal.size() - 1);
     sequence = tables.sequences.live(seal.conversation(), origin, seal.audience()).orElse(null);
     held = sequence == null ? null : tables.blocks.get(sequence, number).orElse(null);
@@ -85,7 +89,7 @@ final class SealIntake {
       return agree(agreeing);
     }
     if (!isNewest()) {
-      recordOlderBranch();
+      branches.addOlder(note, key);
       return true;
     }
     if (before == null) {
@@ -222,12 +226,12 @@ final class SealIntake {
     boolean isReseal =
         held != null && !tables.blocks.seal(row, number).orElseThrow().key().equals(key);
     if (!extendsHeld) {
-      if (!isNewKey && branches() >= MAX_BRANCHES) {
+      if (!isNewKey && branches.areFull()) {
         return;
       }
-      branchOff(row);
-    } else if (isNewKey) {
-      keepEarlierKey(row);
+      branches.cutOff(row, number);
+    } else if (isNewKey && policy.getsTimestamps()) {
+      branches.keepEarlierKey(row);
     }
     long lastHeld = tables.blocks.lastPosition(row);
     tables.blocks.put(
@@ -248,76 +252,6 @@ final class SealIntake {
         && routing.compareKeys(origin, key, tables.blocks.seal(row, number - 1).orElseThrow().key())
             > 0) {
       ask(0); // The new key's seals of the blocks before this one have been missed.
-    }
-  }
-
-  private long branches() throws SQLException {
-    return tables.sql.number(
-        "SELECT count(*) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1",
-        Sql.name(seal.conversation()),
-        origin);
-  }
-
-  /** Moves the blocks that the seal contradicts to a branch, where they are still evidence. */
-  private void branchOff(SequenceTable.Row row) throws SQLException, MalformedException {
-    BlockTable.Sealed head = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow();
-    for (long each = number; each <= head.number() && row.lacking() > 0; each++) {
-      tables.leaves.dropAbsent(row, tables.blocks.get(row, each).orElseThrow());
-    }
-    long branch =
-        tables
-            .sequences
-            .add(
-                origin, head.seal().seal(), head.key(), SequenceTable.Kind.BRANCH, row.id(), number)
-            .id();
-    tables.sql.update(
-        "UPDATE block SET sequence = ? WHERE sequence = ? AND number >= ?",
-        branch,
-        row.id(),
-        number);
-    tables.sql.update(
-        "UPDATE sequence SET parent = ? WHERE conversation = ? AND origin = ? AND parent = ? AND base > ?",
-        branch,
-        Sql.name(seal.conversation()),
-        origin,
-        row.id(),
-        number);
-  }
-
-  /**
-   * The old key's timestamp is the only proof against an origin that later says the new one was
-   * stolen.
-   */
-  private void keepEarlierKey(SequenceTable.Row row) throws SQLException, MalformedException {
-    BlockTable.Sealed head = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow();
-    if (tables.blocks.timestamp(head).isPresent()) {
-      SequenceTable.Row copy =
-          tables.sequences.add(
-              origin,
-              head.seal().seal(),
-              head.key(),
-              SequenceTable.Kind.EARLIER,
-              row.id(),
-              head.number());
-      tables.blocks.put(copy, tables.blocks.get(row, head.number()).orElseThrow(), head.seal());
-    }
-  }
-
-  /**
-   * Keeps an older seal that the sequence contradicts, without its leaves, unless a branch covers
-   * it.
-   */
-  private void recordOlderBranch() throws SQLException {
-    long covered =
-        tables.sql.number(
-            "SELECT max(size) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1 AND audience = ?",
-            Sql.name(seal.conversation()),
-            origin,
-            seal.audience());
-    if (covered < seal.size() && branches() < MAX_BRANCHES) {
-      SequenceTable.Row branch =
-          tables.sequences.add(origin, seal, key, SequenceTable.Kind.BRANCH, 0, number);
-      tables.blocks.put(branch, new Block(number, List.of(), ByteString.EMPTY), note);
     }
   }
 

@@ -184,9 +184,9 @@ final class SentIdTable {
     }
   }
 
-  /** Leaves only the id itself of the message at a position, and returns whether there was more. */
-  boolean erase(long position, Instant sentAt) throws SQLException {
-    return erase("position = ?", position, sentAt);
+  /** Leaves only the id itself of the message at a position. */
+  void erase(long position, Instant sentAt) throws SQLException {
+    erase("position = ?", position, sentAt);
   }
 
   /**
@@ -196,7 +196,7 @@ final class SentIdTable {
     erase("instr(proof, ?)", salt, sentAt);
   }
 
-  private boolean erase(String condition, Object argument, Instant sentAt) throws SQLException {
+  private void erase(String condition, Object argument, Instant sentAt) throws SQLException {
     List<long[]> rows =
         sql.list(
             row -> new long[] {row.getLong(1), row.getLong(2)},
@@ -211,6 +211,5 @@ final class SentIdTable {
           ERASED,
           row[0]);
     }
-    return !rows.isEmpty();
   }
 }

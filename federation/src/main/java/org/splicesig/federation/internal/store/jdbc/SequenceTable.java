@@ -15,7 +15,7 @@ final class SequenceTable {
     CURRENT,
     /** What a newer seal has contradicted. */
     BRANCH,
-    /** The last seal with a timestamp under a key that a later one has taken over from. */
+    /** The last seal under a key that a later one has taken over from, kept for its timestamp. */
     EARLIER,
     /** This node's messages for one peer, out of its whole sequence. */
     DERIVED
