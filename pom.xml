@@ -21,6 +21,7 @@
     <module>core</module>
     <module>splice</module>
     <module>integrations/native</module>
+    <module>integrations/kms</module>
     <module>flows</module>
     <module>schemes</module>
     <module>federation</module>
@@ -39,6 +40,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <aws.version>2.59.7</aws.version>
     <bouncycastle.version>1.87</bouncycastle.version>
     <jmh.version>1.37</jmh.version>
     <micrometer.version>1.18.0</micrometer.version>
@@ -72,6 +74,27 @@
         <groupId>org.splicesig</groupId>
         <artifactId>splicesig-native</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-kms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>kms</artifactId>
+        <version>${aws.version}</version>
+        <!-- The command and the tests use the SDK's client on the JDK's HTTP. -->
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.conscrypt</groupId>

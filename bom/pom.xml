@@ -36,6 +36,11 @@
       </dependency>
       <dependency>
         <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-kms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
         <artifactId>splicesig-flows</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -19,6 +19,11 @@
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-federation</artifactId>
     </dependency>
+    <!-- It brings nothing more: a gateway with a key in AWS KMS adds the AWS SDK itself. -->
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-kms</artifactId>
+    </dependency>
     <!-- The gateway does not use it. A program that runs one gets its client too. -->
     <dependency>
       <groupId>org.splicesig</groupId>

@@ -57,6 +57,7 @@
         <include>src/examples/README.md</include>
         <include>src/examples/browser/*</include>
         <include>src/examples/chat/*</include>
+        <include>src/examples/keys/*</include>
         <include>src/examples/python/*.py</include>
         <include>src/proto/**</include>
       </includes>

@@ -19,6 +19,7 @@ module org.splicesig.gateway {
   requires micrometer.core;
   requires micrometer.registry.prometheus;
   requires org.slf4j;
+  requires org.splicesig.kms;
   requires org.splicesig.splice;
   requires org.tomlj;
 

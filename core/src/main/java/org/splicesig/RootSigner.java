@@ -17,8 +17,9 @@ public interface RootSigner {
    * cancels the stage and goes on, so a new call can overlap one that ignores both.
    *
    * @param checkpoint under 400 bytes, which the implementation may keep or change
-   * @return the bare signature. A stage that fails, or an exception, fails that batch alone. An
-   *     {@link Error}, thrown or in the stage, ends the queue.
+   * @return the bare signature, which for ECDSA may be in DER or raw r‖s. A stage that fails, or an
+   *     exception, fails that batch alone. An {@link Error}, thrown or in the stage, ends the
+   *     queue.
    */
   CompletionStage<byte[]> sign(byte[] checkpoint);
 }

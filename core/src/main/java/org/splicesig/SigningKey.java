@@ -16,6 +16,7 @@ import org.splicesig.internal.keys.KeyContents;
 import org.splicesig.internal.keys.KeyFiles;
 import org.splicesig.internal.keys.KeyGenerator;
 import org.splicesig.internal.keys.ProviderKeys;
+import org.splicesig.internal.keys.RawEcdsa;
 import org.splicesig.internal.keys.TokenKey;
 
 /**
@@ -33,7 +34,7 @@ public final class SigningKey {
   private final @Nullable InMemoryKey held;
 
   private SigningKey(RootSigner signer, VerifyingKey verifyingKey, String provider) {
-    this.signer = requireNonNull(signer);
+    this.signer = RawEcdsa.acceptedFrom(requireNonNull(signer), verifyingKey);
     this.verifyingKey = requireNonNull(verifyingKey);
     this.provider = () -> provider;
     this.held = null;
@@ -112,6 +113,11 @@ public final class SigningKey {
     return new SigningKey(signer, verifyingKey, "custom");
   }
 
+  /** Does the same, for a key whose {@link #provider} is to say where it is kept. */
+  public static SigningKey of(RootSigner signer, VerifyingKey verifyingKey, String provider) {
+    return new SigningKey(signer, verifyingKey, requireNonNull(provider));
+  }
+
   /**
    * Returns a key that a JCA provider signs with, such as SunPKCS11 for a key in an HSM. The
    * private key is never asked for its encoding, and the provider need not be registered. Nothing
@@ -188,9 +194,10 @@ public final class SigningKey {
 
   /**
    * Returns what signs with this key, for people to read: {@code BouncyCastle}, {@code Conscrypt},
-   * a JCA provider's name, {@code PKCS #11}, {@code command} or {@code custom}. Where the native
-   * provider should have had the key, the reason follows in parentheses. The wording may change.
-   * Like the first signature, this call may load the native provider and make a test signature.
+   * a JCA provider's name, {@code PKCS #11}, {@code command}, a service's name or {@code custom}.
+   * Where the native provider should have had the key, the reason follows in parentheses. The
+   * wording may change. Like the first signature, this call may load the native provider and make a
+   * test signature.
    */
   public String provider() {
     return provider.get();

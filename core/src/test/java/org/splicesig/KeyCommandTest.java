@@ -79,7 +79,7 @@ class KeyCommandTest {
   }
 
   @Test
-  void namesRawEcdsa() throws IOException {
+  void takesRawEcdsa() throws IOException {
     publicKey = lab.generate("ec", Algorithm.ECDSA_P256).verifyingKey();
     String raw =
         """
@@ -88,7 +88,7 @@ class KeyCommandTest {
           fold -w2 | while read -r b || [ -n "$b" ]; do printf "\\\\$(printf %o "0x$b")"; done
         """;
 
-    assertCannotStart(script(raw), "raw r and s", "DER");
+    assertSigns(script(raw));
   }
 
   @Test

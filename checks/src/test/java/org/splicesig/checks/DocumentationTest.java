@@ -41,6 +41,7 @@ class DocumentationTest {
       import org.splicesig.federation.model.*;
       import org.splicesig.gateway.*;
       import org.splicesig.kafka.*;
+      import org.splicesig.kms.*;
       import org.splicesig.netty.*;
       import org.splicesig.schemes.*;
       import org.splicesig.schemes.flow.*;

@@ -123,6 +123,15 @@ final class Layers {
           .should(haveNo(NETTY, SQL, TOML))
           .because("a client brings no part of a server");
 
+  static final ArchRule AWS_SDK =
+      noClasses()
+          .that()
+          .haveNameNotMatching("org\\.splicesig\\.kms\\.Aws.*")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("software.amazon.awssdk..")
+          .because("only a program with a key in AWS KMS has the SDK");
+
   static final ArchRule ARITHMETIC =
       classes()
           .that()

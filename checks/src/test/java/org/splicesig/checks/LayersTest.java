@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.splicesig.checks.Layers.ARITHMETIC;
+import static org.splicesig.checks.Layers.AWS_SDK;
 import static org.splicesig.checks.Layers.CLIENT_LIBRARIES;
 import static org.splicesig.checks.Layers.COMMAND;
 import static org.splicesig.checks.Layers.ENGINES;
@@ -68,6 +69,7 @@ class LayersTest {
           new Breach(STORE, "federation.internal.store", "new java.sql.SQLException()"),
           new Breach(CLIENT_LIBRARIES, "gateway", "io.netty.buffer.Unpooled.buffer()"),
           new Breach(CLIENT_LIBRARIES, "gateway", "new org.sqlite.SQLiteConfig()"),
+          new Breach(AWS_SDK, "kms", "software.amazon.awssdk.regions.Region.of(null)"),
           new Breach(ARITHMETIC, "internal.tree", "new Thread()"),
           new Breach(ARITHMETIC, "internal.tree", "java.util.List.of().parallelStream()"),
           new Breach(ARITHMETIC, "internal.format", "java.time.Instant.now()"),

@@ -14,7 +14,8 @@ enum ProductModule {
   SPLICE(List.of(".splice.."), CORE),
   FEDERATION(List.of(".federation.."), CORE, SPLICE),
   CLIENT(List.of(".gateway"), CORE),
-  NETTY_TRANSPORT(List.of(".gateway.*..", ".netty.."), CORE, SPLICE, FEDERATION, CLIENT),
+  KMS(List.of(".kms.."), CORE),
+  NETTY_TRANSPORT(List.of(".gateway.*..", ".netty.."), CORE, SPLICE, FEDERATION, CLIENT, KMS),
   FLOWS(List.of(".schemes.flow.."), CORE),
   SCHEMES(
       List.of(".schemes", ".schemes.internal..", ".schemes.measure", ".schemes.progressive"),

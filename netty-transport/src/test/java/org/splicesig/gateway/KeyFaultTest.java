@@ -88,7 +88,7 @@ class KeyFaultTest {
   }
 
   @Test
-  void rawEcdsaStopsTheStart() throws IOException {
+  void takesRawEcdsa() throws IOException {
     Site site = new Site(dir, Algorithm.ECDSA_P256);
     OpenSsl.run(dir, "version");
     script(
@@ -98,7 +98,9 @@ class KeyFaultTest {
             + " | tr ' ' 0 | fold -w2 | while read b || [ -n \"$b\" ]; do"
             + " printf \"\\\\$(printf %o 0x$b)\"; done");
 
-    assertThatThrownBy(site::start).hasMessageContaining("raw r and s");
+    try (site) {
+      site.start().assertSigns();
+    }
   }
 
   @Test

@@ -26,6 +26,7 @@ import java.util.List;
 public final class Load implements Closeable {
   private static final long SILENCE_NANOS = SECONDS.toNanos(30);
   private static final String LENGTH = "content-length: ";
+  private static final int EMPTY_LINE = 0x0d0a0d0a;
 
   /** What one connection sends. */
   public interface Script {
@@ -38,7 +39,7 @@ public final class Load implements Closeable {
 
   private final Selector selector = Selector.open();
   private final ByteBuffer received = ByteBuffer.allocateDirect(256 << 10);
-  private final byte[] head = new byte[256];
+  private final byte[] head = new byte[512];
   private final List<Client> clients = new ArrayList<>();
   private final Deque<Client> idle = new ArrayDeque<>();
   private RequestTotals tally = new RequestTotals();
@@ -128,6 +129,11 @@ public final class Load implements Closeable {
     /** The bytes of the answer that are still to come, or -1 before its head. */
     private long unread;
 
+    /** An answer in chunks, as Vault's long ones are, ends with its body's only empty line. */
+    private boolean chunked;
+
+    private int lastFourBytes;
+
     Client(SocketChannel channel, Script script) throws IOException {
       this.channel = channel;
       this.script = script;
@@ -155,13 +161,11 @@ public final class Load implements Closeable {
       }
       int count = channel.read(received.clear());
       if (count < 0) {
-        throw new IOException("the gateway closed a connection");
+        throw new IOException("the server closed a connection");
       }
-      if (unread < 0) {
-        readHead(count);
-      }
+      int body = unread < 0 ? readHead(count) : 0;
       unread -= count;
-      if (unread == 0) {
+      if (chunked ? endsChunks(body, count) : unread == 0) {
         if (served) {
           tally.countServed(System.nanoTime() - dueAt);
           script.served();
@@ -172,18 +176,31 @@ public final class Load implements Closeable {
       }
     }
 
-    /** The server writes a head in one piece, and loopback does not split it. */
-    private void readHead(int count) throws IOException {
+    private boolean endsChunks(int from, int to) {
+      for (int i = Math.max(from, to - 4); i < to; i++) {
+        lastFourBytes = (lastFourBytes << 8) | (received.get(i) & 0xff);
+      }
+      return lastFourBytes == EMPTY_LINE;
+    }
+
+    /** Returns its length. The server writes it in one piece, and loopback does not split it. */
+    private int readHead(int count) throws IOException {
       int length = Math.min(count, head.length);
       received.get(0, head, 0, length);
       String text = new String(head, 0, length, ISO_8859_1);
       served = text.startsWith("HTTP/1.1 200");
       int end = text.indexOf("\r\n\r\n");
       if (end < 0 || !(served || text.startsWith("HTTP/1.1 503"))) {
-        throw new IOException("the gateway answered " + text);
+        throw new IOException("the server answered " + text);
       }
-      int at = text.indexOf(LENGTH) + LENGTH.length();
-      unread = end + 4 + Long.parseLong(text, at, text.indexOf('\r', at), 10);
+      int at = Math.max(text.indexOf(LENGTH), text.indexOf("Content-Length: "));
+      chunked = at < 0;
+      lastFourBytes = 0;
+      unread =
+          chunked
+              ? Long.MAX_VALUE
+              : end + 4 + Long.parseLong(text, at + LENGTH.length(), text.indexOf('\r', at), 10);
+      return end + 4;
     }
   }
 }

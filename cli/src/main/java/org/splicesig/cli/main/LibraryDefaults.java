@@ -21,6 +21,9 @@ final class LibraryDefaults {
             // Kafka's clients log their settings and each retry; a worker says what matters.
             LOG + "log.org.apache.kafka",
             "off",
+            // Below this level the AWS SDK logs requests, with their session tokens.
+            LOG + "log.software.amazon.awssdk",
+            "warn",
             // Netty names its channels after a hardware address, and warns where it finds none.
             "io.netty.machineId",
             "00:00:00:00:00:00")

@@ -147,17 +147,11 @@ final class KeyGuard {
     } catch (Exception e) {
       throw new SigningException("the key's signature could not be checked: " + e, e);
     }
-    String algorithm = publicKey.algorithm();
-    boolean raw =
-        (algorithm.equals("ecdsa-p256") && signature.length == 64)
-            || (algorithm.equals("ecdsa-p384") && signature.length == 96);
     throw new SigningException(
-        raw
-            ? "the key gave an ECDSA signature as raw r and s; format 1 needs it in DER"
-            : "the key's signature does not verify with the public key "
-                + publicKey.id()
-                + ": they do not match, or the key does not sign as format 1 does for "
-                + algorithm,
+        "the key's signature does not verify with the public key "
+            + publicKey.id()
+            + ": they do not match, or the key does not sign as format 1 does for "
+            + publicKey.algorithm(),
         null);
   }
 }

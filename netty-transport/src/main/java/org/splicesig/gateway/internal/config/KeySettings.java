@@ -6,14 +6,19 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.splicesig.federation.model.KeyLimits;
 
 /** The {@code [key]} table. */
 public record KeySettings(KeySource source, KeyLimits limits) {
+  static final String URL = "a URL like https://host:port, with no user, query or fragment";
+
   private enum Type {
     FILE("file", "password_file"),
     PKCS11("library", "slot", "label", "pin_file"),
-    COMMAND("command");
+    COMMAND("command"),
+    AWS_KMS("key_id", "region", "profile", "endpoint"),
+    VAULT("url", "name", "mount", "namespace", "token_file", "trust", "allow_plain_http");
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> settings;
@@ -21,20 +26,25 @@ public record KeySettings(KeySource source, KeyLimits limits) {
     Type(String... settings) {
       this.settings = List.of(settings);
     }
+
+    static Type parse(String spelling) {
+      return valueOf(Ascii.toUpperCase(spelling).replace('-', '_'));
+    }
+
+    String spelling() {
+      return Ascii.toLowerCase(name()).replace('_', '-');
+    }
   }
 
   static KeySettings read(Section key) throws IOException {
     Type type =
         key.optional(
-                "type",
-                "\"file\", \"pkcs11\" or \"command\"",
-                name -> Type.valueOf(Ascii.toUpperCase(name)))
+                "type", "\"file\", \"pkcs11\", \"command\", \"aws-kms\" or \"vault\"", Type::parse)
             .orElse(Type.FILE);
     for (Type other : EnumSet.complementOf(EnumSet.of(type))) {
       for (String setting : other.settings) {
         if (key.has(setting)) {
-          throw key.fault(
-              setting, "is allowed only with type = \"" + Ascii.toLowerCase(other.name()) + '"');
+          throw key.fault(setting, "is allowed only with type = \"" + other.spelling() + '"');
         }
       }
     }
@@ -42,15 +52,20 @@ public record KeySettings(KeySource source, KeyLimits limits) {
     allowed.addAll(type.settings);
     allowed.addAll(List.of("max_signatures_per_second", "deadline_seconds", "check_seconds"));
     key.only(allowed.toArray(String[]::new));
+    double rate = key.number("max_signatures_per_second", Double.POSITIVE_INFINITY, 0.001, 1e9);
     return new KeySettings(
-        source(type, key),
+        source(type, key, rate),
         new KeyLimits(
-            key.number("max_signatures_per_second", Double.POSITIVE_INFINITY, 0.001, 1e9),
-            key.seconds("deadline_seconds", 10, 0.01),
-            key.seconds("check_seconds", 60, 0)));
+            rate, key.seconds("deadline_seconds", 10, 0.01), key.seconds("check_seconds", 60, 0)));
   }
 
-  private static KeySource source(Type type, Section key) throws IOException {
+  /** Returns a value once a builder's method has taken it, so that its rule stands only there. */
+  static <T> T acceptedBy(Consumer<T> builder, T value) {
+    builder.accept(value);
+    return value;
+  }
+
+  private static KeySource source(Type type, Section key, double rate) throws IOException {
     return switch (type) {
       case FILE ->
           new KeySource.InFile(
@@ -74,6 +89,8 @@ public record KeySettings(KeySource source, KeyLimits limits) {
         }
         yield new KeySource.BehindCommand(List.copyOf(command));
       }
+      case AWS_KMS -> InAwsKms.read(key, rate);
+      case VAULT -> InVault.read(key, rate);
     };
   }
 }

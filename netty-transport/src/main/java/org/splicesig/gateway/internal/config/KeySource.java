@@ -12,13 +12,14 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.netty.internal.files.TextFiles;
 
 /** Where the private key is kept. */
-public sealed interface KeySource {
+public sealed interface KeySource
+    permits KeySource.InFile, KeySource.InToken, KeySource.BehindCommand, InAwsKms, InVault {
   /** Returns the {@code type} setting. */
   String type();
 
   /**
-   * Returns the key that belongs to {@code publicKey}. For one that is kept elsewhere, only its
-   * first signature will show that it does.
+   * Returns the key that belongs to {@code publicKey}. For one in a token or behind a command, only
+   * its first signature will show that it does.
    */
   SigningKey open(VerifyingKey publicKey, Map<String, String> environment) throws IOException;
 

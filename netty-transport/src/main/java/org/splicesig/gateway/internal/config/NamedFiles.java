@@ -21,6 +21,8 @@ public final class NamedFiles {
           "key.file",
           "key.password_file",
           "key.pin_file",
+          // Not key.token_file: an agent keeps that file fresh, and a copy of it would expire.
+          "key.trust",
           "tls.certificate",
           "tls.key",
           "federation.certificate",

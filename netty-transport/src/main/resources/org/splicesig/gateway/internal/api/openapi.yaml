@@ -869,7 +869,7 @@ components:
             ok: {type: boolean}
             key_id: {$ref: "#/components/schemas/KeyId"}
             algorithm: {type: string}
-            type: {enum: [file, pkcs11, command]}
+            type: {enum: [file, pkcs11, command, aws-kms, vault]}
             error: {type: string}
         disk:
           type: object

@@ -87,7 +87,16 @@ class ConfigTest {
           listen = 'h:70000'                    | :2: listen must be a host and port
           mode = 'fast'                         | :2: mode must be "spliced", "merkle" or "simple"
           key = 'signing.key'                   | :2: key must be a table
-          key.type = 'kms'                      | :2: key.type must be "file", "pkcs11" or "command"
+          key.type = 'kms'                      | :2: key.type must be "file", "pkcs11", "command", "aws-kms" or "vault"
+          key.region = 'eu-west-1'              | :2: key.region is allowed only with type = "aws-kms"
+          key.type = 'aws-kms'                  | : key.key_id is missing
+          key = {type='aws-kms', key_id='a b'}  | :2: key.key_id must be a key's id or ARN
+          key = {type='aws-kms', key_id='a', region='a.example/'} | :2: key.region must be a region
+          key = {type='aws-kms', key_id='a', endpoint='kms'}      | :2: key.endpoint must be a URL
+          key = {type='vault', name='a'}        | : key.url is missing
+          key = {type='vault', url='https://u:p@v', name='a'}     | :2: key.url must be a URL
+          key = {type='vault', url='https://v', name='../a'}      | :2: key.name must be a key's name
+          key = {type='vault', url='https://v', name='a', mount='a?b'} | :2: key.mount must be a path
           key.command = ['x']                   | :2: key.command is allowed only with type = "command"
           key.type = 'command'                  | : key.command is missing; it must be a list
           key = {type='command', command='a b'} | :2: key.command must be a list of a program and its arguments
