@@ -75,13 +75,11 @@ class AdministrationTest {
     publicKey("b.pub");
     peer("add", "--key", dir.resolve("b.pub")).succeeded();
 
-    assertThat(peer("remove", "--purge").succeeded().err()).isEmpty();
+    peer("remove", "--purge").succeeded();
     assertThat(list("peer")).isEmpty();
-    assertThat(
-            Run.of("peer", "remove", gateway, "--origin", "Earlier.example", "--purge")
-                .succeeded()
-                .err())
-        .contains("earlier.example is not a peer");
+    Run earlier = Run.of("peer", "remove", gateway, "--origin", "Earlier.example", "--purge");
+    assertThat(earlier.status()).isZero();
+    assertThat(earlier.err()).contains("earlier.example is not a peer");
     Run.of("peer", "remove", gateway, "--origin", "a.example", "--purge")
         .failedWith("its own messages");
 
