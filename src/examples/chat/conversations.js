@@ -48,7 +48,7 @@ export class ConversationList {
         const names = conversations.slice(-MAX_LISTED);
         names.forEach((name) => this.#raise(name));
         this.#draw();
-        for (const name of names.toReversed()) await this.#preview(name, after !== "");
+        for (const name of names.toReversed()) await this.preview(name, after !== "");
         after = next;
       } catch (error) {
         if (error.status !== 410) throw error;
@@ -72,10 +72,16 @@ export class ConversationList {
     }
   }
 
-  async #preview(name, isNews) {
+  /** Shows a conversation's last message as it now is. */
+  async preview(name, isNews) {
     const message = (await this.#gateway.page(name, { last: 1 })).messages.at(-1);
     const row = this.#rows.get(name);
-    if (!row || !message) return;
+    if (!row) return;
+    if (!message) {
+      for (const selector of [".preview", "time"]) update(row.part(selector), "");
+      row.latest = undefined;
+      return this.#draw();
+    }
     const own = message.origin === this.#ownOrigin;
     const date = new Date(message.received_at);
     update(row.part(".preview"), `${own ? "You" : message.origin}: ${previewOf(message)}`);

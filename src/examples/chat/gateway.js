@@ -56,13 +56,27 @@ export class Gateway {
     return (await this.#post("messages", { messages: [{ conversation, to, text, id }] })).messages[0].leaf;
   }
 
+  /** Returns it whole, as a blob. A link to the route could carry the token only in its URL. */
+  archive(conversation, signal) {
+    return this.#repeat(signal, async (stop, heard) => {
+      const { body } = await this.#fetch(`archive?${new URLSearchParams({ conversation })}`, {}, { signal: stop });
+      const listener = new TransformStream({
+        transform(part, out) {
+          heard();
+          out.enqueue(part);
+        },
+      });
+      return new Response(body.pipeThrough(listener)).blob();
+    });
+  }
+
   /**
-   * Gives `onMessages` all that follows a cursor, as it comes, and goes on from there after a break.
+   * Gives `onEntries` each message and change that follows a cursor, as it comes, and goes on from there after a break.
    * It reads the events itself, since an EventSource could carry the token only in its URL.
    */
-  follow(conversation, after, onMessages, signal) {
+  follow(conversation, after, onEntries, signal) {
     return this.#repeat(signal, async (stop, heard) => {
-      const target = `messages?${new URLSearchParams({ conversation, after })}`;
+      const target = `messages?${new URLSearchParams({ conversation, after, changes: true })}`;
       const response = await this.#fetch(target, { Accept: "text/event-stream" }, { signal: stop });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let rest = ""; ; ) {
@@ -72,10 +86,10 @@ export class Gateway {
         heard();
         const lines = (rest + value).split("\n");
         rest = lines.pop();
-        const messages = lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
-        if (messages.length > 0) {
-          after = messages.at(-1).cursor;
-          onMessages(messages);
+        const entries = lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
+        if (entries.length > 0) {
+          await onEntries(entries);
+          after = entries.at(-1).cursor;
         }
       }
     });

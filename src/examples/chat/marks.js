@@ -1,4 +1,4 @@
-// Keeps the marks of the messages in view current. No stream announces a receipt or a revocation, so it
+// Keeps the marks of the messages in view current. No stream announces a receipt or a seal, so it
 // asks: one short request at a time, which leaves the browser's few connections free.
 
 import { sleep } from "./gateway.js";
@@ -6,7 +6,10 @@ import { sleep } from "./gateway.js";
 const TICK_MS = 200;
 const QUEUED_MS = 4000;
 const SETTLED_MS = 30_000;
-const STATES_MS = 10_000;
+const SEALS_MS = 2000;
+
+/** To ask for a seal brings the message again, so large ones are asked about less often. */
+const CHARACTERS_A_MS = 50;
 
 /** Runs until the signal stops it, or a request is refused. */
 export async function keepMarksCurrent({ gateway, conversation, timeline, signal }) {
@@ -22,20 +25,26 @@ export async function keepMarksCurrent({ gateway, conversation, timeline, signal
     turns.set(view, { pause, due: Date.now() + pause });
   }
 
-  async function readAgain(views) {
-    const query = { after: timeline.cursorBefore(views[0]), limit: views.length };
+  /** Returns the pause before it should ask again. */
+  async function askSeals(views) {
+    const awaitsSeal = ({ sealed, revoked, erased }) => !sealed && !revoked && !erased;
+    const stretch = views.slice(views.findIndex(awaitsSeal), views.findLastIndex(awaitsSeal) + 1);
+    if (stretch.length === 0) return 0;
+    const query = { after: timeline.cursorBefore(stretch[0]), limit: stretch.length };
     const page = await gateway.page(conversation, query, signal).catch(unless(410));
-    for (const message of page?.messages ?? []) views.find(({ leaf }) => leaf === message.leaf)?.showState(message);
+    for (const message of page?.messages ?? []) {
+      const view = stretch.find(({ leaf }) => leaf === message.leaf);
+      // The stream may have told of a revocation since this was read.
+      if (view && awaitsSeal(view)) view.showState(message);
+    }
+    return Math.max(SEALS_MS, stretch.reduce((sum, { length }) => sum + length, 0) / CHARACTERS_A_MS);
   }
 
-  for (let statesDue = Date.now() + STATES_MS; !signal.aborted; await sleep(TICK_MS)) {
+  for (let sealsDue = Date.now() + SEALS_MS; !signal.aborted; await sleep(TICK_MS)) {
     const views = document.hidden ? [] : timeline.inView();
-    if (views.length > 0 && Date.now() >= statesDue) {
-      await readAgain(views);
-      statesDue = Date.now() + STATES_MS;
-    }
+    if (Date.now() >= sealsDue) sealsDue = (await askSeals(views)) + Date.now();
     for (const view of views.toReversed()) {
-      if (view.own && Date.now() >= (turns.get(view)?.due ?? 0)) await askReceipts(view);
+      if (view.own && !view.erased && Date.now() >= (turns.get(view)?.due ?? 0)) await askReceipts(view);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Draws one message, with its marks: the verdict on another's, or how far one's own has got.
+// Draws one message, with its marks: the verdict on another's, how far one's own has got, and whether it is sealed.
 
 import { copyOf, dayOf, download, isToday, offer, some, timeOf, update } from "./dom.js";
 
@@ -8,10 +8,16 @@ const SHOWN_BYTES = 16;
 export class MessageView {
   #part;
 
+  /** As the gateway last said. An erasure is for good. */
+  revoked = false;
+  sealed = false;
+  erased = false;
+
   /** A message without `text` is binary. */
   constructor(message, ownOrigin) {
     const { origin, leaf, cursor, text, data, received_at: receivedAt } = message;
     Object.assign(this, { origin, leaf, cursor, own: origin === ownOrigin, date: new Date(receivedAt) });
+    this.length = (text ?? data).length;
     [this.item, this.#part] = copyOf("message");
     this.item.classList.toggle("own", this.own);
     this.#part(".origin").textContent = origin;
@@ -53,13 +59,28 @@ export class MessageView {
   }
 
   /** Shows what can change after a message is read. A gateway gives only messages that it signed or found valid. */
-  showState({ revoked }) {
-    if (revoked) mark(this.#part(".verdict"), "bad", "Key revoked: do not trust this");
+  showState({ revoked = false, sealed = false, erased = false }) {
+    if (this.erased) return;
+    Object.assign(this, { revoked, sealed, erased });
+    mark(this.#part(".seal"), "good", sealed ? "Sealed" : "");
+    if (erased) this.#showErased();
+    else if (revoked) mark(this.#part(".verdict"), "bad", "Key revoked: do not trust this");
     else mark(this.#part(".verdict"), "good", this.own ? "" : "Verified");
+  }
+
+  /** Nothing of the message stays in the page, not even behind its button. */
+  #showErased() {
+    this.item.classList.remove("binary");
+    this.item.classList.add("erased");
+    this.#part(".body").textContent = "This message was erased.";
+    this.#part(".note").hidden = true;
+    this.#part("button").onclick = null;
+    for (const selector of [".size", ".verdict", ".delivery"]) mark(this.#part(selector), "", "");
   }
 
   /** Null says that the gateway keeps no receipts for it. */
   showReceipts(receipts) {
+    if (this.erased) return;
     mark(this.#part(".delivery"), ...(receipts ? summary(Object.entries(receipts)) : ["", "Delivery unknown"]));
   }
 }

@@ -1,6 +1,6 @@
-// Opens one conversation: joins its messages, marks, members, letters and draft.
+// Opens one conversation: joins its messages, marks, members, letters, draft and archive.
 
-import { $, titleOf, update } from "./dom.js";
+import { $, download, titleOf, update } from "./dom.js";
 import { keepMarksCurrent } from "./marks.js";
 import { keepMembersCurrent } from "./members.js";
 import { load, save } from "./saved.js";
@@ -13,7 +13,8 @@ export function openRoom({ gateway, self, list, outbox }, conversation, signal) 
     outbox.refresh();
     list.saw(timeline.newestLeaf());
   };
-  const timeline = new Timeline({ gateway, conversation, ownOrigin: self.origin, signal, onChange, onProblem });
+  const onAltered = () => list.preview(conversation, false).catch(onProblem);
+  const timeline = new Timeline({ gateway, conversation, ownOrigin: self.origin, signal, onChange, onAltered, onProblem });
   keepMarksCurrent({ gateway, conversation, timeline, signal }).catch(onProblem);
   keepMembersCurrent({ gateway, conversation, self, signal }).catch(onProblem);
 
@@ -45,6 +46,19 @@ export function openRoom({ gateway, self, list, outbox }, conversation, signal) 
   $("latest").onclick = () => {
     timeline.showLatest();
     $("scroller").focus();
+  };
+
+  const showSaving = (saving) => ($("archive").ariaDisabled = saving);
+  showSaving(false);
+  $("archive").onclick = async () => {
+    if ($("archive").ariaDisabled === "true") return;
+    showSaving(true);
+    try {
+      download(await gateway.archive(conversation, signal), `${conversation || "conversation"}.jsonl`);
+    } catch (error) {
+      onProblem(error);
+    }
+    if (!signal.aborted) showSaving(false);
   };
 
   update($("title"), titleOf(conversation));

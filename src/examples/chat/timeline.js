@@ -1,4 +1,7 @@
-// The stretch of a conversation that is on the page. It slides as the reader scrolls, and at the end it streams.
+// The stretch of a conversation that is on the page. It slides as the reader scrolls, and at the end it grows.
+//
+// Messages come in pages. A stream tells of erasures and revocations, and that there is news to ask for. It cannot bring
+// the news itself, since a change to a message that is not on the page looks just like a new one.
 
 import { $, update } from "./dom.js";
 import { MessageView, previewOf } from "./message.js";
@@ -13,6 +16,7 @@ export class Timeline {
   #ownOrigin;
   #signal;
   #onChange;
+  #onAltered;
   #onProblem;
   #scroller;
 
@@ -23,19 +27,27 @@ export class Timeline {
   #previous = null;
   #next = "";
 
-  /** Whether the views reach the newest message, so that a stream goes on from them. */
+  /** Whether the views reach the newest message, and whether the stream has since told of more. */
   #reachesEnd = false;
+  #hasNews = false;
+
+  /** The cursor from which the stream goes on, or null until the first page has come. */
+  #heard = null;
 
   /** Each stops what is open: a page's request, and the stream. */
   #loading = null;
   #streaming = null;
 
-  constructor({ gateway, conversation, ownOrigin, signal, onChange, onProblem }) {
+  /** Settles when the latest request for a page has ended. */
+  #loaded;
+
+  constructor({ gateway, conversation, ownOrigin, signal, onChange, onAltered, onProblem }) {
     this.#gateway = gateway;
     this.#conversation = conversation;
     this.#ownOrigin = ownOrigin;
     this.#signal = signal;
     this.#onChange = onChange;
+    this.#onAltered = onAltered;
     this.#onProblem = onProblem;
     for (const id of ["messages", "beginning", "news"]) $(id).replaceChildren();
     this.#scroller = new Scroller($("scroller"), () => this.#proceed(), signal);
@@ -67,11 +79,13 @@ export class Timeline {
 
   #restart() {
     this.#reachesEnd = false;
+    this.#heard = null;
     this.#stopStream();
     this.#load({ last: PAGE }, ({ messages, previous, next }) => {
       this.#drop(0, this.#views.length);
       this.#previous = previous;
       this.#next = next;
+      this.#heard = next;
       this.#reachesEnd = true;
       this.#insert(0, messages);
       this.#scroller.toEnd();
@@ -81,19 +95,26 @@ export class Timeline {
   /** Starts or stops whatever the reader's place calls for. */
   #proceed() {
     // A browser has about six connections to a host, so a tab that nobody sees gives up its stream.
-    if (!this.#reachesEnd || document.hidden) this.#stopStream();
+    if (this.#heard === null || document.hidden) this.#stopStream();
     else if (!this.#streaming) this.#stream();
     $("latest").hidden = this.#views.length === 0 || (this.#reachesEnd && this.#scroller.pinned);
     if (this.#loading) return;
-    if (this.#previous && this.#scroller.nearStart) {
+    if (this.#reachesEnd && this.#hasNews) {
+      this.#hasNews = false;
+      this.#load({ after: this.#next, limit: MAX_SHOWN }, (page) => this.#takeNews(page));
+    } else if (this.#previous && this.#scroller.nearStart) {
       this.#load({ before: this.#previous, limit: PAGE }, (page) => this.#takeEarlier(page));
     } else if (!this.#reachesEnd && this.#scroller.nearEnd) {
       this.#load({ after: this.#next, limit: PAGE }, (page) => this.#takeLater(page));
     }
   }
 
+  #load(query, take) {
+    this.#loaded = this.#request(query, take);
+  }
+
   /** After a refusal it stays "loading", so that scrolling does not ask again. */
-  async #load(query, take) {
+  async #request(query, take) {
     this.#loading?.abort();
     this.#loading = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#loading.signal]);
@@ -110,10 +131,30 @@ export class Timeline {
     this.#streaming = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#streaming.signal]);
     try {
-      await this.#gateway.follow(this.#conversation, this.#next, (messages) => this.#takeNews(messages), signal);
+      await this.#gateway.follow(this.#conversation, this.#heard, (entries) => this.#hear(entries, signal), signal);
     } catch (error) {
       if (!signal.aborted) this.#recover(error);
     }
+  }
+
+  async #hear(entries, signal) {
+    // A page that is on its way may have been read before these changes.
+    await this.#loaded;
+    signal.throwIfAborted();
+    this.#heard = entries.at(-1).cursor;
+    const views = new Map(this.#views.map((view) => [view.leaf, view]));
+    let altered = false;
+    for (const entry of entries) {
+      const view = views.get(entry.leaf);
+      altered ||= Boolean(entry.erased || (view && view.revoked !== Boolean(entry.revoked)));
+      if (view) view.showState(entry);
+      else if (!entry.erased) this.#hasNews = true;
+    }
+    if (altered) {
+      update($("news"), "");
+      this.#onAltered();
+    }
+    this.#proceed();
   }
 
   #stopStream() {
@@ -144,9 +185,12 @@ export class Timeline {
     });
   }
 
-  #takeNews(messages) {
+  #takeNews({ messages, next }) {
+    this.#next = next;
+    if (messages.length === 0) return;
+    // A short page need not be the last.
+    this.#hasNews = true;
     const newest = messages.at(-1);
-    this.#next = newest.cursor;
     this.#insert(this.#views.length, messages);
     if (newest.origin !== this.#ownOrigin) update($("news"), `${newest.origin}: ${previewOf(newest)}`);
     if (this.#scroller.pinned) {
@@ -155,14 +199,10 @@ export class Timeline {
     } else {
       this.#dropNewest();
     }
-    this.#proceed();
   }
 
   #dropOldest() {
     if (this.#views.length <= MAX_SHOWN) return;
-    // A page that is on its way would no longer join the first view.
-    this.#loading?.abort();
-    this.#loading = null;
     this.#drop(0, this.#views.length - MAX_SHOWN);
     this.#previous = this.#views[0].cursor;
     this.#arrange();

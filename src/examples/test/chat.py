@@ -1,6 +1,8 @@
 """Uses the chat page in headless Chromium, on two real gateways that send to each other."""
 
+import json
 import re
+import subprocess
 import unittest
 from base64 import b64encode
 from collections.abc import Callable
@@ -12,12 +14,15 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, Locator, Page, Route, expect, sync_playwright
 
 import chromium
+from cases import ROOT
 from gateways import Gateway
 
 HTML = '<img src=x onerror="document.title=1"><b>bold</b> &amp; </p><script>alert(1)</script>'
 A = "a.example"
 B = "b.example"
 VERIFIED = "Verified"
+SEALED = r"\s+Sealed"
+ERASED = "This message was erased."
 
 
 def composer(page: Page) -> Locator:
@@ -95,7 +100,7 @@ def scroll_to(page: Page, end: str, text: str) -> list[int]:
 
 
 class Chat(unittest.TestCase):
-    """The tests run in the order of their names, and the last, a revocation, cannot be undone."""
+    """The tests run in the order of their names, and the last leaves A with another key."""
 
     a: Gateway
     b: Gateway
@@ -238,6 +243,44 @@ class Chat(unittest.TestCase):
         expect(page.locator("#title")).to_have_text("first")
         expect(composer(page)).to_have_value("for the first")
 
+    def test_a_seal_shows_when_it_comes_and_the_archive_passes_the_audit(self) -> None:
+        name = "minutes/1 & é"
+        at_a, at_b = self.open(self.a, name, self.b), self.open(self.b, name, self.a)
+        say(at_a, "one")
+        shows(at_b, (A, VERIFIED, "one"))
+        self.a.seal(name)
+        say(at_a, "two")
+        shows(at_a, (A, f"Delivered to {B}{SEALED}", "one"), (A, f"Delivered to {B}", "two"))
+        shows(at_b, (A, VERIFIED + SEALED, "one"), (A, VERIFIED, "two"))
+
+        with at_b.expect_download() as download:
+            button(at_b, "Archive").click()
+        self.assertRegex(download.value.suggested_filename, r"^minutes.1 & é\.jsonl$")
+        keys = [f"--key={it.origin}={it.path / 'signing.pub'}" for it in (self.a, self.b)]
+        audit = subprocess.run(
+            [ROOT / "splicesig", "audit", *keys, download.value.path()], capture_output=True, check=True
+        )
+        self.assertEqual(json.loads(audit.stdout)["origins"][A]["messages"], 2)
+        shows(at_b, (A, VERIFIED + SEALED, "one"), (A, VERIFIED + SEALED, "two"))
+        expect(button(at_b, "Archive")).to_be_enabled()
+
+    def test_an_erased_message_leaves_every_part_of_the_page(self) -> None:
+        at_a, at_b = self.open(self.a, "regrets", self.b), self.open(self.b, "regrets")
+        elsewhere = self.open(self.b, "elsewhere")
+        say(at_a, "a secret")
+        for page in (at_a, at_b, elsewhere):
+            expect(link(page, "regrets")).to_contain_text("a secret")
+        shows(at_b, (A, VERIFIED, "a secret"))
+        self.a.erase("regrets", "a secret")
+        for page in (at_a, at_b):
+            shows(page, (A, "", ERASED))
+        for page in (at_a, at_b, elsewhere):
+            expect(page.locator("body")).not_to_contain_text("a secret")
+        say(at_a, "next")
+        shows(at_b, (A, "", ERASED), (A, VERIFIED, "next"))
+        at_b.reload()
+        shows(at_b, (A, VERIFIED, "next"))
+
     def test_html_stays_text(self) -> None:
         at_a, at_b = self.open(self.a, HTML, self.b), self.open(self.b, HTML)
         say(at_a, HTML)
@@ -358,16 +401,23 @@ class Chat(unittest.TestCase):
         shows(page, (A, here, "afresh"))
         expect(page.locator("#status")).to_be_empty()
 
-    def test_withdrawing_a_key_changes_the_mark(self) -> None:
-        self.a.send("keys", self.b, {"text": "stolen"})
+    def test_withdrawing_a_key_and_sealing_again_change_the_marks_and_repeat_nothing(self) -> None:
+        self.a.send("keys", self.b, *({"text": str(i)} for i in range(120)))
         page = self.open(self.b, "keys")
-        shows(page, (A, VERIFIED, "stolen"))
+        expect(parts(page, ".body").last).to_have_text("119")
+        page.reload()
+        on_page = [str(i) for i in range(70, 120)]  # The changes to the others must not pass for news.
+        shows(page, *((A, VERIFIED, text) for text in on_page))
         say(page, "mine")
+        mine = (B, "Only on this gateway", "mine")
+
         self.b.command("peer revoke", "--origin", A)
-        hurry(page, lambda: parts(page, ".verdict").first.text_content() != VERIFIED)
-        revoked = (A, "Key revoked.*", "stolen"), (B, "Only on this gateway", "mine")
-        shows(page, *revoked)
-        shows(self.open(self.b, "keys"), *revoked)
+        shows(page, *((A, "Key revoked.*", text) for text in on_page), mine)
+        expect(parts(self.open(self.b, "keys"), ".verdict").first).to_contain_text("Key revoked")
+
+        self.a.command("key rotate")
+        self.b.command("peer add", "--origin", A, "--key", self.a.path / "signing.pub")
+        shows(page, *((A, VERIFIED + SEALED, text) for text in on_page), mine)
 
 
 if __name__ == "__main__":

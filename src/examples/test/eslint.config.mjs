@@ -2,6 +2,7 @@ import js from "@eslint/js";
 
 const browser = [
   ...["AbortController", "AbortSignal", "Blob", "Option", "ResizeObserver", "TextDecoderStream", "TextEncoder"],
+  ...["Response", "TransformStream"],
   ...["URL", "URLSearchParams", "atob", "btoa", "clearTimeout", "crypto", "document", "fetch", "setTimeout", "window"],
 ];
 

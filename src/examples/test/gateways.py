@@ -5,6 +5,7 @@ import re
 import subprocess
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 from cases import ROOT
@@ -17,6 +18,7 @@ class Gateway:
         self.url = ""
         self._process: subprocess.Popen[str] | None = None
         self.command("init", "--origin", origin, "--listen", "127.0.0.1:0")
+        self._set("seal_after_seconds", 86_400)  # So that a message is sealed only when a test asks.
         self.token = (self.path / "token").read_text().strip()
 
     def command(self, name: str, *options: str | Path) -> str:
@@ -59,12 +61,20 @@ class Gateway:
         self._call("/v1/seal", b"{}")
         return list(json.loads(self._call(f"/v1/messages?conversation={conversation}&limit=1000"))["messages"])
 
+    def seal(self, conversation: str) -> None:
+        self._call("/v1/seal", json.dumps({"conversation": conversation}).encode())
+
+    def erase(self, conversation: str, *texts: str) -> None:
+        page = json.loads(self._call("/v1/messages?" + urlencode({"conversation": conversation, "limit": 1000})))
+        named = [{"origin": it["origin"], "leaf": it["leaf"]} for it in page["messages"] if it.get("text") in texts]
+        self._call("/v1/erase", json.dumps({"conversation": conversation, "messages": named}).encode())
+
     def _call(self, path: str, body: bytes | None = None) -> bytes:
         request = Request(self.url + path, body, {"Authorization": f"Bearer {self.token}"})
         with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
             return bytes(response.read())
 
-    def _set(self, name: str, value: str) -> None:
+    def _set(self, name: str, value: str | int) -> None:
         settings = self.path / "splicesig.toml"
         line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
         settings.write_text(re.sub(rf"(?m)^(# )?{name} = .*", lambda _: line, settings.read_text(), count=1))
