@@ -63,6 +63,22 @@
               </execution>
             </executions>
           </plugin>
+          <!-- Other modules' tests find and run outside programs in the same way. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>org/splicesig/Programs*</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>

@@ -36,6 +36,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -52,6 +62,15 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.splicesig</groupId>
+          <artifactId>splicesig-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -84,6 +103,7 @@
                 <configuration>
                   <includes>
                     <include>org/splicesig/federation/HookedSource*</include>
+                    <include>org/splicesig/federation/PostgresServer*</include>
                     <include>org/splicesig/federation/internal/store/jdbc/StoreFile*</include>
                   </includes>
                 </configuration>

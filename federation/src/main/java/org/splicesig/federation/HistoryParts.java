@@ -3,6 +3,7 @@ package org.splicesig.federation;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.splicesig.federation.internal.history.Archiver;
 import org.splicesig.federation.internal.history.NoteChecker;
@@ -11,9 +12,12 @@ import org.splicesig.federation.internal.history.Sealer;
 import org.splicesig.federation.internal.history.Timestamper;
 import org.splicesig.federation.internal.read.ConversationReader;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.run.WhenChanged;
 import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Cluster;
 import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.OwnedJob;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
@@ -27,7 +31,8 @@ final class HistoryParts {
   final SealAsker asker;
   final Archiver archiver;
   final Optional<Timestamper> timestamper;
-  private final NoteChecker checker;
+  private final Cluster cluster;
+  private final Function<Store, NoteChecker> checkers;
 
   /** Takes a node whose store, keys and queues have been made. */
   HistoryParts(
@@ -53,10 +58,13 @@ final class HistoryParts {
             settings.waitingBytes);
     asker = new SealAsker(store, trust, activities, sealer);
     var policy = new Histories.Policy(settings.keepsErased, settings.timestamps != null);
-    checker = new NoteChecker(histories, trust, publisher, activities, policy, nanos);
+    cluster = store.cluster();
+    cluster.onUnheardChanges(() -> sealer.startOver(cluster.wasRestored()));
+    checkers =
+        fenced -> new NoteChecker(fenced.histories(), trust, publisher, activities, policy, nanos);
     timestamper =
         Optional.ofNullable(settings.timestamps)
-            .map(authority -> new Timestamper(histories, authority, new SecureRandom(), nanos));
+            .map(authority -> new Timestamper(authority, new SecureRandom(), nanos));
     archiver =
         new Archiver(store, trust, signer, reader, sealer, asker, timestamper, threads, nanos);
   }
@@ -65,9 +73,33 @@ final class HistoryParts {
    * Each has a thread of its own, so a key or an authority that hangs holds up neither of the
    * others.
    */
-  void start(NodeThreads threads) {
-    threads.whileBusy(PAUSE, sealer::step);
-    threads.whileBusy(PAUSE, checker::step);
-    timestamper.ifPresent(stamper -> threads.every(PAUSE, stamper::step));
+  void start(NodeThreads threads, LongSupplier changes) {
+    threads.whileBusy(
+        PAUSE,
+        new WhenChanged(
+            () -> changes.getAsLong() + sealer.prompts(),
+            () ->
+                sealer.step(
+                    cluster.held(LeaseKeeper.SEALING).map(lease -> lease.store().histories()))));
+    threads.whileBusy(
+        PAUSE,
+        new OwnedJob(
+            cluster,
+            LeaseKeeper.CHECKING,
+            fenced -> new WhenChanged(changes, checkers.apply(fenced)::step)));
+    timestamper.ifPresent(
+        stamper ->
+            threads.whileBusy(
+                PAUSE,
+                new OwnedJob(
+                    cluster,
+                    LeaseKeeper.STAMPING,
+                    fenced ->
+                        new WhenChanged(
+                            changes,
+                            () -> {
+                              stamper.step(fenced.histories());
+                              return false;
+                            }))));
   }
 }

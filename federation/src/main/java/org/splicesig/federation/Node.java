@@ -204,6 +204,7 @@ public final class Node implements AutoCloseable {
     messages.forEach(each -> Contexts.conversation(each.message().context()));
     return parts.threads.call(
         () -> {
+          parts.store.cluster().requireInTouch();
           parts.signer.requireRoom();
           return parts.signer.sign(messages);
         });
@@ -228,7 +229,11 @@ public final class Node implements AutoCloseable {
    * store a valid message's {@link Verdict.Valid#evidence}.
    */
   public CompletionStage<List<Verdict>> verify(List<SignedMessage> messages) {
-    return parts.threads.call(() -> parts.requests.verify(messages));
+    return parts.threads.call(
+        () -> {
+          parts.store.cluster().requireInTouch();
+          return parts.requests.verify(messages);
+        });
   }
 
   /**

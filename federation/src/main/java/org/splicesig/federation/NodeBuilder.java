@@ -36,6 +36,7 @@ public final class NodeBuilder {
   final String origin;
   final SigningKey key;
   @Nullable Connections connections;
+  String schema = PostgresStore.DEFAULT_SCHEMA;
   @Nullable Transport transport;
   @Nullable TrustStore trustStore;
   @Nullable MeterRegistry registry;
@@ -70,12 +71,23 @@ public final class NodeBuilder {
     return this;
   }
 
-  /**
-   * Keeps everything in the SQLite file behind {@code source}, which must hold nothing else. The
-   * node takes up to nine connections, and keeps them until it closes.
-   */
+  /** Keeps everything behind {@code source}: on PostgreSQL, in the schema {@code splicesig}. */
   public NodeBuilder store(DataSource source) {
+    return store(source, PostgresStore.DEFAULT_SCHEMA);
+  }
+
+  /**
+   * Keeps everything behind {@code source}, which stays the caller's to close.
+   *
+   * <p>On PostgreSQL any number of nodes with one origin can share the schema, which is made if
+   * need be. Give a pool of four or more: a connection is borrowed for each transaction.
+   *
+   * <p>An SQLite file has no schemas, and must hold nothing else. The node takes up to nine
+   * connections, and keeps them until it closes.
+   */
+  public NodeBuilder store(DataSource source, String schema) {
     requireNonNull(source);
+    this.schema = requireNonNull(schema);
     connections = () -> source;
     return this;
   }
@@ -134,7 +146,8 @@ public final class NodeBuilder {
 
   /**
    * Bounds what each peer has written here, past which no more of its messages are taken. By
-   * default each may have as much as is still free, so that none can take over half of the disk.
+   * default each may have as much as is still free, so that none can take over half of the disk; on
+   * PostgreSQL, 16 GiB.
    */
   public NodeBuilder peerBytes(long bytes) {
     peerBytes = OptionalLong.of(atLeast(1024, bytes));

@@ -38,7 +38,14 @@ final class NodeMeters {
     gauge("key.up", "1 while the key signs", () -> node.health().key().isEmpty() ? 1 : 0);
     gauge(
         "store.up", "1 while the store takes more", () -> node.health().store().isEmpty() ? 1 : 0);
-    gauge("disk.free.bytes", "Free space beside the store", node.store::freeBytes);
+    if (node.store.cluster().isShared()) {
+      gauge(
+          "store.restored",
+          "1 once the database has gone back under this process",
+          () -> node.status().wasRestored() ? 1 : 0);
+    } else {
+      gauge("disk.free.bytes", "Free space beside the store", node.store::freeBytes);
+    }
     count("seals", "Seals made", NodeStatus::seals);
     history(
         "history.missing", "Messages that seals hold and that never came", HistoryStatus::missing);

@@ -27,8 +27,11 @@ import org.splicesig.federation.internal.read.ConversationReader;
 import org.splicesig.federation.internal.read.Forwarder;
 import org.splicesig.federation.internal.read.WaitingReads;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.run.WhenChanged;
 import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.send.SendQueue;
+import org.splicesig.federation.internal.store.Cluster;
+import org.splicesig.federation.internal.store.OwnedJob;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;
@@ -105,7 +108,7 @@ final class NodeParts {
             settings.retain,
             settings.resend);
     DataSource source = requireNonNull(settings.connections, "a node needs a store").open();
-    Store opened = new JdbcStore(source, limits, settings.clock, random);
+    Store opened = new JdbcStore(source, settings.schema, limits, settings.clock, random);
     closers.push(unused -> opened.close());
     store = opened;
     threads = new NodeThreads(settings.threads);
@@ -125,19 +128,25 @@ final class NodeParts {
     closers.push(signer::close);
     // Only now that it has signed, so that a key which cannot does not retire one which can.
     trustStore.changeKeys(ring -> ring.remembering(settings.key.verifyingKey()));
-    trust.reloadKeys(); // An application's own kind of key is not equal to its stored copy.
+    Cluster cluster = store.cluster();
+    cluster.onTrustChange(this::reloadTrust);
+    reloadTrust(); // Also since an application's own kind of key is not equal to its stored copy.
+    if (cluster.isShared()) {
+      trust.onChange(this::expectCurrentKey);
+      expectCurrentKey();
+    }
+    var leases = new LeaseKeeper(cluster, trust, signer, activities, NANOS);
+    closers.push(unused -> leases.leave());
 
     Consumer<Fork> onFork = forkLogger();
     requests = new RequestVerifier(trust.keys(), 2 * settings.waitingBytes, onFork, threads);
     closers.push(unused -> requests.close());
     inboxVerifier = new LookAheadVerifier(store, trust.keys(), onFork, threads);
     publisher = new InboxPublisher(store, trust, inboxVerifier, activities, NANOS);
-    var sweeper =
-        new InboxSweeper(
-            store, publisher, activities, settings.verifyAfter, limits.inboxBytes(), NANOS);
+
     reader = new ConversationReader(store.conversations(), trust, publisher, threads::readers);
     reads = new WaitingReads(store, reader, threads);
-    closers.addLast(unused -> reads.close());
+    closers.addLast(unused -> reads.wakeAll());
     forwarder = new Forwarder(store, reader, trust);
 
     sends =
@@ -167,11 +176,48 @@ final class NodeParts {
     links.listen(threads::report);
     threads.every(Duration.ofMillis(50), signer::poll);
     threads.every(Duration.ofMillis(200), links::poll);
-    threads.whileBusy(Duration.ofMillis(200), sweeper::step);
-    history.start(threads);
+    threads.whileBusy(
+        Duration.ofMillis(200),
+        new OwnedJob(
+            cluster,
+            LeaseKeeper.VERIFYING,
+            fenced ->
+                new WhenChanged(
+                    this::changes,
+                    new InboxSweeper(
+                            fenced,
+                            publisher,
+                            activities,
+                            settings.verifyAfter,
+                            limits.inboxBytes(),
+                            NANOS)
+                        ::step)));
+    history.start(threads, this::changes);
     threads.whileBusy(
         Duration.ofSeconds(1),
-        () -> store.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone)));
+        new OwnedJob(
+            cluster,
+            LeaseKeeper.MAINTAINING,
+            fenced ->
+                () ->
+                    fenced.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone))));
+    if (cluster.isShared()) {
+      threads.every(Duration.ofMillis(15), cluster::follow);
+      threads.every(Duration.ofMillis(100), leases::step);
+    }
+  }
+
+  private long changes() {
+    return store.writes() + trust.roster().version();
+  }
+
+  private void reloadTrust() {
+    trust.reloadPeers();
+    trust.reloadKeys();
+  }
+
+  private void expectCurrentKey() {
+    signer.expect(trust.roster().ring().current().id());
   }
 
   /** A key that is given by mistake must not retire the right one, which could never sign again. */
@@ -219,7 +265,8 @@ final class NodeParts {
         publisher.published(),
         asked.rootChecks() + inboxVerifier.total(VerifyStats::rootChecks),
         asked.forks() + inboxVerifier.total(VerifyStats::forks),
-        history.sealer.seals());
+        history.sealer.seals(),
+        store.cluster().wasRestored());
   }
 
   HistoryStatus historyStatus() {

@@ -29,6 +29,7 @@ import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class ConversationTest extends WithNodes {
   @Test
   void appendsAreReadOnceInTheOrderOfTheCallsThroughBreaksAndARestart() throws Exception {

@@ -15,7 +15,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.ErasedMessage;
@@ -28,7 +27,7 @@ class ErasureTest extends WithSeals {
   private static final String SECRET = "a secret that is to go";
 
   private boolean holds(Node node, SignedMessage message) throws IOException {
-    String file = StoreFile.text(dir.resolve(node.origin() + ".db"));
+    String file = stores.text(node.origin());
     return Stream.of(
             SECRET.getBytes(UTF_8), SaltedMessage.of(message).salt(), message.message().digest())
         .anyMatch(bytes -> file.contains(new String(bytes, StandardCharsets.ISO_8859_1)));

@@ -26,7 +26,6 @@ import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.PublishedMessage;
 
@@ -202,7 +201,7 @@ class HistoryPropertyTest extends WithSeals {
             ORIGINS.stream()
                 .map(it -> " %s:%s-%s+0/0".formatted(it, past(it).sent(), past(it).erased.size()))
                 .collect(Collectors.joining("", "sealed", "")));
-    String file = StoreFile.text(dir.resolve(holder.origin() + ".db"));
+    String file = stores.text(holder.origin());
     assertThat(pasts.values()).flatMap(it -> it.erased).noneMatch(it -> file.contains((String) it));
   }
 }

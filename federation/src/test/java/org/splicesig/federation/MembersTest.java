@@ -36,6 +36,7 @@ import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class MembersTest extends WithNodes {
   private static Conversation room(Node node) {
     return node.conversation("room");

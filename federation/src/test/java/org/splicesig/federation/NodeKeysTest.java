@@ -23,6 +23,7 @@ import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.KeyRing;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class NodeKeysTest extends WithNodes {
   private final SigningKey next = SigningKey.generate(Algorithm.ML_DSA_44);
 

@@ -37,6 +37,7 @@ import org.splicesig.federation.model.PublishedMessage;
 import org.splicesig.federation.model.ReadFrom;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class PagingTest extends WithNodes {
   private static final List<String> NAMES = List.of("doc/1", "doc/2", "doc", "hall");
 

@@ -19,7 +19,6 @@ import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.History;
@@ -45,11 +44,7 @@ class SealsTest extends WithSeals {
 
     for (Node node : List.of(a, b)) {
       assertState(node, numbers(0, 600));
-      eventually(
-          () ->
-              StoreFile.query(
-                      dir.resolve(node.origin() + ".db"), "SELECT 1 FROM run WHERE form = 0")
-                  .isEmpty());
+      eventually(() -> stores.query(node.origin(), "SELECT 1 FROM run WHERE form = 0").isEmpty());
       assertThat(read(node, 600)).map(it -> it.signed().id()).isEqualTo(ids);
       assertValidUnder(a, read(node, 600));
     }
@@ -189,8 +184,7 @@ class SealsTest extends WithSeals {
     eventually(
         () ->
             read(a, 0).size() == 297
-                && StoreFile.query(dir.resolve("a.db"), "SELECT 1 FROM dispatch WHERE count > 0")
-                    .isEmpty());
+                && stores.query("a", "SELECT 1 FROM dispatch WHERE count > 0").isEmpty());
 
     Node restored = restore(b, backup);
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,8 +16,11 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
 import org.splicesig.Algorithm;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
@@ -32,9 +34,20 @@ import org.splicesig.federation.transport.MemoryNetwork;
 /** The base of tests with several nodes on a network in memory, which it closes afterwards. */
 abstract class WithNodes {
   @TempDir Path dir;
+
+  /** A subclass that is {@link OnEachDatabase} has this set. */
+  @Parameter TestStores.Kind database = TestStores.Kind.SQLITE;
+
+  TestStores stores;
+
   final MemoryNetwork network = new MemoryNetwork();
   final Map<String, SigningKey> keys = new HashMap<>();
-  private final List<Node> started = new ArrayList<>();
+  private final List<Node> started = new CopyOnWriteArrayList<>();
+
+  @BeforeEach
+  void chooseStores() {
+    stores = database.in(dir);
+  }
 
   static String url(String origin) {
     return "https://" + origin + ".example";
@@ -42,14 +55,13 @@ abstract class WithNodes {
 
   NodeBuilder builder(String origin) {
     SigningKey key = keys.computeIfAbsent(origin, unused -> SigningKey.generate(Algorithm.ED25519));
-    return Node.builder(origin, key)
-        .store(dir.resolve(origin + ".db"))
-        .transport(network.at(url(origin)));
+    return stores.keep(origin, Node.builder(origin, key)).transport(network.at(url(origin)));
   }
 
   Node start(NodeBuilder builder) throws IOException {
-    started.add(builder.start());
-    return Iterables.getLast(started);
+    Node node = builder.start();
+    started.add(node);
+    return node;
   }
 
   Node start(String origin) throws IOException {
@@ -111,5 +123,8 @@ abstract class WithNodes {
   @AfterEach
   void closeAll() {
     started.forEach(Node::close);
+    if (stores != null) {
+      stores.close();
+    }
   }
 }

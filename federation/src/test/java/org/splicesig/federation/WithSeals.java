@@ -21,7 +21,6 @@ import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.MemberChange;
@@ -30,6 +29,7 @@ import org.splicesig.history.Audit;
 import org.splicesig.history.AuditReport;
 
 /** The base of tests that seal the room, and audit its archive. */
+@OnEachDatabase
 abstract class WithSeals extends WithNodes {
   static Conversation room(Node node) {
     return node.conversation("room");
@@ -140,7 +140,7 @@ abstract class WithSeals extends WithNodes {
   /** Returns the first column of a query on a node's store. */
   List<String> query(Node node, String query) {
     try {
-      return StoreFile.query(dir.resolve(node.origin() + ".db"), query);
+      return stores.query(node.origin(), query);
     } catch (SQLException e) {
       throw new AssertionError(e);
     }
@@ -149,12 +149,13 @@ abstract class WithSeals extends WithNodes {
   /** Starts a node again on a backup. */
   Node restore(Node node, Path backup) throws IOException {
     node.close();
-    return start(builder(node.origin()).store(backup));
+    stores.restore(node.origin(), backup);
+    return start(node.origin());
   }
 
   Path backUp(Node node) throws IOException {
     Path copy = Files.createTempDirectory(dir, "backup").resolve("copy.db");
-    Node.backUp(dir.resolve(node.origin() + ".db"), copy);
+    stores.backUp(node.origin(), copy);
     return copy;
   }
 }

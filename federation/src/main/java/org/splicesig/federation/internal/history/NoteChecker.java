@@ -101,8 +101,7 @@ public final class NoteChecker {
         checked.add(new Histories.Checked(waiting, check(waiting, roster, verdicts)));
       }
     }
-    // A key that has changed meanwhile may have made a verdict wrong.
-    if (!checked.isEmpty() && roster.version() == trust.roster().version()) {
+    if (!checked.isEmpty()) {
       histories
           .settle(checked, policy, roster)
           .forEach(peer -> activities.of(peer).strike(1, "it sent leaves that are not a seal's"));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public final class Sealer {
   private final Duration sealAfter;
   private final int roundLeaves;
   private final Set<String> requested = ConcurrentHashMap.newKeySet();
+  private final LongAdder prompts = new LongAdder();
   private final LongAdder seals = new LongAdder();
   private final ReentrantLock turn = new ReentrantLock(/* fair= */ true);
   private volatile boolean suspectsRestore;
@@ -57,6 +59,9 @@ public final class Sealer {
 
   @GuardedBy("turn")
   private boolean hasResealedHeads;
+
+  /** Whether what it remembers of the store may no longer be so. */
+  private final AtomicBoolean isStale = new AtomicBoolean();
 
   /** The round that is under way seals the news up to this position; 0 between rounds. */
   @GuardedBy("turn")
@@ -82,13 +87,23 @@ public final class Sealer {
     roundLeaves = (int) Math.min(MAX_ROUND_LEAVES, queueBytes / LEAF_BYTES);
   }
 
-  /** Does a part of what is due, and returns whether more should follow at once. */
-  public boolean step() {
-    if (signer.failure().isPresent()) {
+  /**
+   * Does a part of what is due, and returns whether more should follow at once.
+   *
+   * @param owned the store under this process's lease on the rounds. Without it, this seals only
+   *     what has been asked of it
+   */
+  public boolean step(Optional<Histories> owned) {
+    if (signer.failure().isPresent()
+        || (owned.isEmpty() && requested.isEmpty() && !suspectsRestore)) {
       return false;
     }
     turn.lock();
     try {
+      if (isStale.getAndSet(false)) {
+        key = null;
+        hasResealedHeads = false;
+      }
       if (histories.prepare(trust.roster())) {
         return true;
       }
@@ -97,14 +112,20 @@ public final class Sealer {
         histories.resealHeads(trust.roster());
         hasResealedHeads = true;
       }
-      boolean told = tellErasures();
+      suspectsRestore = false;
       Histories.Backlog backlog = histories.unsealed();
       sealRequested(backlog.through());
+      if (owned.isEmpty()) {
+        return false;
+      }
+      boolean told = tellErasures(owned.get());
       if (roundThrough == 0 && isDue(backlog)) {
         startRound(backlog);
       }
       if (roundThrough > 0
-          && !seal(histories.plan(Optional.empty(), roundThrough, roundLeaves, trust.roster()))) {
+          && !seal(
+              owned.get(),
+              histories.plan(Optional.empty(), roundThrough, roundLeaves, trust.roster()))) {
         roundThrough = 0;
       }
       return told || roundThrough > 0;
@@ -159,7 +180,7 @@ public final class Sealer {
         leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
       }
     }
-    seal(plans);
+    seal(histories, plans);
     plans.forEach(plan -> request(plan.conversation())); // It may have more than one round takes.
   }
 
@@ -167,6 +188,7 @@ public final class Sealer {
   public void request(String conversation) {
     if (requested.size() < MAX_REQUESTS) {
       requested.add(conversation);
+      prompts.increment();
     }
   }
 
@@ -175,6 +197,20 @@ public final class Sealer {
    */
   public void suspectRestore() {
     suspectsRestore = true;
+    prompts.increment();
+  }
+
+  /** Returns how often it has been given work that the store does not show. */
+  public long prompts() {
+    return prompts.sum();
+  }
+
+  /** Has it take nothing about the store for granted, as after a start. It never blocks. */
+  public void startOver(boolean wasRestored) {
+    isStale.set(true);
+    if (wasRestored) {
+      suspectRestore();
+    }
   }
 
   /**
@@ -188,7 +224,8 @@ public final class Sealer {
         more = histories.prepare(trust.roster());
         if (!more) {
           followKey();
-          more = seal(histories.plan(conversation, through, roundLeaves, trust.roster()));
+          more =
+              seal(histories, histories.plan(conversation, through, roundLeaves, trust.roster()));
         }
       } finally {
         turn.unlock();
@@ -198,7 +235,7 @@ public final class Sealer {
 
   /** Signs and stores the plans, and returns whether there were any. */
   @GuardedBy("turn")
-  private boolean seal(List<Histories.Plan> plans) {
+  private boolean seal(Histories into, List<Histories.Plan> plans) {
     List<Outgoing> unsigned = new ArrayList<>();
     plans.forEach(
         plan ->
@@ -209,8 +246,7 @@ public final class Sealer {
       while (to < plans.size() && last - first < BLOCKS_AT_ONCE) {
         last += plans.get(to++).blocks().size();
       }
-      histories.keep(
-          plans.subList(from, to), List.copyOf(signed.subList(first, last)), trust.roster());
+      into.keep(plans.subList(from, to), List.copyOf(signed.subList(first, last)), trust.roster());
       seals.add(last - first);
       first = last;
     }
@@ -218,11 +254,11 @@ public final class Sealer {
   }
 
   @GuardedBy("turn")
-  private boolean tellErasures() {
+  private boolean tellErasures(Histories into) {
     List<Histories.Untold> untold = histories.untold(trust.roster());
     if (!untold.isEmpty()) {
       sign(Lists.transform(untold, each -> Outgoing.of(each.erasure().toMessage())))
-          .ifPresent(signed -> histories.tell(untold, signed, trust.roster()));
+          .ifPresent(signed -> into.tell(untold, signed, trust.roster()));
     }
     return !untold.isEmpty();
   }

@@ -24,7 +24,6 @@ public final class Timestamper {
   private static final long FIRST_PAUSE = SECONDS.toNanos(1);
   private static final long LONGEST_PAUSE = SECONDS.toNanos(300);
 
-  private final Histories histories;
   private final TimestampAuthority authority;
   private final SecureRandom random;
   private final LongSupplier nanos;
@@ -32,16 +31,15 @@ public final class Timestamper {
   private long failedAt;
   private long pause;
 
-  public Timestamper(
-      Histories histories, TimestampAuthority authority, SecureRandom random, LongSupplier nanos) {
-    this.histories = histories;
+  public Timestamper(TimestampAuthority authority, SecureRandom random, LongSupplier nanos) {
+
     this.authority = authority;
     this.random = random;
     this.nanos = nanos;
   }
 
   /** Asks for one timestamp, if any is due. For one thread, whose pace is that of the requests. */
-  public void step() {
+  public void step(Histories histories) {
     if (failure != null && nanos.getAsLong() - failedAt < pause) {
       return;
     }

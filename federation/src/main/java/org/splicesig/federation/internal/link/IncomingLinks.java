@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.splicesig.federation.internal.link.protocol.FrameSink;
 import org.splicesig.federation.internal.link.protocol.LinkEnd;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.store.Cluster;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.federation.transport.FrameChannel;
@@ -30,6 +32,7 @@ final class IncomingLinks {
   /** Past this many, the oldest from the source that has the most makes room. */
   private static final int MAX_UNPROVEN = 32;
 
+  private final Cluster cluster;
   private final PeerActivities activities;
   private final NodeThreads threads;
   private final LongSupplier nanos;
@@ -52,11 +55,13 @@ final class IncomingLinks {
    * @param ends makes an end that tells its first argument which peer it has proven
    */
   IncomingLinks(
+      Cluster cluster,
       PeerActivities activities,
       NodeThreads threads,
       LongSupplier nanos,
       Consumer<String> onProven,
       BiFunction<Consumer<String>, FrameSink, LinkEnd> ends) {
+    this.cluster = cluster;
     this.activities = activities;
     this.threads = threads;
     this.nanos = nanos;
@@ -123,7 +128,18 @@ final class IncomingLinks {
     return Stream.concat(unproven.stream(), proven.values().stream()).toList();
   }
 
+  private synchronized void closeMoved() {
+    Map.copyOf(proven)
+        .forEach(
+            (peer, link) -> {
+              if (cluster.held(LinkJobs.from(peer)).isEmpty()) {
+                link.close(LinkJobs.MOVED);
+              }
+            });
+  }
+
   void poll(Predicate<LinkRunner> isDue) {
+    closeMoved();
     long now = nanos.getAsLong();
     all().stream().filter(isDue).forEach(link -> link.poll(now));
   }

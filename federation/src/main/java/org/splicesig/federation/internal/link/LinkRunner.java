@@ -108,6 +108,11 @@ final class LinkRunner implements FrameReceiver, FrameSink {
     return end.isOpen();
   }
 
+  /** Returns whether it has to be polled to get on, or to be timed out. */
+  boolean needsPolling() {
+    return !isProven() || end.isStalled();
+  }
+
   /** Has the end look again at its keys and its room, unless its handshake has taken too long. */
   void poll(long now) {
     if (!isProven() && now - startedAt > SECONDS.toNanos(HANDSHAKE_SECONDS)) {

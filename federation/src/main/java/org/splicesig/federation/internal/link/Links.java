@@ -1,6 +1,7 @@
 package org.splicesig.federation.internal.link;
 
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -23,6 +24,7 @@ public final class Links {
   private final OutgoingLinks outgoing;
   private final IncomingLinks incoming;
   private final LiveTrust trust;
+  private final AtomicBoolean mayHaveNews = new AtomicBoolean();
   private long rosterSeen;
   private long polls;
 
@@ -42,17 +44,19 @@ public final class Links {
     outgoing =
         new OutgoingLinks(
             transport,
+            store.cluster(),
             trust,
             activities,
             threads,
             nanos,
-            (peer, sink) -> {
+            (peer, fenced, sink) -> {
               var outbox =
-                  new StoredOutbox(peer, store, trust, signer, activities.of(peer), sealRequests);
+                  new StoredOutbox(peer, fenced, trust, signer, activities.of(peer), sealRequests);
               return new SendingEnd(credentials, peer, outbox, sink);
             });
     incoming =
         new IncomingLinks(
+            store.cluster(),
             activities,
             threads,
             nanos,
@@ -60,6 +64,7 @@ public final class Links {
             (onProven, sink) ->
                 new ReceivingEnd(
                     credentials, StoredInbox.admission(store, trust, activities, onProven), sink));
+    store.cluster().onUnheardChanges(() -> mayHaveNews.set(true));
     store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));
     store.histories().onWanted(peers -> peers.forEach(incoming::wake));
   }
@@ -70,15 +75,19 @@ public final class Links {
 
   /**
    * Dials whoever is due, and has links look again at their keys and their room: all of them if the
-   * peers have changed, and otherwise about a hundred in turn. For one thread, a few times a
-   * second.
+   * peers have changed, and otherwise those that wait, and a few of the rest in turn. For one
+   * thread, a few times a second.
    */
   public void poll() {
     Roster roster = trust.roster();
-    int groups = roster.version() == rosterSeen ? 1 + roster.lineages().size() / 100 : 1;
+    int groups =
+        mayHaveNews.getAndSet(false) || roster.version() != rosterSeen
+            ? 1
+            : 5 + roster.lineages().size() / 20;
     long turn = polls++ % groups;
     rosterSeen = roster.version();
-    Predicate<LinkRunner> isDue = link -> Math.floorMod(link.hashCode(), groups) == turn;
+    Predicate<LinkRunner> isDue =
+        link -> link.needsPolling() || Math.floorMod(link.hashCode(), groups) == turn;
     outgoing.poll(isDue);
     incoming.poll(isDue);
   }

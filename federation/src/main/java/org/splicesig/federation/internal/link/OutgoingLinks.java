@@ -14,13 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.internal.link.protocol.FrameSink;
 import org.splicesig.federation.internal.link.protocol.LinkEnd;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.store.Cluster;
+import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.Roster;
@@ -31,7 +32,8 @@ import org.splicesig.federation.transport.Transport;
 import org.splicesig.federation.trust.Peer;
 
 /**
- * Keeps one link open to each peer that has a URL, and dials again, ever more slowly, if it ends.
+ * Keeps one link open to each peer that has a URL, if this process has its lease, and dials again,
+ * ever more slowly, if it ends.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each attempt ends in end().
 final class OutgoingLinks {
@@ -47,6 +49,9 @@ final class OutgoingLinks {
 
     /** Where the attempt under way has gone; null between attempts. */
     @Nullable String url;
+
+    /** What that attempt was made under. */
+    Cluster.@Nullable Lease lease;
 
     volatile @Nullable LinkRunner link;
 
@@ -64,12 +69,18 @@ final class OutgoingLinks {
     }
   }
 
+  /** Makes the end of a link, on the store that its lease fences. */
+  interface Ends {
+    LinkEnd open(String peer, Store fenced, FrameSink sink);
+  }
+
   private final Transport transport;
+  private final Cluster cluster;
   private final LiveTrust trust;
   private final PeerActivities activities;
   private final NodeThreads threads;
   private final LongSupplier nanos;
-  private final BiFunction<String, FrameSink, LinkEnd> ends;
+  private final Ends ends;
   private final Map<String, Attempts> peers = new ConcurrentHashMap<>();
 
   @GuardedBy("this")
@@ -79,12 +90,14 @@ final class OutgoingLinks {
 
   OutgoingLinks(
       Transport transport,
+      Cluster cluster,
       LiveTrust trust,
       PeerActivities activities,
       NodeThreads threads,
       LongSupplier nanos,
-      BiFunction<String, FrameSink, LinkEnd> ends) {
+      Ends ends) {
     this.transport = transport;
+    this.cluster = cluster;
     this.trust = trust;
     this.activities = activities;
     this.threads = threads;
@@ -106,17 +119,26 @@ final class OutgoingLinks {
       LinkRunner link = attempts.link;
       if (link != null && !Objects.equals(url, attempts.url)) {
         link.close("the peer has been removed, or has another URL");
+      } else if (link != null && !requireNonNull(attempts.lease).isHeld()) {
+        link.close(LinkJobs.MOVED);
       } else if (link != null) {
         if (isDue.test(link)) {
           link.poll(now);
         }
       } else if (url != null && attempts.url == null && now - attempts.notBefore >= 0 && !closed) {
-        int unreached = attempts.unreached;
-        threads.dials().execute(() -> dial(attempts, url, unreached));
-        attempts.url = url;
-        attempts.startedAt = now;
+        cluster
+            .held(LinkJobs.to(attempts.peer))
+            .ifPresent(lease -> start(attempts, url, lease, now));
       }
     }
+  }
+
+  private void start(Attempts attempts, String url, Cluster.Lease lease, long now) {
+    int unreached = attempts.unreached;
+    threads.dials().execute(() -> dial(attempts, url, unreached, lease.store()));
+    attempts.url = url;
+    attempts.lease = lease;
+    attempts.startedAt = now;
   }
 
   /** Ends a peer's pause, as there is reason to think that it can be reached. */
@@ -136,10 +158,10 @@ final class OutgoingLinks {
     }
   }
 
-  private void dial(Attempts attempts, String url, int unreached) {
+  private void dial(Attempts attempts, String url, int unreached, Store fenced) {
     CompletionStage<Void> connected;
     try {
-      connected = transport.dial(url, unreached, channel -> open(attempts, channel));
+      connected = transport.dial(url, unreached, channel -> open(attempts, channel, fenced));
     } catch (IOException | RuntimeException e) {
       connected = CompletableFuture.failedFuture(e);
     }
@@ -153,10 +175,10 @@ final class OutgoingLinks {
         });
   }
 
-  private LinkRunner open(Attempts attempts, FrameChannel channel) {
+  private LinkRunner open(Attempts attempts, FrameChannel channel, Store fenced) {
     var link =
         new LinkRunner(
-            channel, threads, nanos.getAsLong(), sink -> ends.apply(attempts.peer, sink));
+            channel, threads, nanos.getAsLong(), sink -> ends.open(attempts.peer, fenced, sink));
     link.opened()
         .thenRun(() -> activities.of(attempts.peer).outgoing(new PeerStatus.LinkState(true, "")));
     attempts.link = link;

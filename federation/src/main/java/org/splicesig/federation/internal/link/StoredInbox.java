@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
@@ -37,13 +40,20 @@ final class StoredInbox implements PeerInbox {
   private static final int TRANSACTION_PIECES = 2048;
 
   private final String peer;
-  private final Store store;
+
   private final LiveTrust trust;
   private final PeerActivity activity;
   private final Consumer<String> onOpen;
 
+  /** What all of one link's inboxes write to. Once it is open, its lease fences that. */
+  private final AtomicReference<Store> store;
+
   private StoredInbox(
-      String peer, Store store, LiveTrust trust, PeerActivity activity, Consumer<String> onOpen) {
+      String peer,
+      AtomicReference<Store> store,
+      LiveTrust trust,
+      PeerActivity activity,
+      Consumer<String> onOpen) {
     this.peer = peer;
     this.store = store;
     this.trust = trust;
@@ -54,6 +64,7 @@ final class StoredInbox implements PeerInbox {
   /** Returns the admission for one link; {@code onOpen} hears of the peer once it is proven. */
   static Admission admission(
       Store store, LiveTrust trust, PeerActivities activities, Consumer<String> onOpen) {
+    var ofLink = new AtomicReference<>(store);
     return new Admission() {
       @Override
       public PeerInbox admit(String origin) throws LinkException {
@@ -63,7 +74,7 @@ final class StoredInbox implements PeerInbox {
         if (activities.of(origin).isCutOff()) {
           throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
         }
-        return new StoredInbox(origin, store, trust, activities.of(origin), onOpen);
+        return new StoredInbox(origin, ofLink, trust, activities.of(origin), onOpen);
       }
 
       @Override
@@ -75,17 +86,23 @@ final class StoredInbox implements PeerInbox {
     };
   }
 
+  private Store store() {
+    return requireNonNull(store.get());
+  }
+
   @Override
   public ByteString open(boolean knowsSeals) {
+    // A link that another process has from the peer may be dead, and can store nothing after this.
+    store.set(store().cluster().seize(LinkJobs.from(peer)).store());
     activity.knowsSeals(knowsSeals);
     activity.pause(Optional.empty());
     onOpen.accept(peer);
-    return store.lastReceived(peer);
+    return store().lastReceived(peer);
   }
 
   @Override
   public boolean hasRoom() {
-    Optional<String> trouble = store.trouble().or(() -> store.lackOfRoomFor(peer));
+    Optional<String> trouble = store().trouble().or(() -> store().lackOfRoomFor(peer));
     activity.pause(trouble.map(why -> "it is not being read: " + why));
     return trouble.isEmpty();
   }
@@ -118,7 +135,7 @@ final class StoredInbox implements PeerInbox {
         pieces++;
       }
     } while (pieces < TRANSACTION_PIECES && !batches.isEmpty());
-    declined.addAll(store.receive(peer, bundles, notes, batch.id(), roster));
+    declined.addAll(store().receive(peer, bundles, notes, batch.id(), roster));
 
     // Only what is malformed is a strike: operators can disagree on prefixes and members in good
     // faith.
@@ -137,7 +154,7 @@ final class StoredInbox implements PeerInbox {
 
   @Override
   public Optional<Frame.Want> nextWant() {
-    return store.histories().nextWant(peer);
+    return store().histories().nextWant(peer);
   }
 
   @Override
@@ -157,14 +174,14 @@ final class StoredInbox implements PeerInbox {
     } catch (MalformedException e) {
       activity.strike(1, "malformed: " + e.reason());
     }
-    store
+    store()
         .histories()
         .answered(peer, want, answer.more(), bundles, sift(answer.notes(), roster), roster);
   }
 
   @Override
   public void recheck() {
-    store.histories().want(peer, Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
+    store().histories().want(peer, Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
   }
 
   /** Returns the notes that can be read, are of another origin, and are within the prefixes. */

@@ -56,6 +56,7 @@ public final class WaitingReads {
     this.threads = threads;
     store.conversations().onNews(forNews::wake);
     outboxes.onAnswered(forAnswers::wake);
+    store.cluster().onUnheardChanges(this::wakeAll);
   }
 
   /** Gives a page once it has a message, or once {@code giveUp} has completed. */
@@ -204,8 +205,8 @@ public final class WaitingReads {
             });
   }
 
-  /** Ends every wait. Call it once the threads are closed, so that each fails as it looks again. */
-  public void close() {
+  /** Has every read look again. Once the threads are closed, each fails as it does. */
+  public void wakeAll() {
     forNews.wakeAll();
     forAnswers.wakeAll();
   }

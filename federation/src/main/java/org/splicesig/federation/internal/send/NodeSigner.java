@@ -20,6 +20,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.splicesig.KeyId;
 import org.splicesig.KeyStatus;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
@@ -45,6 +46,10 @@ import org.splicesig.splice.SigningMode;
 public final class NodeSigner {
   private static final Logger LOG = LoggerFactory.getLogger(NodeSigner.class);
   private static final long RETRY_NANOS = SECONDS.toNanos(1);
+
+  /** How long a key goes on signing while its successor is being opened. */
+  private static final long HANDOVER_NANOS = SECONDS.toNanos(1);
+
   private static final List<Outgoing> PROBE =
       List.of(Outgoing.of(Message.of(new byte[0], Contexts.RESERVED + "health")));
 
@@ -57,6 +62,9 @@ public final class NodeSigner {
 
   /** A queue, whose key has made a test signature. */
   public record KeyedQueue(SignQueue queue, VerifyingKey key, KeyLimits limits) {}
+
+  /** The key that all of a store's processes are to sign with, and since when. */
+  private record Expected(KeyId key, long since) {}
 
   private record Waiter(CompletableFuture<SignedBatch> result, long since) {}
 
@@ -82,6 +90,7 @@ public final class NodeSigner {
   private boolean closed;
 
   private volatile KeyedQueue active;
+  private volatile @Nullable Expected expected;
   private volatile @Nullable String failure;
   private volatile long lastAnswerAt;
 
@@ -202,7 +211,7 @@ public final class NodeSigner {
 
   private CompletionStage<SignedBatch> submit(List<Outgoing> messages) {
     KeyedQueue current = active;
-    if (isRevoked(current.key())) {
+    if (objectionTo(current.key()).isPresent()) {
       throw keyFailed();
     }
     try {
@@ -215,8 +224,22 @@ public final class NodeSigner {
     }
   }
 
-  private boolean isRevoked(VerifyingKey key) {
-    return trusted.status(settings.origin(), key.id()) == KeyStatus.Untrusted.REVOKED;
+  /** Has it soon sign nothing, unless it has this key by then. */
+  public synchronized void expect(KeyId key) {
+    if (expected == null || !expected.key.equals(key)) {
+      expected = new Expected(key, nanos.getAsLong());
+    }
+  }
+
+  private Optional<String> objectionTo(VerifyingKey key) {
+    if (trusted.status(settings.origin(), key.id()) == KeyStatus.Untrusted.REVOKED) {
+      return Optional.of("the key has been revoked");
+    }
+    return Optional.ofNullable(expected)
+        .filter(it -> !it.key.equals(key.id()) && nanos.getAsLong() - it.since > HANDOVER_NANOS)
+        .map(
+            it ->
+                "the current key is %s, and this process has only %s".formatted(it.key, key.id()));
   }
 
   private void noteAnswer(@Nullable Throwable cause) {
@@ -250,7 +273,7 @@ public final class NodeSigner {
 
   /** Returns why the key cannot sign, if it cannot. */
   public Optional<String> failure() {
-    return Optional.ofNullable(isRevoked(key()) ? "the key has been revoked" : failure);
+    return objectionTo(key()).or(() -> Optional.ofNullable(failure));
   }
 
   public VerifyingKey key() {

@@ -12,6 +12,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.federation.internal.wire.Erasure;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.history.Seal;
 
@@ -38,7 +39,18 @@ public interface Histories {
    * @param dueBlocks the blocks that then no longer wait to be sealed again
    */
   record Plan(
-      String conversation, List<Unsigned> blocks, long looseThrough, List<Long> dueBlocks) {}
+      String conversation,
+      List<Unsigned> blocks,
+      long looseThrough,
+      List<Long> dueBlocks,
+      Basis basis) {}
+
+  /**
+   * The state that a plan was made in.
+   *
+   * @param growth goes up with each seal of this node's that is kept in the conversation
+   */
+  record Basis(Cursor reached, long growth) {}
 
   /**
    * What waits to be sealed: the time of the oldest news, and whether any block needs a new seal.

@@ -5,6 +5,9 @@ public interface Routing extends KeyOrder {
   /** Returns this node's origin. */
   String origin();
 
+  /** Returns false once a peer or a key has changed since. */
+  boolean isCurrent();
+
   boolean isPeer(String origin);
 
   /** Returns whether it is a peer that may have the conversation. */

@@ -38,6 +38,8 @@ public interface Store extends TrustStore, AutoCloseable {
 
   Histories histories();
 
+  Cluster cluster();
+
   // Sending.
 
   /** What became of one request to send. */
@@ -147,7 +149,8 @@ public interface Store extends TrustStore, AutoCloseable {
 
   /**
    * Moves pieces out of an inbox, and returns how many messages that has published. A relay puts
-   * those in the other members' outboxes in the same step. <b>Durable.</b>
+   * those in the other members' outboxes in the same step. It moves none unless the routing is
+   * current, since the verdicts may then be wrong. <b>Durable.</b>
    *
    * @param isNews whether their conversations have news again, as they had when the pieces came
    */
@@ -190,10 +193,19 @@ public interface Store extends TrustStore, AutoCloseable {
     }
   }
 
+  /**
+   * Returns a count that goes up after each write of this process's, and each of another's that
+   * leaves work to do. Maintenance or a lease is written every second. It never blocks.
+   */
+  long writes();
+
   /** Returns whether a read or write has failed since the last that showed it to work. */
   boolean isFailing();
 
-  /** Returns the free space that {@link #maintain} last found on its disk. It never blocks. */
+  /**
+   * Returns the free space that {@link #maintain} last found on its disk, or -1 if that cannot be
+   * seen. It never blocks.
+   */
   long freeBytes();
 
   /**

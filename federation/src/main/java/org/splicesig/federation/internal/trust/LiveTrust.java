@@ -91,7 +91,9 @@ public final class LiveTrust {
     if (!ring.equals(roster.ring()) || !peers.equals(roster.peers())) {
       var next = new Roster(roster.origin(), ring, peers, roster);
       follow(next);
+      Roster before = roster;
       roster = next;
+      before.supersede();
       listeners.forEach(Runnable::run);
     }
   }

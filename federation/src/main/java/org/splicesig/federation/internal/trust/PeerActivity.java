@@ -16,6 +16,12 @@ public final class PeerActivity {
   private static final String UNTRUSTED = "dropped unread: its origin or its key is not trusted";
   private static final String REVOKED = "dropped unread: its key is revoked";
 
+  /**
+   * The two links with the peer, and whether it has said on the incoming one that it knows seals.
+   */
+  public record Links(
+      PeerStatus.LinkState outgoing, PeerStatus.LinkState incoming, boolean knowsSeals) {}
+
   private final String origin;
   private final LongSupplier nanos;
   private final CutOffPenalty penalty = new CutOffPenalty();
@@ -25,6 +31,7 @@ public final class PeerActivity {
   private volatile PeerStatus.Rejections refused = new PeerStatus.Rejections(0, "");
   private volatile Optional<String> pause = Optional.empty();
   private volatile boolean knowsSeals;
+  private volatile Links elsewhere = new Links(outgoing, incoming, false);
   private long dropped;
 
   /** Of the dropped messages, those that the peer is to hear of in the next acknowledgement. */
@@ -54,7 +61,22 @@ public final class PeerActivity {
 
   /** Returns whether the peer can be asked for something now. */
   public boolean answersWants() {
-    return knowsSeals && incoming().up();
+    return (knowsSeals && incoming().up()) || elsewhere.knowsSeals;
+  }
+
+  /** Returns the links as this process has them. */
+  public Links here() {
+    return new Links(outgoing, incoming(), knowsSeals);
+  }
+
+  /** Notes how other processes have them. One that none of those has is down, with no error. */
+  public void elsewhere(Links links) {
+    elsewhere = links;
+  }
+
+  private static PeerStatus.LinkState either(
+      PeerStatus.LinkState here, PeerStatus.LinkState there) {
+    return here.up() || (!there.up() && there.error().isEmpty()) ? here : there;
   }
 
   /** Notes why the incoming link is not being read, or that it is. */
@@ -147,6 +169,13 @@ public final class PeerActivity {
   }
 
   public PeerStatus status(Optional<PeerStatus.Backlog> backlog) {
-    return new PeerStatus(outgoing, incoming(), isCutOff(), gaps.get(), rejected, refused, backlog);
+    return new PeerStatus(
+        either(outgoing, elsewhere.outgoing),
+        either(incoming(), elsewhere.incoming),
+        isCutOff(),
+        gaps.get(),
+        rejected,
+        refused,
+        backlog);
   }
 }

@@ -26,7 +26,7 @@ import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
 
-/** The peers, and every origin's keys, at one instant. Immutable. */
+/** The peers, and every origin's keys, at one instant. Only {@link #isCurrent} changes. */
 public final class Roster implements Routing {
   /** A key under which a message gets a verdict other than {@code unknown-key}. */
   private record Known(String origin, KeyId key, boolean revoked) {}
@@ -38,6 +38,7 @@ public final class Roster implements Routing {
   private final Map<String, Frame.Keys> documents = new HashMap<>();
   private final Map<String, List<KeyId>> verifying = new HashMap<>();
   private final long version;
+  private volatile boolean isCurrent = true;
 
   /** The version since which each key has been known, and each origin a peer. */
   private final Map<Known, Long> known = new HashMap<>();
@@ -258,5 +259,14 @@ public final class Roster implements Routing {
   private static FederationException refusal(
       FederationException.Reason reason, int index, String cause) {
     return new FederationException(reason, (index < 0 ? "" : "messages[" + index + "]: ") + cause);
+  }
+
+  @Override
+  public boolean isCurrent() {
+    return isCurrent;
+  }
+
+  void supersede() {
+    isCurrent = false;
   }
 }

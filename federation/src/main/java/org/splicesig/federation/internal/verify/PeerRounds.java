@@ -84,7 +84,7 @@ final class PeerRounds {
       // Pieces were news when they came. But a reader who looked then did not get them, if it is
       // not a reader who verifies them now, or if their peer was cut off.
       boolean isNews = !readerWaits || activity.hasBeenCutOff();
-      int count = judged.isEmpty() ? 0 : store.settle(peer, judged, isNews, trust.roster());
+      int count = judged.isEmpty() ? 0 : store.settle(peer, judged, isNews, roster);
       published.add(count);
       return new InboxPublisher.Progress(!judged.isEmpty(), count, bytes);
     } finally {

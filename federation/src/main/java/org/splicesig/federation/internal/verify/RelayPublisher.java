@@ -35,16 +35,28 @@ public final class RelayPublisher {
   /** Starts with what the last run has left. */
   public void start() {
     store.onRelayable(peers -> peers.forEach(this::schedule));
-    if (store.conversations().hasRelay()) {
-      store.peersWithInbox().forEach(this::schedule);
+    store.cluster().onUnheardChanges(() -> submit(this::scheduleAll));
+    scheduleAll();
+  }
+
+  private void scheduleAll() {
+    try {
+      if (store.conversations().hasRelay()) {
+        store.peersWithInbox().forEach(this::schedule);
+      }
+    } catch (FederationException e) { // As in verify.
     }
   }
 
   private void schedule(String peer) {
+    if (due.add(peer)) {
+      submit(() -> verify(peer));
+    }
+  }
+
+  private void submit(Runnable task) {
     try {
-      if (due.add(peer)) {
-        executor.execute(() -> verify(peer));
-      }
+      executor.execute(task);
     } catch (RejectedExecutionException e) {
       // The node is closing, and the next start finds the messages.
     }

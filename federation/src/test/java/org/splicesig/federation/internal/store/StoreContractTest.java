@@ -86,6 +86,11 @@ public abstract class StoreContractTest {
         }
 
         @Override
+        public boolean isCurrent() {
+          return true;
+        }
+
+        @Override
         public boolean isPeer(String origin) {
           return peers.contains(origin);
         }
@@ -547,6 +552,7 @@ public abstract class StoreContractTest {
     assertThat(told).containsExactly(Set.of("r"));
     assertThat(store.trouble()).isPresent();
 
+    store.cluster().follow();
     maintain();
     assertThat(store.trouble()).isEmpty();
     send(draft);

@@ -76,6 +76,7 @@ class PeerRoundsTest {
     store =
         new JdbcStore(
             SqliteFiles.open(dir.resolve("store.db")),
+            "",
             limits,
             InstantSource.system(),
             new SecureRandom());

@@ -18,6 +18,13 @@ public interface LinkEnd {
    */
   boolean step() throws LinkException;
 
+  /**
+   * Returns whether it waits for room in the store, of which nothing will tell it. For any thread.
+   */
+  default boolean isStalled() {
+    return false;
+  }
+
   /** Returns whether the other side has proved its origin. For any thread. */
   boolean isOpen();
 }

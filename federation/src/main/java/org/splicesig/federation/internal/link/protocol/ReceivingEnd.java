@@ -39,6 +39,7 @@ public final class ReceivingEnd implements LinkEnd {
   private volatile @Nullable KeyId peerKey;
   private boolean peerKnowsSeals;
   private boolean hasRechecked;
+  private volatile boolean isStalled;
 
   /** The one want that is open, and its answer from when that comes until it is stored. */
   private Frame.@Nullable Want asked;
@@ -54,6 +55,11 @@ public final class ReceivingEnd implements LinkEnd {
   @Override
   public boolean wantsFrames() {
     return unstoredBytes < GROUP_BYTES && unstored.size() < GROUP_BATCHES;
+  }
+
+  @Override
+  public boolean isStalled() {
+    return isStalled;
   }
 
   @Override
@@ -166,6 +172,7 @@ public final class ReceivingEnd implements LinkEnd {
     }
     // A peer that reads no acknowledgements is not read either, or they would pile up.
     if (unstored.isEmpty() || !sink.hasRoom() || !inbox.hasRoom()) {
+      isStalled = answer != null || !unstored.isEmpty();
       return false;
     }
     sink.send(inbox.store(unstored));

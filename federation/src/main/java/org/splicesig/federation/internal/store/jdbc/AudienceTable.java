@@ -39,7 +39,8 @@ final class AudienceTable {
     if (id == null || sql.number("SELECT 1 FROM audience_use WHERE id = ?", id) == 0) {
       String text = String.join(",", peers);
       byte[] hash = Hashing.sha256().hashString(text, US_ASCII).asBytes();
-      sql.update("INSERT OR IGNORE INTO audience (hash, peers) VALUES (?, ?)", hash, text);
+      sql.update(
+          "INSERT INTO audience (hash, peers) VALUES (?, ?) ON CONFLICT DO NOTHING", hash, text);
       id = sql.number("SELECT id FROM audience WHERE hash = ?", (Object) hash);
       byPeers.put(peers, id);
     }

@@ -18,7 +18,7 @@ final class AuthorTable {
   long charge(String origin, long bytes) throws SQLException {
     return sql.number(
         "INSERT INTO author (origin, bytes) VALUES (?, ?)"
-            + " ON CONFLICT (origin) DO UPDATE SET bytes = bytes + excluded.bytes RETURNING id",
+            + " ON CONFLICT (origin) DO UPDATE SET bytes = author.bytes + excluded.bytes RETURNING id",
         origin,
         bytes);
   }

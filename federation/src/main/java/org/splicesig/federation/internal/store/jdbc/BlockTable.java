@@ -125,7 +125,8 @@ final class BlockTable {
     try {
       long id =
           sql.number(
-              "INSERT INTO block VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+              "INSERT INTO block (sequence, number, first, last, key_id, root, bytes, seal, proof, peaks, places, leaves)"
+                  + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
               sequence.id(),
               block.number(),
               held.getCount() == 0 ? 0 : held.getMin(),
@@ -139,7 +140,9 @@ final class BlockTable {
               places,
               hashes);
       sql.update(
-          "INSERT OR IGNORE INTO stamp VALUES (?, ?, NULL)", root.id(), Timestamp.imprint(signed));
+          "INSERT INTO stamp VALUES (?, ?, NULL) ON CONFLICT DO NOTHING",
+          root.id(),
+          Timestamp.imprint(signed));
       if (sequence.kind() == SequenceTable.Kind.CURRENT) {
         schedule(Job.COMPACT, id);
       }
@@ -169,12 +172,12 @@ final class BlockTable {
   Optional<ByteString> timestamp(Sealed block) throws SQLException {
     return sql.find(
         row -> Sql.blob(row, 1),
-        "SELECT token FROM stamp WHERE root = ? AND token NOT NULL",
+        "SELECT token FROM stamp WHERE root = ? AND token IS NOT NULL",
         block.root);
   }
 
   void schedule(Job job, long block) throws SQLException {
-    sql.update("INSERT OR IGNORE INTO due VALUES (?, ?)", job.ordinal(), block);
+    sql.update("INSERT INTO due VALUES (?, ?) ON CONFLICT DO NOTHING", job.ordinal(), block);
   }
 
   void finish(Job job, long block) throws SQLException {

@@ -29,8 +29,9 @@ final class ConversationTable {
   /** Notes that a conversation has something new, verified or not. */
   void announce(String conversation) throws SQLException {
     onNews.accept(conversation);
-    sql.update(
-        "INSERT INTO conversation VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET news = excluded.news",
+    // With VALUES, a driver may make one statement of a batch, which cannot have a name twice.
+    sql.queue(
+        "INSERT INTO conversation SELECT ?, ?, 0 WHERE true ON CONFLICT (name) DO UPDATE SET news = excluded.news",
         Sql.name(conversation),
         positions.advance(1));
   }
@@ -49,7 +50,10 @@ final class ConversationTable {
             """,
             Sql.name(conversation));
     if (expired > 0) {
-      sql.update("REPLACE INTO conversation VALUES (?, 0, ?)", hashed(conversation), expired);
+      sql.update(
+          "INSERT INTO conversation VALUES (?, 0, ?) ON CONFLICT (name) DO UPDATE SET expired = excluded.expired",
+          hashed(conversation),
+          expired);
     }
   }
 

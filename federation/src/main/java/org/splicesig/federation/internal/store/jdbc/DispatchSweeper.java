@@ -40,7 +40,7 @@ final class DispatchSweeper {
     OutletTable.Outlet outlet = outlets.get(peer);
     if (!outlet.isDone()) {
       sql.update(
-          "REPLACE INTO abandoned VALUES (?, ?, ?)",
+          "INSERT INTO abandoned VALUES (?, ?, ?) ON CONFLICT (peer, through) DO UPDATE SET after = excluded.after",
           peer,
           outlet.head(),
           outlet.acknowledged().through());

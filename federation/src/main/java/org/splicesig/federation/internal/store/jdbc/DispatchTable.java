@@ -108,7 +108,7 @@ final class DispatchTable {
     return sql.number(
         """
         SELECT position FROM (SELECT position, count, author_key FROM dispatch WHERE position >= ?1
-        ORDER BY position LIMIT 1) WHERE position - count < ?1 AND author_key <> ?2
+        ORDER BY position LIMIT 1) AS next WHERE position - count < ?1 AND author_key <> ?2
         """,
         message,
         key.value());
@@ -253,7 +253,7 @@ final class DispatchTable {
   List<Dispatch> histories(String peer, long after) throws SQLException {
     List<Dispatch> all = new ArrayList<>();
     scan(
-        "INDEXED BY dispatch_of_history WHERE conversation NOT NULL AND",
+        "INDEXED BY dispatch_of_history WHERE conversation IS NOT NULL AND",
         after,
         Long.MAX_VALUE,
         each -> !each.peers.contains(peer) || all.add(each));
@@ -266,7 +266,7 @@ final class DispatchTable {
         row -> visitor.wantsMore(read(row)),
         """
         SELECT position, count, bytes, audience, at, coalesce(kept_from, at), own_key, author, carrier,
-        conversation, after, through, typeof(bundle) = 'blob', coalesce(span, max(1, count)),
+        conversation, after, through, bundle IS NOT NULL, coalesce(span, nullif(count, 0), 1),
         sequence FROM dispatch
         """
             + (narrowed.isEmpty() ? "WHERE" : narrowed)

@@ -146,7 +146,7 @@ final class Eraser {
     for (Block.Leaf leaf : leaves) {
       if (leaf.position() == position) {
         sql.update(
-            "INSERT OR IGNORE INTO erasure VALUES (?, ?, ?, 0, ?)",
+            "INSERT INTO erasure VALUES (?, ?, ?, 0, ?) ON CONFLICT DO NOTHING",
             position,
             Sql.name(conversation),
             leaf.audience(),

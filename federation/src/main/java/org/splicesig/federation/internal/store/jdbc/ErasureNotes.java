@@ -51,7 +51,7 @@ final class ErasureNotes {
               new Erased(position, MessageId.of(routing.origin(), row.getBytes(4))));
           return true;
         },
-        "SELECT position, conversation, audience, leaf FROM erasure WHERE NOT told ORDER BY position LIMIT "
+        "SELECT position, conversation, audience, leaf FROM erasure WHERE told = 0 ORDER BY position LIMIT "
             + Erasure.MAX_MESSAGES);
     List<Histories.Untold> all = new ArrayList<>();
     groups
@@ -72,7 +72,7 @@ final class ErasureNotes {
         row -> row.getString(1),
         """
         SELECT peer FROM recipient WHERE conversation = ?1 UNION SELECT origin FROM loose WHERE conversation = ?1
-        UNION SELECT iif(kind = 3, audience, origin) FROM sequence WHERE conversation = ?1
+        UNION SELECT CASE WHEN kind = 3 THEN audience ELSE origin END FROM sequence WHERE conversation = ?1
         """,
         Sql.name(conversation));
   }

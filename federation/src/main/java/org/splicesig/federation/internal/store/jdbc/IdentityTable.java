@@ -1,6 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Ordering;
 import com.google.common.hash.Hashing;
@@ -8,9 +9,11 @@ import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
 
@@ -18,8 +21,9 @@ import org.splicesig.MessageId;
  * The identity and position of every message that was ever published. They never expire, since a
  * peer may forward a message of any age.
  *
- * <p>Identities are random, so an index would have a page rewritten for each. New ones are instead
- * appended to a log and held in memory, and go into the index many at a time.
+ * <p>Identities are random, so an index would have a page rewritten for each. On SQLite new ones
+ * are instead appended to a log and held in memory, and go into the index many at a time. Processes
+ * that share a store cannot each hold that, so theirs go straight in.
  */
 final class IdentityTable {
   static final int MAX_LOGGED = 32_768;
@@ -44,12 +48,15 @@ final class IdentityTable {
   }
 
   private final Sql sql;
+  private final boolean hasLog;
 
   /** Each logged identity's position, which is 0 if version 1 of the store logged it. */
   private @Nullable Map<Identity, Long> logged;
 
   IdentityTable(Sql sql) {
     this.sql = sql;
+    hasLog = sql.dialect == Dialect.SQLITE;
+    logged = hasLog ? null : Map.of();
   }
 
   private Map<Identity, Long> logged() throws SQLException {
@@ -71,6 +78,9 @@ final class IdentityTable {
 
   /** Returns a message's position, or 0 if it is not known. For any connection. */
   long position(Identity identity) throws SQLException {
+    if (!hasLog) {
+      return find(identity).orElse(0);
+    }
     byte[] bytes =
         ByteBuffer.allocate(Identity.BYTES).putLong(identity.high).putLong(identity.low).array();
     return sql.number(
@@ -100,21 +110,41 @@ final class IdentityTable {
 
   /** Puts an identity straight into the index. */
   void locate(Identity identity, long position) throws SQLException {
-    sql.update("REPLACE INTO identity VALUES (?, ?, ?)", identity.high, identity.low, position);
+    sql.update(
+        "INSERT INTO identity VALUES (?, ?, ?) ON CONFLICT (high, low) DO UPDATE SET position = excluded.position",
+        identity.high,
+        identity.low,
+        position);
   }
 
   /** For the writing connection. */
   boolean contains(Identity identity) throws SQLException {
-    return logged().containsKey(identity)
-        || sql.number(
-                "SELECT 1 FROM identity WHERE high = ? AND low = ?", identity.high, identity.low)
-            == 1;
+    return unknown(List.of(identity)).isEmpty();
+  }
+
+  /**
+   * For the writing connection. Returns those that it does not have, in a set that may be changed.
+   */
+  Set<Identity> unknown(List<Identity> some) throws SQLException {
+    Set<Identity> rest = new HashSet<>(some);
+    rest.removeIf(logged()::containsKey);
+    sql.scanIn(
+        row -> rest.remove(new Identity(row.getLong(1), row.getLong(2))),
+        "SELECT high, low FROM identity WHERE high IN (%s)",
+        rest.stream().map(Identity::high).toList());
+    return rest;
   }
 
   /** Adds those of the messages that have consecutive positions up to {@code last}. */
   void add(List<Identity> identities, long last) throws SQLException {
-    Map<Identity, Long> all = logged();
     long position = last - identities.size();
+    if (!hasLog) {
+      for (Identity identity : identities) {
+        insert(identity, ++position);
+      }
+      return;
+    }
+    Map<Identity, Long> all = logged();
     for (Identity identity : identities) {
       all.put(identity, ++position);
     }
@@ -131,13 +161,17 @@ final class IdentityTable {
   void index() throws SQLException {
     Map<Identity, Long> all = logged();
     for (Identity identity : Ordering.<Identity>natural().sortedCopy(all.keySet())) {
-      sql.update(
-          "INSERT OR IGNORE INTO identity VALUES (?, ?, ?)",
-          identity.high,
-          identity.low,
-          all.get(identity));
+      insert(identity, requireNonNull(all.get(identity)));
     }
     sql.update("DELETE FROM identity_log");
     all.clear();
+  }
+
+  private void insert(Identity identity, long position) throws SQLException {
+    sql.queue(
+        "INSERT INTO identity VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        identity.high,
+        identity.low,
+        position);
   }
 }

@@ -84,7 +84,7 @@ final class InboxTable {
   void setLastId(String peer, ByteString id) throws SQLException {
     sql.update(
         "INSERT INTO inlet (peer, last_id) VALUES (?, ?)"
-            + " ON CONFLICT DO UPDATE SET last_id = excluded.last_id",
+            + " ON CONFLICT (peer) DO UPDATE SET last_id = excluded.last_id",
         peer,
         id);
   }
@@ -98,7 +98,8 @@ final class InboxTable {
     long bytes = (long) ROW_BYTES + link.signatureLength() + rootSignature.length;
     long arrival =
         sql.number(
-            "INSERT INTO arrival VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO arrival (peer, origin, key_id, tree, size, splice, bytes, context, digest, proof, root_signature)"
+                + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             peer,
             bundle.origin(),
             claimed.keyId().value(),
@@ -114,8 +115,9 @@ final class InboxTable {
       Piece piece = Piece.of(bundle.withoutSplices(), group);
       int size = piece.encoded().size() + ROW_BYTES;
       bytes += size;
-      sql.update(
-          "INSERT INTO piece VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
+      sql.queue(
+          "INSERT INTO piece (arrival, peer, conversation, state, key_id, count, size, at, piece)"
+              + " VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
           arrival,
           peer,
           Sql.name(piece.conversation()),
@@ -130,7 +132,7 @@ final class InboxTable {
   }
 
   private void charge(String peer, long messages, long bytes) throws SQLException {
-    sql.update(
+    sql.queue(
         "UPDATE inlet SET messages = messages + ?, bytes = bytes + ? WHERE peer = ?",
         messages,
         bytes,
@@ -271,13 +273,12 @@ final class InboxTable {
     return chain;
   }
 
-  /** Returns when a piece came, unless it has been purged. */
+  /** Returns when a piece came, unless it has stopped waiting. */
   OptionalLong receivedAt(long id) throws SQLException {
     return sql.find(
             row -> OptionalLong.of(row.getLong(1)),
-            "SELECT at FROM piece WHERE id = ? AND state <> ?",
-            id,
-            State.PURGED.number)
+            "SELECT at FROM piece WHERE id = ? AND state = 0",
+            id)
         .orElse(OptionalLong.empty());
   }
 
@@ -285,7 +286,7 @@ final class InboxTable {
   void shorten(long id, Bundle rest, int erased) throws SQLException {
     sql.update(
         """
-        UPDATE inlet SET messages = messages - ?2, set_aside = set_aside - ?2 * (state > 0)
+        UPDATE inlet SET messages = messages - ?2, set_aside = set_aside - CASE WHEN state > 0 THEN ?2 ELSE 0 END
         FROM piece WHERE piece.id = ?1 AND inlet.peer = piece.peer
         """,
         id,
@@ -359,7 +360,7 @@ final class InboxTable {
   void supersede(String peer, KeyId revoked) throws SQLException {
     sql.update(
         """
-        UPDATE piece SET state = iif(key_id = ?2, 2, 3), at = ?3 WHERE peer = ?1 AND state < 2
+        UPDATE piece SET state = CASE WHEN key_id = ?2 THEN 2 ELSE 3 END, at = ?3 WHERE peer = ?1 AND state < 2
           AND arrival >= (SELECT min(id) FROM arrival WHERE peer = ?1 AND origin = ?1 AND key_id = ?2)
         """,
         peer,

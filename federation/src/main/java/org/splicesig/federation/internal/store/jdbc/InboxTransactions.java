@@ -93,6 +93,7 @@ final class InboxTransactions {
             || note.origin().equals(peer)
             || tables.authors.bytes(note.origin()) < quota) {
           tables.notes.add(peer, note, answers);
+          tables.changes().notes = true;
         }
       }
     } catch (MalformedException e) {
@@ -157,7 +158,7 @@ final class InboxTransactions {
       Cutter evidence = piece.evidence();
       OptionalLong receivedAt = tables.inbox.receivedAt(piece.id());
       if (receivedAt.isEmpty()) {
-        continue; // It has been purged while it was being verified.
+        continue; // While it was being verified it was purged, or another process settled it.
       }
       int[] held = evidence == null ? null : heldBySeals(piece, evidence);
       Optional<RunTable.Added> runs = Optional.empty();

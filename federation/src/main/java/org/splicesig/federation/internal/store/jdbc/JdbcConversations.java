@@ -164,6 +164,7 @@ final class JdbcConversations implements Conversations {
           tables.recipients.changeMembers(
               conversation, tables.members.cached(conversation), members, tables.positions.last());
           tables.members.write(conversation, members);
+          tables.changes().members = true;
         });
   }
 

@@ -26,10 +26,10 @@ import org.splicesig.history.Seal;
 /** Sequences, seals and erasures, as transactions on the tables. */
 final class JdbcHistories implements Histories {
   private final Database database;
-  private final Scrubber scrubber;
+  private final Scrubbing scrubber;
   private final LongSupplier quota;
 
-  JdbcHistories(Database database, Scrubber scrubber, LongSupplier quota) {
+  JdbcHistories(Database database, Scrubbing scrubber, LongSupplier quota) {
     this.database = database;
     this.scrubber = scrubber;
     this.quota = quota;
@@ -43,7 +43,7 @@ final class JdbcHistories implements Histories {
                 tables.positions.last(),
                 tables.sql.find(
                     row -> Instant.ofEpochMilli(row.getLong(1)),
-                    "SELECT at FROM loose WHERE audience NOT NULL ORDER BY position LIMIT 1"),
+                    "SELECT at FROM loose WHERE audience IS NOT NULL ORDER BY position LIMIT 1"),
                 tables.blocks.hasDue(BlockTable.Job.RESEAL)));
   }
 
@@ -51,9 +51,11 @@ final class JdbcHistories implements Histories {
   public boolean sealWith(KeyId key, Routing routing) {
     return database.write(
         tables -> {
-          boolean had = tables.sql.number("SELECT sealing_key NOT NULL FROM counter") == 1;
+          OwnSeals.requireLatest(tables, routing, key);
+          boolean had = tables.sql.number("SELECT sealing_key IS NOT NULL FROM counter") == 1;
           if (tables.sql.update(
-                  "UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS NOT ?1", key.value())
+                  "UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS DISTINCT FROM ?1",
+                  key.value())
               == 0) {
             return false;
           }
@@ -72,8 +74,9 @@ final class JdbcHistories implements Histories {
   private static void scheduleOwn(Tables tables, Routing routing, String condition, long argument)
       throws SQLException {
     tables.sql.update(
-        "INSERT OR IGNORE INTO due SELECT 0, block.id FROM sequence CROSS JOIN block ON block.sequence = sequence.id WHERE origin = ? AND "
-            + condition,
+        "INSERT INTO due SELECT 0, block.id FROM sequence CROSS JOIN block ON block.sequence = sequence.id WHERE origin = ? AND "
+            + condition
+            + " ON CONFLICT DO NOTHING",
         routing.origin(),
         argument);
   }
@@ -118,7 +121,11 @@ final class JdbcHistories implements Histories {
   @Override
   public List<String> settle(List<Checked> notes, Policy policy, Routing routing) {
     return database.write(
-        tables -> new NoteIntake(tables, routing, policy, quota.getAsLong()).settle(notes));
+        // Verdicts under keys that have changed since are given again.
+        tables ->
+            routing.isCurrent()
+                ? new NoteIntake(tables, routing, policy, quota.getAsLong()).settle(notes)
+                : List.of());
   }
 
   @Override
@@ -298,10 +305,11 @@ final class JdbcHistories implements Histories {
                 return true;
               },
               """
-              SELECT conversation, origin, iif(?1 AND (EXISTS (SELECT 1 FROM want
+              SELECT conversation, origin, CASE WHEN ?1 = 1 AND (EXISTS (SELECT 1 FROM want
                   WHERE want.conversation = sequence.conversation AND want.origin = sequence.origin
                   AND peer IN (SELECT peer FROM inlet)) OR EXISTS (SELECT 1 FROM piece
-                  WHERE piece.conversation = sequence.conversation AND state = 0)), 0, max(missing)), sum(kind = 1)
+                  WHERE piece.conversation = sequence.conversation AND state = 0))
+                THEN 0 ELSE max(missing) END, count(*) FILTER (WHERE kind = 1)
               FROM sequence INDEXED BY sequence_troubled WHERE missing > 0 OR kind = 1
               GROUP BY origin, conversation ORDER BY max(id) DESC
               """,

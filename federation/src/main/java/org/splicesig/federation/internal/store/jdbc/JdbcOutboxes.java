@@ -79,9 +79,9 @@ final class JdbcOutboxes implements Outboxes {
             row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)},
             """
             SELECT * FROM (SELECT id,
-              (SELECT number FROM block WHERE block.sequence = sequence.id AND +last > ?2 ORDER BY number) AS low,
-              (SELECT number FROM block WHERE block.sequence = sequence.id AND +first <= ?3 ORDER BY number DESC) AS high
-            FROM sequence WHERE conversation = ?1 AND kind = 0) WHERE low <= high
+              (SELECT number FROM block WHERE block.sequence = sequence.id AND +last > ?2 ORDER BY number LIMIT 1) AS low,
+              (SELECT number FROM block WHERE block.sequence = sequence.id AND +first <= ?3 ORDER BY number DESC LIMIT 1) AS high
+            FROM sequence WHERE conversation = ?1 AND kind = 0) AS blocks WHERE low <= high
             """,
             Sql.name(conversation),
             after,
@@ -223,18 +223,19 @@ final class JdbcOutboxes implements Outboxes {
   public void acknowledge(
       String peer, OutboxPlace place, ByteString lastId, List<RefusedRuns> refusals) {
     String refuse =
-        "REPLACE INTO refusal SELECT position, ?, ? FROM run WHERE position BETWEEN ? AND ?"
-            + " AND audience NOT NULL";
+        "INSERT INTO refusal SELECT position, ?, ? FROM run WHERE position BETWEEN ? AND ?"
+            + " AND audience IS NOT NULL %s ON CONFLICT (run, peer) DO UPDATE SET reason = excluded.reason";
     boolean done =
         database.writeUnsynced(
             tables -> {
               for (RefusedRuns each : refusals) {
                 if (each.conversations().isEmpty()) {
-                  tables.sql.update(refuse, peer, each.reason(), each.first(), each.last());
+                  tables.sql.update(
+                      refuse.formatted(""), peer, each.reason(), each.first(), each.last());
                 }
                 for (String conversation : each.conversations()) {
                   tables.sql.update(
-                      refuse + " AND conversation = ?",
+                      refuse.formatted("AND conversation = ?"),
                       peer,
                       each.reason(),
                       each.first(),
@@ -278,8 +279,8 @@ final class JdbcOutboxes implements Outboxes {
                   row -> new Sent(row.getLong(1), row.getLong(2)),
                   """
                   SELECT position, audience FROM (SELECT position, count, conversation, audience, form FROM run
-                  WHERE position >= ?1 ORDER BY position LIMIT 1)
-                  WHERE position - count < ?1 AND conversation = ?2 AND audience NOT NULL AND form < 2
+                  WHERE position >= ?1 ORDER BY position LIMIT 1) AS next
+                  WHERE position - count < ?1 AND conversation = ?2 AND audience IS NOT NULL AND form < 2
                   """,
                   tables.identities.position(IdentityTable.Identity.of(id)),
                   Sql.name(conversation));
@@ -323,7 +324,8 @@ final class JdbcOutboxes implements Outboxes {
     database.change(
         tables -> {
           for (String origin : origins) {
-            tables.sql.update("INSERT OR IGNORE INTO forwarded VALUES (?, ?)", peer, origin);
+            tables.sql.update(
+                "INSERT INTO forwarded VALUES (?, ?) ON CONFLICT DO NOTHING", peer, origin);
           }
         });
   }
@@ -354,7 +356,8 @@ final class JdbcOutboxes implements Outboxes {
     return sql.find(
             row -> new Totals(others.messages() + row.getLong(1), others.bytes() + row.getLong(2)),
             """
-            SELECT sum(min(count, position - ?2)), sum(length(piece)) FROM run
+            SELECT sum(CASE WHEN position - count < ?2 THEN position - ?2 ELSE count END),
+              sum(length(piece)) FROM run
             WHERE conversation = ?1 AND position > ?2 AND position <= ?3 AND form < 2
             """,
             history.conversation(),

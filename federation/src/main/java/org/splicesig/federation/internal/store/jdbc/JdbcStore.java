@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -17,6 +18,7 @@ import javax.sql.DataSource;
 import org.splicesig.Bundle;
 import org.splicesig.KeyId;
 import org.splicesig.SignedBatch;
+import org.splicesig.federation.internal.store.Cluster;
 import org.splicesig.federation.internal.store.Conversations;
 import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Outboxes;
@@ -32,44 +34,68 @@ import org.splicesig.federation.trust.PeerList;
 
 /** The store, as transactions on its tables. */
 public final class JdbcStore implements Store {
+  /** What an origin may have by default where the free space cannot be seen. */
+  private static final long UNSEEN_DISK_QUOTA = 16L << 30;
+
+  private final Backend backend;
   private final Database database;
   private final StoreLimits limits;
-  private final Scrubber scrubber;
-  private final Conversations conversations;
-  private final Outboxes outboxes;
-  private final Histories histories;
-  private volatile long freeBytes;
+  private final Scrubbing scrubber;
+  private final AtomicLong freeBytes;
+  private final Cluster cluster;
 
   /**
    * Opens a store, and makes or migrates its tables.
    *
+   * @param schema where they are, on PostgreSQL
    * @throws IOException if it is damaged, in use, cannot be written, or is from a later release
    */
   public JdbcStore(
-      DataSource source, StoreLimits limits, InstantSource clock, RandomGenerator random)
+      DataSource source,
+      String schema,
+      StoreLimits limits,
+      InstantSource clock,
+      RandomGenerator random)
       throws IOException {
     this.limits = limits;
-    database = new Database(source, clock, random);
-    scrubber = new Scrubber(database, clock);
-    conversations = new JdbcConversations(database);
-    outboxes = new JdbcOutboxes(database);
-    histories = new JdbcHistories(database, scrubber, this::quota);
-    freeBytes = database.freeBytes();
+    backend = Backend.open(source, schema, clock, random);
+    database = new Database(backend);
+    scrubber = backend.scrubbing();
+    freeBytes = new AtomicLong(backend.freeBytes());
+    cluster =
+        backend instanceof PostgresBackend shared
+            ? new PostgresCluster(shared, fenced -> new JdbcStore(this, fenced), random)
+            : new SoleProcess(this);
+  }
+
+  /** Makes a view of a store whose writes are fenced. */
+  private JdbcStore(JdbcStore whole, Database fenced) {
+    backend = whole.backend;
+    database = fenced;
+    limits = whole.limits;
+    scrubber = whole.scrubber;
+    freeBytes = whole.freeBytes;
+    cluster = whole.cluster;
+  }
+
+  @Override
+  public Cluster cluster() {
+    return cluster;
   }
 
   @Override
   public Conversations conversations() {
-    return conversations;
+    return new JdbcConversations(database);
   }
 
   @Override
   public Outboxes outboxes() {
-    return outboxes;
+    return new JdbcOutboxes(database);
   }
 
   @Override
   public Histories histories() {
-    return histories;
+    return new JdbcHistories(database, scrubber, this::quota);
   }
 
   @Override
@@ -92,8 +118,12 @@ public final class JdbcStore implements Store {
 
   /** By default an origin may have as much as is still free, so none can take over half. */
   private long quota() {
-    Database.Size size = database.size();
-    long onDisk = LongMath.saturatedAdd(freeBytes, size.spare() - limits.minFreeBytes());
+    Database.Size size = backend.size();
+    long free = freeBytes.get();
+    long onDisk =
+        free == Long.MAX_VALUE
+            ? UNSEEN_DISK_QUOTA
+            : LongMath.saturatedAdd(free, size.spare() - limits.minFreeBytes());
     return limits.peerBytes().orElse(Math.min(limits.storeBytes() - size.used(), onDisk));
   }
 
@@ -167,7 +197,10 @@ public final class JdbcStore implements Store {
   @Override
   public int settle(String peer, List<Judged> pieces, boolean isNews, Routing routing) {
     return database.write(
-        tables -> new InboxTransactions(tables, routing).settle(peer, pieces, isNews));
+        tables ->
+            routing.isCurrent()
+                ? new InboxTransactions(tables, routing).settle(peer, pieces, isNews)
+                : 0);
   }
 
   @Override
@@ -205,7 +238,7 @@ public final class JdbcStore implements Store {
 
   @Override
   public Optional<String> trouble() {
-    return lackOfRoom(limits, database.size(), freeBytes).or(database::failure);
+    return lackOfRoom(limits, backend.size(), freeBytes.get()).or(backend::failure);
   }
 
   static Optional<String> lackOfRoom(StoreLimits limits, Database.Size size, long freeBytes) {
@@ -220,19 +253,24 @@ public final class JdbcStore implements Store {
   }
 
   @Override
+  public long writes() {
+    return backend.writes();
+  }
+
+  @Override
   public boolean isFailing() {
-    return database.failure().isPresent();
+    return backend.failure().isPresent();
   }
 
   @Override
   public long freeBytes() {
-    return freeBytes;
+    return freeBytes.get() == Long.MAX_VALUE ? -1 : freeBytes.get();
   }
 
   @Override
   public boolean maintain(Supplier<? extends Routing> routing, Consumer<Dropped> onDrop) {
-    freeBytes = database.freeBytes();
-    database.probe();
+    freeBytes.set(backend.freeBytes());
+    backend.probe();
     List<Dropped> unread = new ArrayList<>();
     boolean dropped =
         database.write(
@@ -261,7 +299,11 @@ public final class JdbcStore implements Store {
 
   @Override
   public void changePeers(UnaryOperator<PeerList> edit) {
-    database.change(tables -> tables.trust.changePeers(edit));
+    database.change(
+        tables -> {
+          tables.trust.changePeers(edit);
+          tables.changes().trust = true;
+        });
   }
 
   @Override
@@ -271,11 +313,15 @@ public final class JdbcStore implements Store {
 
   @Override
   public void changeKeys(UnaryOperator<KeyRing> edit) {
-    database.change(tables -> tables.trust.changeKeys(edit));
+    database.change(
+        tables -> {
+          tables.trust.changeKeys(edit);
+          tables.changes().trust = true;
+        });
   }
 
   @Override
   public void close() {
-    database.close();
+    backend.close();
   }
 }

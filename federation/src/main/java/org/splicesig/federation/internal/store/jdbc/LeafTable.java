@@ -41,8 +41,9 @@ final class LeafTable {
       throws SQLException {
     ByteBuffer hashes = ByteBuffer.allocate(ids.size() * Block.HASH_BYTES);
     ids.forEach(id -> hashes.put(id.leafHash()));
-    sql.update(
-        "REPLACE INTO loose VALUES (?, ?, ?, ?, ?, ?)",
+    sql.queue(
+        "INSERT INTO loose VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (position) DO UPDATE SET"
+            + " audience = excluded.audience, at = excluded.at, leaves = excluded.leaves",
         last,
         Sql.name(conversation),
         ids.get(0).origin(),
@@ -80,7 +81,7 @@ final class LeafTable {
         """
         SELECT position, audience, leaves FROM loose
         WHERE conversation = ? AND origin = ? AND position > ? AND position <= ?
-        AND (audience NOT NULL) = ? ORDER BY position
+        AND (audience IS NOT NULL) = (? = 1) ORDER BY position
         """,
         Sql.name(conversation),
         origin,
@@ -116,8 +117,8 @@ final class LeafTable {
   void addAbsent(SequenceTable.Row sequence, long place, byte[] hash, boolean isWithheld)
       throws SQLException {
     var identity = IdentityTable.Identity.of(MessageId.of(sequence.origin(), hash));
-    sql.update(
-        "INSERT OR IGNORE INTO absent VALUES (?, ?, ?, ?, ?)",
+    sql.queue(
+        "INSERT INTO absent VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         identity.high(),
         identity.low(),
         sequence.id(),

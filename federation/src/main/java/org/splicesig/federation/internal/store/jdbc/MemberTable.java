@@ -60,13 +60,12 @@ final class MemberTable {
       sql.update("DELETE FROM member WHERE conversation = ? AND origin = ?", name, origin);
     }
     for (String origin : Sets.difference(after, before)) {
-      sql.update("INSERT INTO member VALUES (?, ?)", name, origin);
+      sql.queue("INSERT INTO member VALUES (?, ?)", name, origin);
     }
-    if (members.equals(Members.NONE)) {
-      sql.update("DELETE FROM member_list WHERE conversation = ?", name);
-    } else {
+    sql.update("DELETE FROM member_list WHERE conversation = ?", name);
+    if (!members.equals(Members.NONE)) {
       sql.update(
-          "REPLACE INTO member_list VALUES (?, ?, ?, ?)",
+          "INSERT INTO member_list VALUES (?, ?, ?, ?)",
           name,
           members.listed(),
           members.relay(),
@@ -76,6 +75,6 @@ final class MemberTable {
   }
 
   boolean hasRelay() throws SQLException {
-    return sql.number("SELECT 1 FROM member_list WHERE relay LIMIT 1") == 1;
+    return sql.number("SELECT 1 FROM member_list WHERE relay = 1 LIMIT 1") == 1;
   }
 }

@@ -16,7 +16,7 @@ import org.splicesig.federation.internal.wire.Bundles;
 /**
  * The messages that are stored outside the runs: in the inboxes' pieces, and in bundles that wait
  * to be forwarded. To find one is to hash them all, so a peer's erasures leave that to the {@link
- * Scrubber}, which does it once for many.
+ * Scrubbing}, which does it once for many.
  */
 final class MessageCopies {
   private static final String BUNDLES =
@@ -46,8 +46,14 @@ final class MessageCopies {
         .forEach(i -> action.accept(copy.inspection().id(i)));
   }
 
-  /** Cuts the erased ones out of what is still to be verified, or has been set aside. */
-  void cutFromInboxes() throws SQLException {
+  /** Cuts the erased ones out of all of them. */
+  void cutErased() throws SQLException {
+    cutFromInboxes();
+    cutFromOutboxes();
+  }
+
+  /** Cuts them out of what is still to be verified, or has been set aside. */
+  private void cutFromInboxes() throws SQLException {
     for (long id :
         rows(
             "SELECT id FROM piece WHERE EXISTS (SELECT 1 FROM erased WHERE erased.conversation = piece.conversation)")) {

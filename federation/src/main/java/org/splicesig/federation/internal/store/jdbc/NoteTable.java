@@ -39,7 +39,8 @@ final class NoteTable {
       throws SQLException, MalformedException {
     sql.update(
         """
-        INSERT INTO note SELECT NULL, ?1, 0, ?2, ?3, ?4, ?5, ?6, coalesce(max(id), 0), ?7
+        INSERT INTO note (peer, aside, bytes, conversation, origin, audience, answers, after, note)
+        SELECT ?1, 0, ?2, ?3, ?4, ?5, ?6, coalesce(max(id), 0), ?7
         FROM piece WHERE peer = ?1 AND state = 0
         """,
         peer,
@@ -73,11 +74,13 @@ final class NoteTable {
                       row.getBoolean(3),
                       decode(Sql.blob(row, 4))),
               """
-              SELECT id, conversation, EXISTS (SELECT 1 FROM piece INDEXED BY piece_by_conversation
-                WHERE piece.conversation = note.conversation AND state = 0 AND piece.peer = ?1
-                AND piece.id <= note.after) AS behind, note
-              FROM note WHERE aside = 0 AND peer = ?1 AND (NOT behind OR audience = ''
-                OR (SELECT messages - set_aside FROM inlet WHERE peer = ?1) <= ?2)
+              SELECT id, conversation, behind, note FROM (SELECT id, conversation, audience, note,
+                  EXISTS (SELECT 1 FROM piece INDEXED BY piece_by_conversation
+                    WHERE piece.conversation = note.conversation AND state = 0 AND piece.peer = ?1
+                      AND piece.id <= note.after) AS behind
+                FROM note WHERE aside = 0 AND peer = ?1) AS waiting
+              WHERE NOT behind OR audience = ''
+                OR (SELECT messages - set_aside FROM inlet WHERE peer = ?1) <= ?2
               ORDER BY id LIMIT ?3
               """,
               peer,
@@ -115,7 +118,7 @@ final class NoteTable {
     sql.update(
         """
         DELETE FROM note WHERE id IN (SELECT id FROM (SELECT id, sum(bytes) OVER (ORDER BY id DESC) AS newer
-        FROM note WHERE aside = 1 AND peer = ?) WHERE newer > ?)
+        FROM note WHERE aside = 1 AND peer = ?) AS totals WHERE newer > ?)
         """,
         peer,
         MAX_BYTES);

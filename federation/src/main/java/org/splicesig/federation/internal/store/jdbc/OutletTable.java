@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.splicesig.KeyId;
 import org.splicesig.federation.internal.store.Outboxes;
@@ -57,10 +58,12 @@ final class OutletTable {
   }
 
   private final Sql sql;
+  private final RandomGenerator random;
   private final Consumer<String> onQueued;
   private final Map<String, Growth> growth = new HashMap<>();
 
-  OutletTable(Sql sql, Consumer<String> onQueued) {
+  OutletTable(Sql sql, RandomGenerator random, Consumer<String> onQueued) {
+    this.random = random;
     this.sql = sql;
     this.onQueued = onQueued;
   }
@@ -103,12 +106,13 @@ final class OutletTable {
   void flush() throws SQLException {
     for (Map.Entry<String, Growth> entry : growth.entrySet()) {
       Growth more = entry.getValue();
-      sql.update(
-          """
-          INSERT INTO outlet (peer, head, quiet, messages, bytes) VALUES (?, ?, ?, ?, ?)
-          ON CONFLICT DO UPDATE SET quiet = iif(acknowledged >= head, excluded.quiet, quiet),
-          head = excluded.head, messages = messages + excluded.messages, bytes = bytes + excluded.bytes
-          """,
+      sql.queue(
+"""
+INSERT INTO outlet (peer, head, quiet, messages, bytes) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (peer) DO UPDATE SET head = excluded.head,
+  quiet = CASE WHEN outlet.acknowledged >= outlet.head THEN excluded.quiet ELSE outlet.quiet END,
+  messages = outlet.messages + excluded.messages, bytes = outlet.bytes + excluded.bytes
+""",
           entry.getKey(),
           more.head,
           more.after,
@@ -124,7 +128,8 @@ final class OutletTable {
       throws SQLException {
     sql.update(
         """
-        UPDATE outlet SET quiet = iif(?2 < acknowledged, 0, quiet), acknowledged = ?2, within = ?3,
+        UPDATE outlet SET quiet = CASE WHEN ?2 < acknowledged THEN 0 ELSE quiet END,
+          acknowledged = ?2, within = ?3,
         last_id = ?4, messages = messages + ?5, bytes = bytes + ?6 WHERE peer = ?1
         """,
         peer,
@@ -143,11 +148,11 @@ final class OutletTable {
 
   /** Makes every id that the peer has been given one that this store never issued. */
   void forgetIds(String peer) throws SQLException {
-    sql.update("UPDATE outlet SET salt = random() WHERE peer = ?", peer);
+    sql.update("UPDATE outlet SET salt = ? WHERE peer = ?", random.nextLong(), peer);
   }
 
   void dropThrough(String peer, long position) throws SQLException {
-    sql.update("UPDATE outlet SET dropped = max(dropped, ?) WHERE peer = ?", position, peer);
+    sql.update("UPDATE outlet SET dropped = ?1 WHERE peer = ?2 AND dropped < ?1", position, peer);
   }
 
   /** Returns the origins for which anything is kept, whether or not they are still peers. */

@@ -3,6 +3,7 @@ package org.splicesig.federation.internal.store.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
@@ -29,6 +30,8 @@ import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.wire.Note;
+import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.history.Seal;
 import org.splicesig.history.Sequence;
 
@@ -79,7 +82,7 @@ final class OwnSeals {
     // News first, so that a long reseal does not keep it waiting.
     tables.sql.scan(
         add,
-        "SELECT conversation FROM loose WHERE audience NOT NULL AND position <= ? ORDER BY position",
+        "SELECT conversation FROM loose WHERE audience IS NOT NULL AND position <= ? ORDER BY position",
         through);
     tables.sql.scan(
         add,
@@ -141,10 +144,45 @@ final class OwnSeals {
   }
 
   private Histories.Plan finish(
-      String conversation, Map<String, Growth> sequences, long last, List<Long> dueBlocks) {
+      String conversation, Map<String, Growth> sequences, long last, List<Long> dueBlocks)
+      throws SQLException {
     List<Histories.Unsigned> blocks = new ArrayList<>();
     sequences.values().forEach(sequence -> blocks.addAll(sequence.finish()));
-    return new Histories.Plan(conversation, blocks, last, dueBlocks);
+    return new Histories.Plan(
+        conversation,
+        blocks,
+        last,
+        dueBlocks,
+        new Histories.Basis(
+            tables.positions.cursor(tables.positions.last(), 0), growth(conversation)));
+  }
+
+  private long growth(String conversation) throws SQLException {
+    return tables.sql.number(
+        "SELECT sum(size + time) FROM sequence WHERE conversation = ? AND origin = ?",
+        Sql.name(conversation),
+        routing.origin());
+  }
+
+  /**
+   * Throws if another process has gone on to seal with a later key. Holders would take what this
+   * one signs for a thief's.
+   */
+  static void requireLatest(Tables tables, Routing routing, KeyId key) throws SQLException {
+    if (routing.isCurrent()
+        && routing.standing(routing.origin(), key) == KeyLineage.Standing.TRUSTED) {
+      return;
+    }
+    Optional<KeyId> sealing =
+        tables.sql.find(
+            row -> new KeyId(row.getLong(1)),
+            "SELECT sealing_key FROM counter WHERE sealing_key <> ?",
+            key.value());
+    if (sealing.isPresent() && routing.compareKeys(routing.origin(), key, sealing.get()) <= 0) {
+      throw new FederationException(
+          FederationException.Reason.KEY_FAILING,
+          "key " + key + " has been replaced by " + sealing.get());
+    }
   }
 
   private Growth growth(Map<String, Growth> sequences, String conversation, String audience)
@@ -233,9 +271,18 @@ final class OwnSeals {
     }
   }
 
-  /** Keeps a plan's blocks with their seals, which are the next of {@code seals}. */
+  /**
+   * Keeps a plan's blocks with their seals, which are the next of {@code seals}. If another process
+   * has sealed meanwhile, these might contradict that, so they are thrown away and nobody ever sees
+   * them.
+   */
   void keep(Histories.Plan plan, Iterator<SignedMessage> seals) throws SQLException {
     String conversation = plan.conversation();
+    if (growth(conversation) != plan.basis().growth()
+        || !tables.positions.issued(plan.basis().reached())) {
+      Iterators.advance(seals, plan.blocks().size());
+      return;
+    }
     for (long block : plan.dueBlocks()) {
       tables.blocks.finish(BlockTable.Job.RESEAL, block);
     }
@@ -244,6 +291,7 @@ final class OwnSeals {
       Seal seal = unsigned.seal();
       SignedMessage signed = seals.next();
       KeyId key = Cutter.ofWellFormed(signed).inspection().keyId();
+      requireLatest(tables, routing, key);
       boolean isWhole = seal.audience().equals(Seal.EVERYONE);
       SequenceTable.Row row =
           tables.sequences.live(conversation, routing.origin(), seal.audience()).orElse(null);

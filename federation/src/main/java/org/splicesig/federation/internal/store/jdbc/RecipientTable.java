@@ -48,7 +48,8 @@ final class RecipientTable {
       throws SQLException {
     for (String peer : peers) {
       sql.update(
-          "INSERT INTO recipient VALUES (?, ?, 0, ?, ?) ON CONFLICT DO UPDATE SET through = max(through, excluded.through)",
+          "INSERT INTO recipient VALUES (?, ?, 0, ?, ?) ON CONFLICT (conversation, peer, role, after)"
+              + " DO UPDATE SET through = excluded.through WHERE excluded.through > recipient.through",
           Sql.name(conversation),
           peer,
           after,

@@ -107,7 +107,8 @@ final class Retention {
     }
     long through =
         dueThrough(
-            "SELECT position, 0, iif(author = ?, length(piece), 0) FROM run WHERE position > ? ORDER BY position",
+            "SELECT position, 0, CASE WHEN author = ? THEN length(piece) END FROM run"
+                + " WHERE position > ? ORDER BY position",
             1,
             purge.author(),
             purge.after());
@@ -157,7 +158,7 @@ final class Retention {
   private boolean dropReceipts(long before) throws SQLException {
     long through =
         dueThrough(
-            "SELECT position, iif(at = 0, ?, at), 0 FROM receipt ORDER BY position",
+            "SELECT position, coalesce(nullif(at, 0), ?), 0 FROM receipt ORDER BY position",
             before,
             before);
     return sql.update("DELETE FROM receipt WHERE position <= ?", through) > 0;

@@ -30,7 +30,7 @@ final class RootSignatureTable {
         sql.find(
                 row -> new Use(row.getLong(1), row.getLong(2) == rows ? signature.size() : 0),
                 "INSERT INTO root (uses, hash, signature) VALUES (?, ?, ?)"
-                    + " ON CONFLICT (hash) DO UPDATE SET uses = uses + excluded.uses RETURNING id, uses",
+                    + " ON CONFLICT (hash) DO UPDATE SET uses = root.uses + excluded.uses RETURNING id, uses",
                 rows,
                 Hashing.sha256().hashBytes(bytes.duplicate()).asBytes(),
                 signature)

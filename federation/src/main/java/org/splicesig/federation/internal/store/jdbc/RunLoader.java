@@ -69,7 +69,7 @@ final class RunLoader {
               hasMessages ? holding(conversation, origin, last - count, last) : List.of());
         },
         """
-        SELECT position, count, conversation, origin, form, audience NOT NULL, at - waited, root, piece
+        SELECT position, count, conversation, origin, form, audience IS NOT NULL, at - waited, root, piece
         FROM run JOIN author ON author.id = run.author
         WHERE position = (SELECT min(position) FROM run WHERE position >= ?1) AND position - count < ?1
         """,

@@ -109,7 +109,7 @@ final class RunPages {
     return Math.max(
         position,
         sql.number(
-            "SELECT iif(position - count < ?1, position, 0) FROM run WHERE position >= ?1"
+            "SELECT CASE WHEN position - count < ?1 THEN position END FROM run WHERE position >= ?1"
                 + " ORDER BY position LIMIT 1",
             position));
   }
@@ -208,7 +208,7 @@ final class RunPages {
     String under = " >= ?4 AND %s < ?5";
     String where;
     if (!selection.isPrefix()) {
-      where = " WHERE" + stretch + "AND conversation = ?4 AND ?5 NOT NULL";
+      where = " WHERE" + stretch + "AND conversation = ?4 AND length(?5) > 0";
     } else if (selection.name().isEmpty()
         || Math.min(through, positions.last()) - after <= LONG_STRETCH) {
       where = " NOT INDEXED WHERE" + stretch + "AND conversation" + under.formatted("conversation");

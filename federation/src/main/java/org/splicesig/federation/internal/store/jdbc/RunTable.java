@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -99,17 +98,22 @@ final class RunTable {
    */
   Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt)
       throws SQLException {
-    Set<IdentityTable.Identity> seen = new HashSet<>();
+    int[] offered =
+        sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray();
+    List<IdentityTable.Identity> all =
+        Arrays.stream(offered)
+            .mapToObj(i -> IdentityTable.Identity.of(evidence.inspection().id(i)))
+            .toList();
+    Set<IdentityTable.Identity> fresh = identities.unknown(all);
+    boolean hasNone = fresh.isEmpty();
     ImmutableIntArray.Builder indexes = ImmutableIntArray.builder();
-    for (int i :
-        sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray()) {
-      var identity = IdentityTable.Identity.of(evidence.inspection().id(i));
-      if (!identities.contains(identity) && seen.add(identity)) {
-        indexes.add(i);
+    for (int i = 0; i < offered.length; i++) {
+      if (fresh.remove(all.get(i))) {
+        indexes.add(offered[i]);
       }
     }
     StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
-    return seen.isEmpty()
+    return hasNone
         ? Optional.empty()
         : Optional.of(
             add(evidence.withoutSplices(), indexes.build().toArray(), form, null, receivedAt));
@@ -186,7 +190,7 @@ final class RunTable {
       ByteString content,
       RootSignatureTable.Use root)
       throws SQLException {
-    sql.update(
+    sql.queue(
         "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         position,
         Sql.name(conversation),

@@ -19,7 +19,7 @@ final class Schema {
 
   private Schema() {}
 
-  private static String script(String name) {
+  static String script(String name) {
     try {
       return Resources.toString(Resources.getResource(Schema.class, name), UTF_8);
     } catch (IOException e) {
@@ -45,14 +45,14 @@ final class Schema {
     }
     if (version < scripts.size()) {
       // A store that stopped halfway would open in neither release.
-      sql.connection.setAutoCommit(false);
+      sql.connection().setAutoCommit(false);
       for (String script : scripts.subList((int) version, scripts.size())) {
         sql.script(script);
       }
       sql.script(
           "PRAGMA application_id = %s; PRAGMA user_version = %s"
               .formatted(APPLICATION_ID, scripts.size()));
-      sql.connection.setAutoCommit(true);
+      sql.connection().setAutoCommit(true);
     }
   }
 }

@@ -18,7 +18,7 @@ import org.splicesig.federation.model.FederationException;
  * unused part of pages between which rows have moved. Only a rewrite of the whole file removes
  * those. Writes wait for it, so the larger the store, the less often it is rewritten.
  */
-final class Scrubber {
+final class Scrubber implements Scrubbing {
   private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);
   private static final Duration PAUSE_PER_MIB = Duration.ofMinutes(1);
   private static final Duration LONGEST_PAUSE = Duration.ofHours(12);
@@ -32,6 +32,7 @@ final class Scrubber {
    */
   private static final Duration PAUSE_FOR_ERASURES = Duration.ofSeconds(1);
 
+  private final SqliteBackend file;
   private final Database database;
   private final InstantSource clock;
 
@@ -47,14 +48,15 @@ final class Scrubber {
   private boolean started;
   private long rewrittenAt;
 
-  Scrubber(Database database, InstantSource clock) {
-    this.database = database;
+  Scrubber(SqliteBackend file, InstantSource clock) {
+    this.file = file;
+    database = new Database(file);
     this.clock = clock;
     rewrittenAt = clock.millis();
   }
 
-  /** Notes that retention has dropped something. For any thread. */
-  void noteDrop() {
+  @Override
+  public void noteDrop() {
     dropped.set(true);
   }
 
@@ -65,27 +67,23 @@ final class Scrubber {
       noteDrop();
       logHasRoom = true;
     } else if (logHasRoom) {
-      logHasRoom = !database.emptyLog();
+      logHasRoom = !file.emptyLog();
     }
     return more;
   }
 
-  /**
-   * Does a part of what is due, and returns whether more should follow at once.
-   *
-   * @param expires whether retention drops text, whose copies must then go too
-   */
-  synchronized boolean step(boolean expires) {
+  @Override
+  public synchronized boolean step(boolean expires) {
     if (unscrubbed() > 0
         && Math.abs(clock.millis() - rewrittenAt)
-            >= PAUSE_FOR_ERASURES.toMillis() * (1 + (database.size().used() >> 20))) {
+            >= PAUSE_FOR_ERASURES.toMillis() * (1 + (file.size().used() >> 20))) {
       Optional<String> unused = scrubErasures();
     }
     return expires ? scrubExpired() : shrinkOnly();
   }
 
-  /** Removes every copy of what has been erased, or throws. Other writes wait meanwhile. */
-  synchronized void scrubNow() {
+  @Override
+  public synchronized void scrubNow() {
     Optional<String> failure = unscrubbed() > 0 ? scrubErasures() : Optional.empty();
     if (failure.isPresent()) {
       throw new FederationException(
@@ -104,13 +102,11 @@ final class Scrubber {
     long erasures =
         database.write(
             tables -> {
-              var copies = new MessageCopies(tables);
-              copies.cutFromInboxes();
-              copies.cutFromOutboxes();
+              new MessageCopies(tables).cutErased();
               return tables.sql.number("SELECT unscrubbed FROM counter");
             });
     Optional<String> failure = rewrite();
-    if (failure.isEmpty() && !database.emptyLog()) {
+    if (failure.isEmpty() && !file.emptyLog()) {
       return Optional.of("a backup is reading the store");
     }
     if (failure.isEmpty()) {
@@ -140,7 +136,7 @@ final class Scrubber {
     if (database.write(tables -> shrink(tables.sql))) {
       return true;
     }
-    logHasCopies = !database.emptyLog();
+    logHasCopies = !file.emptyLog();
     return false;
   }
 
@@ -158,7 +154,7 @@ final class Scrubber {
   }
 
   private boolean isRewriteDue() {
-    long pause = PAUSE_PER_MIB.toMillis() * (1 + (database.size().used() >> 20));
+    long pause = PAUSE_PER_MIB.toMillis() * (1 + (file.size().used() >> 20));
     // Either way, so that a clock which steps back puts nothing off.
     return Math.abs(clock.millis() - rewrittenAt) >= Math.min(pause, LONGEST_PAUSE.toMillis());
   }
@@ -168,12 +164,12 @@ final class Scrubber {
     rewrittenAt = clock.millis();
     try {
       // One copy is a temporary file, and the other is in the log.
-      long needed = 2 * database.size().used();
-      if (database.freeBytes() < needed) {
+      long needed = 2 * file.size().used();
+      if (file.freeBytes() < needed) {
         throw new SQLException("that takes " + needed + " free bytes on its disk");
       }
       logHasCopies = true;
-      database.withWriter(
+      file.withWriter(
           tables -> {
             tables.sql.script(
                 """

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -62,6 +63,8 @@ final class SendTransaction {
   }
 
   List<Store.Sent> run() throws SQLException {
+
+    oldIds.lookAhead(drafts.stream().map(Draft::id).filter(Objects::nonNull).toList());
     List<Store.Sent> outcomes = new ArrayList<>();
     int from = 0;
     for (List<Draft> request : requests) {
@@ -160,6 +163,7 @@ final class SendTransaction {
       return;
     }
     Cutter signed = Cutter.ofWellFormed(bundle);
+    OwnSeals.requireLatest(tables, routing, signed.inspection().keyId());
     Set<String> spliced = new HashSet<>();
     for (Stretch stretch :
         ImmutableList.sortedCopyOf(Comparator.comparingInt(Stretch::round), stretches.keySet())) {

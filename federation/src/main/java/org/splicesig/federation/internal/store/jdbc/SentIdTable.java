@@ -8,9 +8,12 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Message;
@@ -102,6 +105,7 @@ final class SentIdTable {
   final class Finder {
     private final RunLoader loader = loaders.get();
     private final KeyOrder keys;
+    private final Set<String> unused = new HashSet<>();
     private @Nullable StoredRun run;
     private List<StoredRun.Part> parts = List.of();
 
@@ -109,8 +113,22 @@ final class SentIdTable {
       this.keys = keys;
     }
 
+    /** Looks up many ids at once, so that {@link #find} need not for those that are new. */
+    void lookAhead(List<String> ids) throws SQLException {
+      Map<ByteString, String> names = new HashMap<>();
+      ids.forEach(id -> names.put(hash(id), id));
+      sql.scanIn(
+          row -> names.remove(Sql.blob(row, 1)) != null,
+          "SELECT name FROM receipt WHERE name IN (%s)",
+          List.copyOf(names.keySet()));
+      unused.addAll(names.values());
+    }
+
     /** Throws {@code ERASED} if the id's message is. */
     Optional<FirstAnswer> find(String id) throws SQLException {
+      if (unused.contains(id)) {
+        return Optional.empty();
+      }
       record Row(long position, FirstAnswer stored) {}
       Optional<Row> found =
           sql.find(
@@ -154,7 +172,7 @@ final class SentIdTable {
   }
 
   void add(Draft draft, String id, long position) throws SQLException {
-    sql.update(
+    sql.queue(
         "INSERT INTO receipt VALUES (?, ?, 0, x'', ?, 0, x'')",
         position,
         hash(id),
@@ -193,7 +211,7 @@ final class SentIdTable {
    * Does the same for a message from version 1 of the store, whose id has a position of its own.
    */
   void eraseBySalt(byte[] salt, Instant sentAt) throws SQLException {
-    erase("instr(proof, ?)", salt, sentAt);
+    erase("instr(proof, ?) > 0", salt, sentAt);
   }
 
   private void erase(String condition, Object argument, Instant sentAt) throws SQLException {
@@ -206,8 +224,9 @@ final class SentIdTable {
     for (long[] row : rows) {
       roots.release(row[1]);
       sql.update(
-          "UPDATE receipt SET at = max(at, ?, 1), fingerprint = x'', origin = ?, root = 0, proof = x'' WHERE position = ?",
-          sentAt.toEpochMilli(),
+          "UPDATE receipt SET at = CASE WHEN at > ?1 THEN at ELSE ?1 END, fingerprint = x'', origin = ?2,"
+              + " root = 0, proof = x'' WHERE position = ?3",
+          Math.max(1, sentAt.toEpochMilli()),
           ERASED,
           row[0]);
     }

@@ -97,7 +97,8 @@ final class SequenceTable {
       throws SQLException {
     long id =
         sql.number(
-            "INSERT INTO sequence VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?7, 0, 0) RETURNING id",
+            "INSERT INTO sequence (conversation, origin, audience, kind, parent, base, size, key_id, time, newest)"
+                + " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?7) RETURNING id",
             Sql.name(seal.conversation()),
             origin,
             seal.audience(),

@@ -1,6 +1,10 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.sql.Connection;
@@ -8,54 +12,113 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One connection and its prepared statements. No result stays open, or the log would grow. */
+/** One connection and its prepared statements. No result stays open. */
 final class Sql implements AutoCloseable {
+  /** How many rows a server sends at a time for a {@link #scan}. Each may have a megabyte. */
+  private static final int SCAN_ROWS = 32;
+
+  /** How many keys one statement of {@link #scanIn} has. */
+  private static final int KEYS = 64;
+
   interface Row<T> {
     T read(ResultSet row) throws SQLException;
   }
 
-  final Connection connection;
-  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private record Prepared(PreparedStatement statement, @Nullable ImmutableIntArray order) {}
+
+  final Dialect dialect;
+  private Connection connection;
+  private final Map<String, Prepared> prepared = new HashMap<>();
+
+  /** The statements that have rows from {@link #queue}, in the order of their first. */
+  private final Set<PreparedStatement> queued = new LinkedHashSet<>();
 
   Sql(Connection connection) {
+    this(connection, Dialect.SQLITE);
+  }
+
+  Sql(Connection connection, Dialect dialect) {
     this.connection = connection;
+    this.dialect = dialect;
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  /** Goes on with another connection from a pool, once the last has been closed. */
+  void moveTo(Connection next) {
+    connection = next;
+    prepared.clear();
+    queued.clear();
   }
 
   /** Runs statements that are not worth keeping, or that act as they are prepared. */
   void script(String statements) throws SQLException {
+    flush();
     try (var statement = connection.createStatement()) {
       statement.executeUpdate(statements);
     }
   }
 
   int update(String sql, @Nullable Object... arguments) throws SQLException {
+    flush();
     PreparedStatement statement = bind(sql, arguments);
     int changed = statement.executeUpdate();
     statement.clearParameters();
     return changed;
   }
 
+  /**
+   * Runs an update before the next statement that is not queued. A server is sent all the rows of
+   * one statement at once, so the order among different queued statements must not matter.
+   */
+  void queue(String sql, @Nullable Object... arguments) throws SQLException {
+    if (dialect == Dialect.SQLITE) {
+      update(sql, arguments);
+    } else {
+      PreparedStatement statement = bind(sql, arguments);
+      statement.addBatch();
+      queued.add(statement);
+    }
+  }
+
+  /** Runs what is queued. To be called before a commit. */
+  void flush() throws SQLException {
+    for (PreparedStatement statement : queued) {
+      statement.executeBatch();
+    }
+    queued.clear();
+  }
+
   /** Gives rows to {@code more} until it returns false. */
   void scan(Row<Boolean> more, String sql, @Nullable Object... arguments) throws SQLException {
-    PreparedStatement statement = bind(sql, arguments);
-    try (ResultSet rows = statement.executeQuery()) {
-      boolean wanted = true;
-      while (wanted && rows.next()) {
-        wanted = more.read(rows);
-      }
+    read(SCAN_ROWS, more, sql, arguments);
+  }
+
+  /** Gives every row to {@code each}, of a query whose only parameters are {@code IN (%s)}. */
+  void scanIn(Row<?> each, String sql, List<?> keys) throws SQLException {
+    for (List<?> some : Lists.partition(keys, KEYS)) {
+      // Padded, so that there are only two statements to prepare.
+      Object[] padded = Arrays.copyOf(some.toArray(), some.size() == 1 ? 1 : KEYS);
+      Arrays.fill(padded, some.size(), padded.length, padded[0]);
+      List<?> unused = list(each, sql.formatted("?" + ", ?".repeat(padded.length - 1)), padded);
     }
-    statement.clearParameters();
   }
 
   <T> List<T> list(Row<T> reader, String sql, @Nullable Object... arguments) throws SQLException {
     List<T> all = new ArrayList<>();
-    scan(row -> all.add(reader.read(row)), sql, arguments);
+    read(0, row -> all.add(reader.read(row)), sql, arguments);
     return all;
   }
 
@@ -65,40 +128,77 @@ final class Sql implements AutoCloseable {
     return Optional.ofNullable(Iterables.getOnlyElement(list(reader, sql, arguments), null));
   }
 
-  /** Returns the one number that a query gives; 0 for no row, or for null. */
+  /** Returns the one number that a query gives: 1 for true, and 0 for false, null or no row. */
   long number(String sql, @Nullable Object... arguments) throws SQLException {
-    return find(row -> row.getLong(1), sql, arguments).orElse(0L);
+    return find(row -> number(row, 1), sql, arguments).orElse(0L);
+  }
+
+  /** Reads a column in which SQLite has a number where PostgreSQL may have a boolean. */
+  static long number(ResultSet row, int column) throws SQLException {
+    Object value = row.getObject(column);
+    return value instanceof Number number
+        ? number.longValue()
+        : Objects.equals(value, true) ? 1 : 0;
+  }
+
+  private void read(int rowsAtOnce, Row<Boolean> more, String sql, @Nullable Object[] arguments)
+      throws SQLException {
+    flush();
+    PreparedStatement statement = bind(sql, arguments);
+    statement.setFetchSize(rowsAtOnce);
+    // A query that opens with settings has its rows last.
+    for (boolean hasRows = statement.execute(); !hasRows; hasRows = statement.getMoreResults()) {
+      checkState(statement.getUpdateCount() >= 0, "not a query: %s", sql);
+    }
+    try (ResultSet rows = statement.getResultSet()) {
+      boolean wanted = true;
+      while (wanted && rows.next()) {
+        wanted = more.read(rows);
+      }
+    }
+    statement.clearParameters();
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] arguments) throws SQLException {
-    PreparedStatement statement = prepared.get(sql);
-    if (statement == null) {
-      statement = connection.prepareStatement(sql);
-      prepared.put(sql, statement);
+    Prepared ready = prepared.get(sql);
+    if (ready == null) {
+      Dialect.Spelling spelling = dialect.spell(sql);
+      ready = new Prepared(connection.prepareStatement(spelling.text()), spelling.order());
+      prepared.put(sql, ready);
     }
-    for (int i = 0; i < arguments.length; i++) {
-      Object value = arguments[i];
-      statement.setObject(i + 1, value instanceof ByteString bytes ? bytes.toByteArray() : value);
+    ImmutableIntArray order = ready.order;
+    for (int i = 0; i < (order == null ? arguments.length : order.length()); i++) {
+      ready.statement.setObject(i + 1, stored(arguments[order == null ? i : order.get(i)]));
     }
-    return statement;
+    return ready.statement;
+  }
+
+  /** The tables have bytes, text and 64-bit numbers. */
+  private static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof ByteString bytes) {
+      return bytes.toByteArray();
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1L : 0L;
+    }
+    return value instanceof Integer number ? (Object) number.longValue() : value;
   }
 
   static ByteString blob(ResultSet row, int column) throws SQLException {
     return UnsafeByteOperations.unsafeWrap(row.getBytes(column));
   }
 
-  /** A conversation's name is kept as bytes, since SQLite's text ends at a NUL. */
+  /** A conversation's name is kept as bytes, since neither database's text can have a NUL. */
   static ByteString name(String name) {
     return ByteString.copyFromUtf8(name);
-  }
-
-  @Override
-  public void close() throws SQLException {
-    connection.close();
   }
 
   /** Returns what sorts after every name with this prefix: no byte of UTF-8 is as high. */
   static ByteString pastAll(String prefix) {
     return name(prefix).concat(ByteString.copyFrom(new byte[] {(byte) 0xFF}));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
   }
 }

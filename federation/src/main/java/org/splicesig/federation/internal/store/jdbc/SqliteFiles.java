@@ -47,19 +47,24 @@ public final class SqliteFiles {
 
   static Path fileOf(DataSource source) throws IOException {
     try (var sql = new Sql(source.getConnection())) {
-      String product = sql.connection.getMetaData().getDatabaseProductName();
-      if (!product.equals("SQLite")) {
-        throw new IOException("a node's store must be SQLite, and this is " + product);
-      }
+
       String file = sql.list(row -> row.getString("file"), "PRAGMA database_list").get(0);
       if (file.isEmpty()) {
         throw new IOException("a node's store must be a file, since it has several connections");
       }
       return Path.of(file);
     } catch (SQLException e) {
-      String name = source instanceof SQLiteDataSource sqlite ? sqlite.getUrl() : "the store";
-      throw new IOException(name + ": " + e.getMessage(), e);
+      throw new IOException(nameOf(source) + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Returns what an error calls a source. Another database's URL may have a password. */
+  static String nameOf(DataSource source) {
+    return source instanceof SQLiteDataSource sqlite ? sqlite.getUrl() : "the store";
+  }
+
+  static Path lockOf(Path file) {
+    return Path.of(file + ".lock");
   }
 
   /**
@@ -68,7 +73,7 @@ public final class SqliteFiles {
    * process.
    */
   static Sql claim(Path file) throws IOException {
-    Path lock = Path.of(file + ".lock");
+    Path lock = lockOf(file);
     try {
       var sql = new Sql(open(lock).getConnection());
       try {
@@ -88,7 +93,7 @@ public final class SqliteFiles {
   }
 
   static void prepareToWrite(Sql sql) throws SQLException {
-    var config = sql.connection.unwrap(SQLiteConnection.class).getConnectionConfig();
+    var config = sql.connection().unwrap(SQLiteConnection.class).getConnectionConfig();
     config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     // Or the driver leaves a query open after each insert, and the file cannot be rewritten.
     config.setGetGeneratedKeys(false);
@@ -116,11 +121,29 @@ public final class SqliteFiles {
     return busy == 0;
   }
 
-  /**
-   * Copies a store, as it stands at one instant, into a new or empty file. It may be in use. The
-   * copy is made under another name, since a node would take a part of one for an empty store.
-   */
+  /** Copies a store, as it stands at one instant, into a new or empty file. It may be in use. */
   public static void copy(Path from, Path to) throws IOException {
+    create(
+        to,
+        partial -> {
+          try (var sql = new Sql(existing(from).getConnection())) {
+            prepareToRead(sql);
+            sql.update("VACUUM INTO ?", partial.toString());
+          } catch (SQLException e) {
+            throw new IOException(from + ": cannot be copied: " + e.getMessage(), e);
+          }
+        });
+  }
+
+  interface Filler {
+    void fill(Path empty) throws IOException;
+  }
+
+  /**
+   * Makes a store under another name first, since a node would take a part of one for an empty
+   * store.
+   */
+  static void create(Path to, Filler filler) throws IOException {
     if (Files.exists(to) && Files.size(to) > 0) {
       throw new IOException(to + ": already exists; a backup overwrites nothing");
     }
@@ -128,12 +151,7 @@ public final class SqliteFiles {
     Path folder = to.toAbsolutePath().resolveSibling("");
     Path partial = Files.createTempFile(folder, to.getFileName() + ".", ".incomplete");
     try {
-      try (var sql = new Sql(existing(from).getConnection())) {
-        prepareToRead(sql);
-        sql.update("VACUUM INTO ?", partial.toString());
-      } catch (SQLException e) {
-        throw new IOException(from + ": cannot be copied: " + e.getMessage(), e);
-      }
+      filler.fill(partial);
       sync(partial, StandardOpenOption.WRITE);
       Files.move(partial, to, StandardCopyOption.ATOMIC_MOVE);
     } finally {

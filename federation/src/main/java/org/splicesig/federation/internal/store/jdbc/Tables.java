@@ -56,7 +56,7 @@ final class Tables {
     runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations, leaves);
     pages = new RunPages(sql, positions, conversations, () -> new RunLoader(this));
     sentIds = new SentIdTable(sql, roots, audiences, () -> new RunLoader(this));
-    outlets = new OutletTable(sql, peer -> changes.queued.add(peer));
+    outlets = new OutletTable(sql, random, peer -> changes.queued.add(peer));
     dispatches = new DispatchTable(sql, clock, positions, audiences, outlets);
     inbox = new InboxTable(sql, clock, conversations);
     retention =
@@ -65,9 +65,24 @@ final class Tables {
     trust = new TrustTables(sql);
   }
 
-  /** Has the next transaction note what it touches in {@code next}. */
-  void recordIn(Changes next) {
-    changes = next;
+  /** Runs the work of a transaction that only reads. */
+  <T> T read(Database.Work<T> work) throws SQLException {
+    positions.forget();
+    return work.run(this);
+  }
+
+  /**
+   * Runs the work of one that writes, up to its commit, and notes what it touches in {@code
+   * touched}.
+   */
+  <T> T write(Changes touched, Database.Work<T> work) throws SQLException {
+    changes = touched;
+    positions.forget();
+    T result = work.run(this);
+    outlets.flush();
+    positions.flush();
+    sql.flush();
+    return result;
   }
 
   Changes changes() {

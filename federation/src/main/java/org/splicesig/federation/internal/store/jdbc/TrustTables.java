@@ -33,7 +33,9 @@ final class TrustTables {
 
   PeerList peers() throws SQLException {
     return new PeerList(
-        sql.list(row -> peer(row.getString(1), row.getString(2)), "SELECT origin, url FROM peer"),
+        sql.list(
+            row -> peer(row.getString(1), row.getString(2)),
+            "SELECT origin, url FROM peer ORDER BY origin"),
         sql.list(
             row -> new PeerList.Revoked(row.getString(1), new KeyId(row.getLong(2))),
             "SELECT origin, key_id FROM revoked_key ORDER BY id"));
@@ -103,7 +105,7 @@ final class TrustTables {
     }
     for (PeerList.Revoked key : after.revoked()) {
       sql.update(
-          "INSERT OR IGNORE INTO revoked_key VALUES (NULL, ?, ?)",
+          "INSERT INTO revoked_key (origin, key_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
           key.origin(),
           key.keyId().value());
     }
@@ -112,7 +114,7 @@ final class TrustTables {
   private void add(Peer peer, String kind, Object subject, @Nullable KeyStatement signed)
       throws SQLException {
     sql.update(
-        "INSERT INTO peer_fact VALUES (NULL, ?, ?, ?, ?, ?)",
+        "INSERT INTO peer_fact (peer, kind, subject, signer, signature) VALUES (?, ?, ?, ?, ?)",
         peer.origin(),
         kind,
         subject,
@@ -140,7 +142,7 @@ final class TrustTables {
       Optional<OwnKey.Signature> endorsement = Optional.ofNullable(key.endorsement());
       Optional<OwnKey.Signature> revocation = Optional.ofNullable(key.revocation());
       sql.update(
-          "INSERT INTO own_key VALUES (NULL, ?, ?, ?, ?)",
+          "INSERT INTO own_key (public_key, origin, endorsement, revocation) VALUES (?, ?, ?, ?)",
           storable(key.publicKey()),
           endorsement.or(() -> revocation).map(OwnKey.Signature::origin).orElse(null),
           endorsement.map(OwnKey.Signature::signature).orElse(null),

@@ -126,7 +126,7 @@ CREATE TABLE erasure (
   told INTEGER NOT NULL,
   leaf BLOB NOT NULL
 ) STRICT;
-CREATE INDEX erasure_untold ON erasure (position) WHERE NOT told;
+CREATE INDEX erasure_untold ON erasure (position) WHERE told = 0;
 
 -- Every message that is erased here, so that no copy of it is taken in again.
 CREATE TABLE erased (

@@ -29,15 +29,17 @@ class ScrubberTest {
   }
 
   private Database database;
+  private SqliteBackend backend;
 
   private Scrubber open() throws IOException {
-    database = new Database(SqliteFiles.open(file), () -> now, new SecureRandom());
-    return new Scrubber(database, () -> now);
+    backend = new SqliteBackend(SqliteFiles.open(file), () -> now, new SecureRandom());
+    database = new Database(backend);
+    return new Scrubber(backend, () -> now);
   }
 
   @AfterEach
   void close() {
-    database.close();
+    backend.close();
   }
 
   private Sql connect() throws SQLException {
@@ -72,9 +74,9 @@ class ScrubberTest {
   void roomComesBackAtOnceAndTheLastCopiesGoWithTheRewrite() throws Exception {
     Scrubber scrubber = open();
     database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, 0, ?)"));
-    assertThat(database.size().spare()).isGreaterThan(1 << 20);
+    assertThat(backend.size().spare()).isGreaterThan(1 << 20);
     finish(scrubber);
-    assertThat(StoreFile.text(file).length()).isEqualTo(database.size().used());
+    assertThat(StoreFile.text(file).length()).isEqualTo(backend.size().used());
     assertThat(holds("<gone>")).as("zeros alone leave some copies").isTrue();
 
     now = now.plus(Duration.ofMinutes(10));
@@ -90,14 +92,14 @@ class ScrubberTest {
     try (Sql backup = connect()) {
       database.change(
           tables -> tables.sql.update("INSERT INTO probe VALUES (?)", Sql.name("<gone>")));
-      backup.connection.setAutoCommit(false);
+      backup.connection().setAutoCommit(false);
       assertThat(backup.number("SELECT count(*) FROM probe")).isOne();
       database.change(tables -> tables.sql.update("DELETE FROM probe"));
       finish(scrubber);
-      assertThat(database.failure()).isEmpty();
+      assertThat(backend.failure()).isEmpty();
       assertThat(holds("<gone>")).isTrue();
 
-      backup.connection.setAutoCommit(true);
+      backup.connection().setAutoCommit(true);
       finish(scrubber);
       assertThat(holds("<gone>")).isFalse();
     }
@@ -115,10 +117,10 @@ class ScrubberTest {
     }
     long runs;
     try (Sql sql = connect()) {
-      sql.connection.setAutoCommit(false);
+      sql.connection().setAutoCommit(false);
       fillAndExpire(sql, "(?, ?, 1, 0, 0, CAST(x'0a0161' || ? AS BLOB))");
       sql.update("INSERT INTO conversation VALUES (?, 7, 9)", Sql.name("<gone> name"));
-      sql.connection.setAutoCommit(true);
+      sql.connection().setAutoCommit(true);
       runs = sql.number("SELECT count(*) FROM run");
     }
     long before = Files.size(file);

@@ -53,6 +53,7 @@ import org.sqlite.ProgressHandler;
 class SqliteStoreTest extends StoreContractTest {
   @TempDir Path dir;
   private HookedSource source;
+  private SqliteBackend backend;
 
   private Path file() throws IOException {
     return Files.createDirectories(dir.resolve("odd ?name#=%20é")).resolve("store.db");
@@ -61,7 +62,7 @@ class SqliteStoreTest extends StoreContractTest {
   @Override
   protected Store open() throws IOException {
     source = new HookedSource(file());
-    return new JdbcStore(source, limits, () -> now, new SecureRandom());
+    return new JdbcStore(source, "", limits, () -> now, new SecureRandom());
   }
 
   @Override
@@ -80,17 +81,18 @@ class SqliteStoreTest extends StoreContractTest {
   protected Callable<Store> backUp() throws IOException {
     Path copy = dir.resolve("copy.db");
     SqliteFiles.copy(file(), copy);
-    return () -> new JdbcStore(SqliteFiles.open(copy), limits, () -> now, new SecureRandom());
+    return () -> new JdbcStore(SqliteFiles.open(copy), "", limits, () -> now, new SecureRandom());
   }
 
   /** Closes the store, and gives its tables to a test. */
   private void withTables(ThrowingConsumer<Database> test) throws IOException {
     store.close();
-    var database = new Database(SqliteFiles.open(file()), () -> now, new SecureRandom());
+    backend = new SqliteBackend(SqliteFiles.open(file()), () -> now, new SecureRandom());
+    var database = new Database(backend);
     try {
       test.accept(database);
     } finally {
-      database.close();
+      backend.close();
     }
   }
 
@@ -156,11 +158,11 @@ class SqliteStoreTest extends StoreContractTest {
                   database.change(
                       tables -> tables.runs.addReceived(bundle, null, 0).orElseThrow().count()),
               FederationException.Reason.STORE_FAILING);
-          assertThat(database.failure().orElseThrow()).contains("SQLITE_FULL");
+          assertThat(backend.failure().orElseThrow()).contains("SQLITE_FULL");
           assertThat(rows("run")).isZero();
 
-          database.probe();
-          assertThat(database.failure()).isEmpty();
+          backend.probe();
+          assertThat(backend.failure()).isEmpty();
           assertThat(
                   database.<Integer>write(
                       tables -> tables.runs.addReceived(bundle, null, 0).orElseThrow().count()))
@@ -219,7 +221,7 @@ class SqliteStoreTest extends StoreContractTest {
           for (int id = 1; id <= 3000; id++) {
             tables.inbox.setAside(id, aside.get(id % 3));
           }
-          ProgressHandler.setHandler(tables.sql.connection, 1, counting(steps));
+          ProgressHandler.setHandler(tables.sql.connection(), 1, counting(steps));
           StoreLimits aDay = limits(1 << 30, Optional.of(Duration.ofDays(1)));
           assertThat(tables.retention.step(aDay, routing, dropped -> {})).isFalse();
           assertThat(tables.inbox.totals("a").setAside()).isEqualTo(3000);
@@ -231,7 +233,7 @@ class SqliteStoreTest extends StoreContractTest {
           assertThat(tables.inbox.waiting("a", 4000, 1)).hasSize(1);
           tables.inbox.remove(1);
           assertThat(tables.inbox.totals("a").setAside()).isEqualTo(2999);
-          ProgressHandler.clearHandler(tables.sql.connection);
+          ProgressHandler.clearHandler(tables.sql.connection());
         };
     withTables(database -> database.change(queries));
     assertThat(steps.get()).isBetween(1, 2000);
@@ -356,9 +358,9 @@ class SqliteStoreTest extends StoreContractTest {
     var steps = new AtomicInteger();
     database.change(
         tables -> {
-          ProgressHandler.setHandler(tables.sql.connection, 1, counting(steps));
+          ProgressHandler.setHandler(tables.sql.connection(), 1, counting(steps));
           work.run(tables);
-          ProgressHandler.clearHandler(tables.sql.connection);
+          ProgressHandler.clearHandler(tables.sql.connection());
         });
     return steps.get();
   }

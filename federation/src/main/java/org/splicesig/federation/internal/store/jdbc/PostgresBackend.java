@@ -1,0 +1,238 @@
+package org.splicesig.federation.internal.store.jdbc;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.splicesig.federation.model.FederationException;
+
+/**
+ * A schema in PostgreSQL, which any number of processes share. Their writes take turns, as a single
+ * node's do, so positions commit in order and every transaction on the tables is as right here as
+ * on SQLite. A connection is borrowed for each transaction.
+ */
+final class PostgresBackend extends Backend {
+  private static final long MEASURE_NANOS = SECONDS.toNanos(5);
+  private static final long RETRY_NANOS = MILLISECONDS.toNanos(200);
+
+  private static final String SIZE =
+      "SELECT sum(pg_total_relation_size(oid)) FROM pg_class"
+          + " WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace";
+
+  private final PostgresSchema schema;
+  private final InstantSource clock;
+  private final RandomGenerator random;
+  final ChangeFeed feed;
+  private final List<Runnable> trustListeners = new CopyOnWriteArrayList<>();
+
+  /** For whoever has the turn to write. */
+  private @Nullable Tables writer;
+
+  /** Whether another process has changed what the writer has cached. */
+  private final AtomicBoolean isWriterStale = new AtomicBoolean();
+
+  /** While it cannot be reached, only the probe waits for it, and all else fails at once. */
+  private volatile boolean isAway;
+
+  private volatile @Nullable Thread prober;
+  private volatile Database.Size size = new Database.Size(0, 0);
+  private long measuredAt;
+  private long triedAt = System.nanoTime() - RETRY_NANOS;
+
+  PostgresBackend(PostgresSchema schema, InstantSource clock, RandomGenerator random)
+      throws IOException {
+    super(schema.toString());
+    this.schema = schema;
+    this.clock = clock;
+    this.random = random;
+    feed = new ChangeFeed(random, this::hear);
+    try {
+      schema.migrate();
+      transactReading(feed::start);
+      // The database may have been restored in a way that leaves no trace.
+      transact(
+          /* sync= */ true,
+          new Changes(),
+          tables -> {
+            tables.positions.startEpoch();
+            return true;
+          });
+      measure();
+    } catch (SQLException e) {
+      throw new IOException(schema + ": " + describe(e), e);
+    }
+  }
+
+  void onTrustChange(Runnable listener) {
+    trustListeners.add(listener);
+  }
+
+  private void hear(Changes elsewhere) {
+    if (elsewhere.members || elsewhere.anything) {
+      isWriterStale.set(true);
+    }
+    if (elsewhere.trust || elsewhere.anything) {
+      trustListeners.forEach(Runnable::run);
+    }
+    tell(elsewhere);
+  }
+
+  private Connection borrow(boolean forTransaction) throws SQLException {
+    if (isAway && !Thread.currentThread().equals(prober)) {
+      throw new FederationException(
+          FederationException.Reason.STORE_FAILING, failure().orElse("the database is away"));
+    }
+    return schema.borrow(forTransaction);
+  }
+
+  @Override
+  <T> T transactReading(Database.Work<T> work) throws SQLException {
+    var sql = new Sql(borrow(/* forTransaction= */ true), Dialect.POSTGRES);
+    try {
+      schema.enterToRead(sql);
+      return new Tables(sql, clock, random).read(work);
+    } finally {
+      giveBack(sql);
+    }
+  }
+
+  @Override
+  <T> T transact(boolean sync, Changes changes, Database.Work<T> work) throws SQLException {
+    Sql sql = null;
+    writeTurn.lock();
+    try {
+      requireOpen();
+      Tables tables = writer;
+      writer = null; // It comes back only if all goes well.
+      Connection connection = borrow(/* forTransaction= */ true);
+      sql = tables == null ? new Sql(connection, Dialect.POSTGRES) : tables.sql;
+      sql.moveTo(connection);
+      PostgresSchema.Turn turn = schema.enterToWrite(sql, sync);
+      if (!feed.hasSeen(turn.lastChange())) {
+        feed.catchUp(new Tables(sql, clock, random));
+      }
+      if (isWriterStale.getAndSet(false) || tables == null) {
+        tables = new Tables(sql, clock, random);
+      }
+      boolean mayBeRestored = !turn.isSameServer() || feed.hasGoneBack();
+      if (mayBeRestored) {
+        startOver(tables, changes);
+      }
+      T result = tables.write(changes, work);
+      Runnable onCommit = feed.append(tables, changes, sync, mayBeRestored);
+      connection.commit();
+      onCommit.run();
+      writer = tables;
+      return result;
+    } finally {
+      giveBack(sql);
+      writeTurn.unlock();
+    }
+  }
+
+  /**
+   * A restart, a failover and a restore look alike from here, so each is taken for a restore. No
+   * cursor from before fits a new position, and every link starts again from what is stored.
+   */
+  private static void startOver(Tables tables, Changes changes) throws SQLException {
+    tables.positions.startEpoch();
+    tables.sql.update("DELETE FROM lease");
+    tables.sql.update("UPDATE splicesig SET server = this_server()");
+    changes.anything = true;
+  }
+
+  private void giveBack(@Nullable Sql sql) {
+    if (sql != null) {
+      PostgresSchema.abandon(sql);
+      discard(sql);
+    }
+  }
+
+  /** Hears what other processes have written, and tries a failing store again. For one thread. */
+  void follow() {
+    try {
+      requireOpen();
+      if (failure().isPresent() && System.nanoTime() - triedAt >= RETRY_NANOS) {
+        tryAgain();
+      }
+      long newest;
+      try (var sql = new Sql(borrow(/* forTransaction= */ false), Dialect.POSTGRES)) {
+        newest =
+            sql.number("SELECT tag FROM " + schema.name + ".change ORDER BY serial DESC LIMIT 1");
+      }
+      if (!feed.hasSeen(newest)) {
+        // Held from before the snapshot, or this process's next write would seem to be undone.
+        synchronized (feed) {
+          transactReading(feed::catchUp);
+        }
+      }
+      if (System.nanoTime() - measuredAt >= MEASURE_NANOS) {
+        measure();
+      }
+    } catch (SQLException e) {
+      throw failed(e);
+    }
+  }
+
+  private void tryAgain() {
+    prober = Thread.currentThread();
+    try {
+      recover();
+      isAway = false;
+    } finally {
+      prober = null;
+      triedAt = System.nanoTime();
+    }
+  }
+
+  private void measure() throws SQLException {
+    measuredAt = System.nanoTime();
+    size = new Database.Size(transactReading(tables -> tables.sql.number(SIZE)), 0);
+  }
+
+  @Override
+  FederationException failed(SQLException cause) {
+    FederationException failure = super.failed(cause);
+    // A pool that has timed out may give no state. 08 is a lost connection, and 57P a shutdown.
+    if (cause instanceof SQLTransientConnectionException
+        || String.valueOf(cause.getSQLState()).matches("08.*|57P.*")) {
+      isAway = true;
+    }
+    return failure;
+  }
+
+  /** Every process has to recover, so {@link #follow} does that. */
+  @Override
+  void probe() {
+    write(/* sync= */ false, tables -> feed.trim(tables.sql));
+  }
+
+  @Override
+  Scrubbing scrubbing() {
+    return new RowScrubber(new Database(this), clock);
+  }
+
+  @Override
+  Database.Size size() {
+    return size;
+  }
+
+  @Override
+  long freeBytes() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  void disconnect() {
+    writer = null;
+  }
+}
