@@ -6,12 +6,12 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the tests of a {@link WithNodes} on SQLite, and again on PostgreSQL. */
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 @ParameterizedClass
-@EnumSource(TestStores.Kind.class)
+@MethodSource("org.splicesig.federation.TestStores#kinds")
 @interface OnEachDatabase {}

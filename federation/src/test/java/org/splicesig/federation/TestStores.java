@@ -20,6 +20,12 @@ interface TestStores {
     }
   }
 
+  /** Returns both, unless {@code -Ddatabase} names one. */
+  static List<Kind> kinds() {
+    String only = System.getProperty("database");
+    return only == null ? List.of(Kind.values()) : List.of(Kind.valueOf(only));
+  }
+
   NodeBuilder keep(String origin, NodeBuilder node);
 
   /** Returns all that a store has, a byte to a character. */
