@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -107,11 +107,17 @@ class HistoryProcessTest {
 
   /** Returns a conversation's texts, marked "!" if revoked and otherwise "?" if not sealed. */
   private static List<String> state(Station holder, String conversation) throws Exception {
-    JsonNode page = insist(holder, "/v1/messages?limit=10000&conversation=" + conversation, "");
-    return Streams.stream(page.get("messages"))
-        .map(
-            it -> it.get("text").asText() + (it.has("revoked") ? "!" : it.has("sealed") ? "" : "?"))
-        .toList();
+    List<String> state = new ArrayList<>();
+    String route = "/v1/messages?format=bundles&limit=10000&conversation=" + conversation;
+    JsonNode page = insist(holder, route, "");
+    while (!page.get("bundles").isEmpty()) {
+      for (JsonNode bundle : page.get("bundles")) {
+        String mark = bundle.has("revoked") ? "!" : bundle.has("sealed") ? "" : "?";
+        bundle.findValuesAsText("text").forEach(text -> state.add(text + mark));
+      }
+      page = insist(holder, route + "&after=" + page.get("next").asText(), "");
+    }
+    return state;
   }
 
   private JsonNode audit(String archive, Object... options) throws IOException {
