@@ -19,6 +19,7 @@ import org.splicesig.Message;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
+import org.splicesig.benchmarks.chat.MadeUpText;
 import org.splicesig.history.ArchiveWriter;
 import org.splicesig.history.SaltedMessage;
 import org.splicesig.history.Seal;
@@ -33,8 +34,6 @@ import org.splicesig.history.Sequence;
  */
 record GeneratedArchive(Path file, List<String> keys, long bodyBytes, long zippedBodyBytes) {
   private static final String ROOM = "room-7";
-  private static final int VOCABULARY = 5000;
-  private static final int MAX_WORDS = 29;
 
   private record Sender(String origin, SigningKey key, Sequence sequence, List<byte[]> block) {
     Sender(String origin) {
@@ -64,7 +63,7 @@ record GeneratedArchive(Path file, List<String> keys, long bodyBytes, long zippe
     List<Sender> senders =
         Stream.of("a.example", "b.example", "c.example").map(Sender::new).toList();
     var random = new Random(1);
-    List<String> words = Stream.generate(() -> word(random)).limit(VOCABULARY).toList();
+    var words = new MadeUpText(random);
     Path file = directory.resolve("archive.jsonl.gz");
     var zippedBodies = new CountingOutputStream(OutputStream.nullOutputStream());
     long bodyBytes = 0;
@@ -72,7 +71,7 @@ record GeneratedArchive(Path file, List<String> keys, long bodyBytes, long zippe
         var bodies = new GZIPOutputStream(zippedBodies)) {
       var archive = new ArchiveWriter(out, ROOM, senders.get(0).origin());
       for (int i = 0; i < messages; i++) {
-        byte[] body = sentence(words, random);
+        byte[] body = words.sentence().getBytes(UTF_8);
         byte[] salt = new byte[16];
         random.nextBytes(salt);
         var message = SaltedMessage.of(Message.of(body, ROOM), salt);
@@ -94,20 +93,5 @@ record GeneratedArchive(Path file, List<String> keys, long bodyBytes, long zippe
       keys.add(sender.origin() + "=" + key);
     }
     return new GeneratedArchive(file, keys, bodyBytes, zippedBodies.getCount());
-  }
-
-  private static String word(Random random) {
-    var word = new StringBuilder();
-    random.ints(2 + random.nextInt(6), 'a', 'z' + 1).forEach(word::appendCodePoint);
-    return word.toString();
-  }
-
-  /** As in a language, the nth commonest word comes about 1/n as often as the first. */
-  private static byte[] sentence(List<String> words, Random random) {
-    List<String> chosen = new ArrayList<>();
-    for (int left = 1 + random.nextInt(MAX_WORDS); left > 0; left--) {
-      chosen.add(words.get((int) Math.pow(VOCABULARY, random.nextDouble()) - 1));
-    }
-    return String.join(" ", chosen).getBytes(UTF_8);
   }
 }

@@ -12,10 +12,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.splicesig.benchmarks.gateway.Load;
 import org.splicesig.gateway.server.GatewayDirectory;
 
 /**
  * A million messages wait in the sender's outbox, then in the receiver's inbox, and are then read.
+ *
+ * <p>A seal has its holder verify the messages before it at once. So only a backlog that came with
+ * no seal still waits when its reader comes, and both kinds are measured.
  *
  * <p>A backlog has only one first page. So each trial serves a new copy of the receiver's
  * directory, all in one JVM, and the two sizes take turns.
@@ -26,6 +30,9 @@ final class BacklogBenchmark {
   private static final int FIRST_PAGE = 100;
   private static final int UNTIMED_TRIALS = 2;
   private static final int TRIALS = 9;
+
+  /** Fewer messages than make a gateway seal early. It counts them from its start. */
+  private static final int UNSEALED_PER_START = 25_000;
 
   private final LinkedGateways pair;
   private final SendLoad shape;
@@ -43,27 +50,60 @@ final class BacklogBenchmark {
   static void measure(SendLoad shape) throws IOException, InterruptedException {
     Path scratch = Files.createTempDirectory("splicesig-backlog");
     // By default the receiver would start on the backlog itself, before the reader comes.
-    try (var pair = new LinkedGateways("federation.verify_after_seconds = 3600")) {
+    try (var pair =
+        new LinkedGateways("[federation]\nverify_after_seconds = 3600\nseal_after_seconds = 3600")) {
       pair.flow(shape, Duration.ofSeconds(10));
-      new BacklogBenchmark(pair, shape, scratch).measure();
+      var benchmark = new BacklogBenchmark(pair, shape, scratch);
+      benchmark.measureUnsealed();
+      benchmark.measureSealed();
     } finally {
       delete(scratch);
     }
   }
 
-  private void measure() throws IOException, InterruptedException {
+  private void measureSealed() throws IOException, InterruptedException {
+    String conversation = pair.newConversation();
+    pair.send(conversation, shape, LARGE);
+    pair.seal();
+    requireInOutbox();
+    var reader = new CheckingReader(pair.receiver, conversation, shape);
+    pair.connect();
+    long start = System.nanoTime();
+    reader.readTo(LARGE, LinkedGateways.PAGE);
+    reader.requireEnd(LARGE);
+    pair.awaitSealed(conversation);
+    report(
+        "backlog, sealed: %,d messages were carried, read and sealed in %.1f s",
+        LARGE, secondsSince(start));
+  }
+
+  private void requireInOutbox() throws IOException {
+    if (pair.sender.counter("outbox_messages") != LARGE) {
+      throw new IOException("the backlog is not all in the outbox");
+    }
+  }
+
+  private void sendUnsealed(Snapshot backlog) throws IOException {
+    List<MessageSource> sources = pair.sources(backlog.conversation, shape);
+    for (int left = backlog.messages; left > 0; left -= UNSEALED_PER_START) {
+      pair.sender.serve(pair.sender.directory());
+      try (var load = new Load(pair.sender.address(), sources)) {
+        load.saturate(Math.min(left, UNSEALED_PER_START) / shape.messages());
+      }
+    }
+  }
+
+  private void measureUnsealed() throws IOException, InterruptedException {
     var small = new Snapshot(scratch.resolve("small"), pair.newConversation(), SMALL);
-    pair.send(small.conversation, shape, SMALL);
+    sendUnsealed(small);
     pair.awaitDelivery();
     pair.relay.cut();
     GatewayDirectory.open(pair.receiver.directory()).backUp(small.directory);
     drain(small);
 
     var large = new Snapshot(scratch.resolve("large"), pair.newConversation(), LARGE);
-    pair.send(large.conversation, shape, LARGE);
-    if (pair.sender.counter("outbox_messages") != LARGE) {
-      throw new IOException("the backlog is not all in the outbox");
-    }
+    sendUnsealed(large);
+    requireInOutbox();
     pair.connect();
     long start = System.nanoTime();
     pair.awaitDelivery();
@@ -72,7 +112,7 @@ final class BacklogBenchmark {
     GatewayDirectory.open(pair.receiver.directory()).backUp(large.directory);
     double read = drain(large);
     report(
-        "backlog: %,d messages left the outbox in %.1f s, and were verified and read in %.1f s",
+        "backlog, unsealed: %,d messages left the outbox in %.1f s, and were verified and read in %.1f s",
         LARGE, carried, read);
 
     List<Double> few = new ArrayList<>();
@@ -82,7 +122,7 @@ final class BacklogBenchmark {
       many.add(firstPage(large));
     }
     report(
-        "backlog: the first page takes %.1f ms of %,d and %.1f ms of %,d: %.2f times (target 3)",
+        "backlog, unsealed: the first page takes %.1f ms of %,d and %.1f ms of %,d: %.2f times (target 3)",
         1e3 * median(many), LARGE, 1e3 * median(few), SMALL, median(many) / median(few));
   }
 

@@ -13,11 +13,11 @@ import org.splicesig.benchmarks.gateway.Part;
 /** Measures the figures of docs/federation.md. The arguments name the parts to run; none is all. */
 public final class FederationBenchmark {
   /** Two compilers share two busy cores. A longer time gives no higher rate. */
-  private static final Duration WARM_UP = Duration.ofSeconds(25);
+  static final Duration WARM_UP = Duration.ofSeconds(25);
 
-  private static final Duration ROUND = Duration.ofSeconds(10);
+  static final Duration ROUND = Duration.ofSeconds(10);
   private static final Duration DELAY = Duration.ofMillis(300);
-  private static final SendLoad BULK = new SendLoad(100, 64, /* ids= */ false);
+  static final SendLoad BULK = new SendLoad(100, 64, /* ids= */ false);
 
   private FederationBenchmark() {}
 
@@ -28,7 +28,7 @@ public final class FederationBenchmark {
     parts.put("lazy", FederationBenchmark::lazy);
     parts.put("backlog", () -> BacklogBenchmark.measure(BULK));
     parts.put("fanout", FanOutBenchmark::measure);
-    parts.put("history", HistoryBenchmark::measure);
+    parts.put("joiner", LateJoinerBenchmark::measure);
     parts.put("bundles", FederationBenchmark::bundles);
     parts.put("peers", ManyPeersBenchmark::measure);
     Part.run("benchmarks/federation", parts, arguments);

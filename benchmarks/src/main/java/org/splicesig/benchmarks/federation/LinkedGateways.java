@@ -1,7 +1,10 @@
 package org.splicesig.benchmarks.federation;
 
+import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
+
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -10,16 +13,20 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
+import org.splicesig.TrustedKeys;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.benchmarks.gateway.Load;
 import org.splicesig.benchmarks.gateway.RequestTotals;
 import org.splicesig.federation.trust.Peer;
+import org.splicesig.history.Audit;
+import org.splicesig.history.AuditReport;
 
 /** Two new gateways with ML-DSA-65 keys, and a link from one to the other through a relay. */
 final class LinkedGateways implements Closeable {
   static final String SENDER = "a.example";
   static final String RECEIVER = "b.example";
   static final int PAGE = 1000;
+  private static final Duration AT_REST = Duration.ofMillis(50);
 
   /**
    * Messages that were sent and read.
@@ -52,15 +59,15 @@ final class LinkedGateways implements Closeable {
   final LinkProxy relay = new LinkProxy();
   final GatewayProcess sender;
   final GatewayProcess receiver;
+  private final SigningKey a = SigningKey.generate(Algorithm.ML_DSA_65);
+  private final SigningKey b = SigningKey.generate(Algorithm.ML_DSA_65);
   private int conversations;
 
-  LinkedGateways(String setting) throws IOException, InterruptedException {
-    SigningKey a = SigningKey.generate(Algorithm.ML_DSA_65);
-    SigningKey b = SigningKey.generate(Algorithm.ML_DSA_65);
+  LinkedGateways(String setting, String... jvmOptions) throws IOException, InterruptedException {
     var from = new Peer(SENDER, null, List.of(), List.of(a.verifyingKey()));
     var to = new Peer(RECEIVER, relay.url(), List.of(), List.of(b.verifyingKey()));
-    receiver = new GatewayProcess(RECEIVER, b, setting, List.of(from));
-    sender = new GatewayProcess(SENDER, a, setting, List.of(to));
+    receiver = new GatewayProcess(RECEIVER, b, setting, List.of(from), jvmOptions);
+    sender = new GatewayProcess(SENDER, a, setting, List.of(to), jvmOptions);
     connect();
   }
 
@@ -74,12 +81,27 @@ final class LinkedGateways implements Closeable {
     return "room-" + conversations++;
   }
 
+  /** Makes the receiver a member at the sender. */
+  void invite(String conversation) {
+    sender.send(
+        "/v1/members", "{\"conversation\":\"%s\",\"add\":[\"%s\"]}".formatted(conversation, RECEIVER));
+  }
+
+  TrustedKeys senderKeys() {
+    TrustedKeys keys = TrustedKeys.empty();
+    keys.add(SENDER, a.verifyingKey());
+    return keys;
+  }
+
+  /** Returns what each connection is to send. */
+  List<MessageSource> sources(String conversation, SendLoad shape) {
+    return IntStream.range(0, shape.connections())
+        .mapToObj(number -> new MessageSource(sender, conversation, shape, number))
+        .toList();
+  }
+
   private Load load(String conversation, SendLoad shape) throws IOException {
-    return new Load(
-        sender.address(),
-        IntStream.range(0, shape.connections())
-            .mapToObj(number -> new MessageSource(sender, conversation, shape, number))
-            .toList());
+    return new Load(sender.address(), sources(conversation, shape));
   }
 
   /** Sends as fast as the sender answers, while a reader reads as fast as it can. */
@@ -126,6 +148,50 @@ final class LinkedGateways implements Closeable {
   /** Waits until the receiver has acknowledged everything. */
   void awaitDelivery() throws IOException, InterruptedException {
     await("the outbox to drain", () -> sender.status().contains("\"outbox_messages\":0,"));
+  }
+
+  /** Has the sender seal all its news. */
+  void seal() {
+    sender.send("/v1/seal", "{}");
+  }
+
+  /** Waits until the receiver has all of a conversation, and a seal for its last message. */
+  void awaitSealed(String conversation) throws IOException, InterruptedException {
+    awaitDelivery();
+    String last = "/v1/messages?last=1&conversation=" + conversation;
+    String leaf = JsonText.first(sender.get(last), "leaf");
+    await(
+        "the seals of " + conversation,
+        () -> {
+          String page = receiver.get(last);
+          return page.contains(leaf) && page.contains("\"sealed\":true");
+        });
+  }
+
+  Duration processorTime() {
+    return sender.processorTime().plus(receiver.processorTime());
+  }
+
+  /** Waits for a second in which the gateways do next to nothing, such as dropping signatures. */
+  void awaitRest() throws IOException, InterruptedException {
+    await(
+        "the gateways to rest",
+        () -> {
+          Duration before = processorTime();
+          sleepUninterruptibly(Duration.ofSeconds(1));
+          return processorTime().minus(before).compareTo(AT_REST) < 0;
+        });
+  }
+
+  /** Fails unless an audit finds so many messages of the sender, all sealed and with their bodies. */
+  void requireSealed(InputStream archive, long messages) throws IOException {
+    AuditReport report =
+        new Audit().trust(SENDER, a.verifyingKey()).trust(RECEIVER, b.verifyingKey()).check(archive);
+    if (!(report instanceof AuditReport.Genuine found
+        && found.isSealed()
+        && found.origins().values().stream().mapToLong(each -> each.messages() - each.erased()).sum() == messages)) {
+      throw new IOException("the audit of " + messages + " messages gave " + report);
+    }
   }
 
   static void await(String what, BooleanSupplier condition)

@@ -9,11 +9,13 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLConnection;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -34,7 +36,7 @@ import org.splicesig.gateway.GatewayClient;
 import org.splicesig.gateway.server.Gateway;
 import org.splicesig.gateway.server.GatewayDirectory;
 
-/** A new gateway in a JVM of its own, with a heap of 256 MiB. */
+/** A new gateway in a JVM of its own, by default with a heap of 256 MiB. */
 public final class GatewayProcess implements Closeable {
   public static final int MESSAGE_BYTES = 256;
 
@@ -60,7 +62,6 @@ public final class GatewayProcess implements Closeable {
         "origin = '" + origin + "'\nlisten = '127.0.0.1:0'\n" + setting);
     token = Files.readString(directory.resolve("token")).strip();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    Collections.addAll(command, jvmOptions);
     Collections.addAll(
         command,
         "-Xmx256m",
@@ -69,8 +70,9 @@ public final class GatewayProcess implements Closeable {
         "-Dorg.sqlite.tmpdir=" + Files.createDirectory(directory.resolve("unpacked")),
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
         "-cp",
-        System.getProperty("java.class.path"),
-        GatewayProcess.class.getName());
+        System.getProperty("java.class.path"));
+    Collections.addAll(command, jvmOptions); // Of two that conflict, the later counts.
+    command.add(GatewayProcess.class.getName());
     process = spawn();
     uri = URI.create(answer());
   }
@@ -147,6 +149,10 @@ public final class GatewayProcess implements Closeable {
     return process.pid();
   }
 
+  public Duration processorTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   public GatewayClient client() {
     return GatewayClient.of(uri, token, http, Duration.ofMinutes(1));
   }
@@ -220,7 +226,14 @@ public final class GatewayProcess implements Closeable {
     return exchange(HttpRequest.newBuilder(uri.resolve(path)));
   }
 
-  /** Posts JSON, and does the same. */
+  /** Returns it as a stream. */
+  public InputStream open(String path) throws IOException {
+    URLConnection connection = uri.resolve(path).toURL().openConnection();
+    connection.setRequestProperty("Authorization", authorization());
+    return connection.getInputStream();
+  }
+
+  /** Posts JSON, and returns the body of the answer, which must be a 200. */
   public String send(String path, String json) {
     return exchange(
         HttpRequest.newBuilder(uri.resolve(path))
