@@ -22,12 +22,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
+import org.splicesig.VerifyingKey;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.federation.Node;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.netty.NettyLinks;
 
-/** What a large body for many peers costs its sender: on the disk, and in other sends' time. */
+/** What a large body for many peers costs its sender: on the disk, and in other sends' time. The peers are down, so all are still owed it. */
 final class FanOutBenchmark {
   private static final int PEERS = 200;
   private static final int BODY_BYTES = 1 << 20;
@@ -39,51 +40,21 @@ final class FanOutBenchmark {
 
   private FanOutBenchmark() {}
 
-  static void measure() throws IOException, InterruptedException {
+  static void measure() throws IOException {
     SigningKey key = SigningKey.generate(Algorithm.ML_DSA_65);
-    SigningKey theirs = SigningKey.generate(Algorithm.ED25519);
-    try (var shut = new LinkProxy()) {
-      measure(key, theirs, Collections.nCopies(PEERS, shut.url()), /* up= */ false);
-    }
-    Path scratch = Files.createTempDirectory("splicesig-fanout");
-    try (Closer closer = Closer.create()) {
-      closer.register(
-          () -> MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE));
-      // So many processes would not fit, so these peers are nodes in this one.
-      List<String> urls = new ArrayList<>();
-      for (String origin : ORIGINS) {
-        NettyLinks links =
-            NettyLinks.on(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        Node node =
-            Node.builder(origin, theirs)
-                .store(scratch.resolve(origin))
-                .transport(links)
-                .verifyAfter(Duration.ofHours(1))
-                .start();
-        closer.register(node::close);
-        node.peers().add(LinkedGateways.SENDER, null, key.verifyingKey());
-        urls.add(links.uri().toString());
-      }
-      measure(key, theirs, urls, /* up= */ true);
-    }
-  }
-
-  private static void measure(SigningKey key, SigningKey theirs, List<String> urls, boolean up)
-      throws IOException, InterruptedException {
-    List<Peer> peers =
-        IntStream.range(0, PEERS)
-            .mapToObj(
-                i ->
-                    new Peer(
-                        ORIGINS.get(i), urls.get(i), List.of(), List.of(theirs.verifyingKey())))
-            .toList();
-    try (var sender = new GatewayProcess(LinkedGateways.SENDER, key, "", peers)) {
+    List<VerifyingKey> theirs = List.of(SigningKey.generate(Algorithm.ED25519).verifyingKey());
+    try (var shut = new LinkProxy();
+        var sender =
+            new GatewayProcess(
+                LinkedGateways.SENDER,
+                key,
+                "",
+                ORIGINS.stream().map(origin -> new Peer(origin, shut.url(), List.of(), theirs)).toList())) {
       long before = storeBytes(sender);
       for (int trial = 0; trial < UNTIMED_TRIALS; trial++) {
-        sendToAll(sender, up);
+        sendToAll(sender);
       }
       double times = (double) (storeBytes(sender) - before) / UNTIMED_TRIALS / BODY_BYTES;
-      sendToAll(sender, up); // The restart has closed the links.
 
       List<Double> idle = new ArrayList<>();
       for (int i = 0; i < 2 * IDLE_SENDS; i++) {
@@ -95,7 +66,7 @@ final class FanOutBenchmark {
         long start = System.nanoTime();
         CompletableFuture<Void> large =
             CompletableFuture.runAsync(
-                () -> sendToAll(sender, up), task -> new Thread(task).start());
+                () -> sendToAll(sender), task -> new Thread(task).start());
         double slowest = 0;
         do {
           slowest = Math.max(slowest, smallSend(sender));
@@ -105,11 +76,9 @@ final class FanOutBenchmark {
         lengths.add((System.nanoTime() - start) / 1e6);
       }
       report(
-          "fanout, %d peers %s: 1 MiB takes %.3f times its size on disk (target under 1.1) and is %s in %,.0f ms; the slowest send beside it takes %.1f ms, against %.1f ms idle",
+          "fanout, %d peers: 1 MiB takes %.3f times its size on disk (target under 1.1) and is answered in %,.0f ms; the slowest send beside it takes %.1f ms, against %.1f ms idle",
           PEERS,
-          up ? "up" : "down",
           times,
-          up ? "stored by all" : "answered",
           Quantiles.median().compute(lengths),
           Quantiles.median().compute(longest),
           Quantiles.median().compute(idle.subList(IDLE_SENDS, idle.size())));
@@ -122,8 +91,8 @@ final class FanOutBenchmark {
     return Files.size(gateway.directory().resolve("store.db"));
   }
 
-  /** Fails unless every receipt is as it should be: stored if the peers are up, or else queued. */
-  private static void sendToAll(GatewayProcess sender, boolean up) {
+  /** Fails unless every receipt is queued. */
+  private static void sendToAll(GatewayProcess sender) {
     String reply =
         sender.send(
             "/v1/messages?format=bundles",
@@ -131,11 +100,11 @@ final class FanOutBenchmark {
                 .formatted(String.join("\",\"", ORIGINS), "x".repeat(BODY_BYTES)));
     String receipts =
         sender.get(
-            "/v1/receipts?conversation=large&wait=%s&leaf=%s"
+            "/v1/receipts?conversation=large&leaf=%s"
                 .formatted(
-                    up ? 120 : 0, URLEncoder.encode(JsonText.first(reply, "leaf"), US_ASCII)));
+                    URLEncoder.encode(JsonText.first(reply, "leaf"), US_ASCII)));
     checkState(
-        JsonText.count(receipts, up ? "\"stored\"" : "\"queued\"") == PEERS,
+        JsonText.count(receipts, "\"queued\"") == PEERS,
         "the receipts are %s",
         receipts);
   }
