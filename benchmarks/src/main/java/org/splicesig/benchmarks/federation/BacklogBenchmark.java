@@ -51,7 +51,8 @@ final class BacklogBenchmark {
     Path scratch = Files.createTempDirectory("splicesig-backlog");
     // By default the receiver would start on the backlog itself, before the reader comes.
     try (var pair =
-        new LinkedGateways("[federation]\nverify_after_seconds = 3600\nseal_after_seconds = 3600")) {
+        new LinkedGateways(
+            "[federation]\nverify_after_seconds = 3600\nseal_after_seconds = 3600")) {
       pair.flow(shape, Duration.ofSeconds(10));
       var benchmark = new BacklogBenchmark(pair, shape, scratch);
       benchmark.measureUnsealed();

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.splicesig.Message;
@@ -28,34 +27,25 @@ import org.splicesig.federation.Node;
 import org.splicesig.gateway.PageRequest;
 import org.splicesig.gateway.Published;
 
-/** What chat at a human pace costs once it is sealed: on each side's disk, and in an archive. */
+/**
+ * What chat at a human pace costs once it is sealed: on each side's disk, and in an archive. Each
+ * message has a {@code to}, which costs the sender more than a member list: a second sequence.
+ */
 final class ChatBenchmark {
   /** The default of {@code seal_after_seconds}. */
   private static final Duration SEAL_AFTER = Duration.ofMinutes(10);
 
-  /** How a send says whom it is for. */
-  enum Addressing {
-    /** The conversation has a member list. */
-    MEMBERS,
-    /** Each message has a {@code to}, so the sender keeps a second sequence, for that peer. */
-    DIRECT
-  }
-
   private final LinkedGateways pair;
   private final Chat chat;
-  private final Addressing addressing;
-  private final String part;
 
-  private ChatBenchmark(LinkedGateways pair, Chat chat, Addressing addressing) {
+  private ChatBenchmark(LinkedGateways pair, Chat chat) {
     this.pair = pair;
     this.chat = chat;
-    this.addressing = addressing;
-    part = addressing.name().toLowerCase(Locale.ROOT);
   }
 
-  static void measure(Chat chat, Addressing addressing) throws IOException, InterruptedException {
+  static void measure(Chat chat) throws IOException, InterruptedException {
     try (var pair = new LinkedGateways("")) {
-      new ChatBenchmark(pair, chat, addressing).measure();
+      new ChatBenchmark(pair, chat).measure();
     }
   }
 
@@ -67,8 +57,7 @@ final class ChatBenchmark {
     }
     pair.awaitRest();
     report(
-        "%s: %,d messages of %.0f bytes on average, in %d conversations, were sealed in %,d rounds; an empty store has %,d bytes",
-        part,
+        "chat: %,d messages of %.0f bytes on average, in %d conversations, were sealed in %,d rounds; an empty store has %,d bytes",
         chat.lines().size(),
         (double) chat.bodyBytes() / chat.lines().size(),
         chat.conversations().size(),
@@ -83,10 +72,6 @@ final class ChatBenchmark {
    * so. Otherwise one root signature would serve every block. Returns the number of rounds.
    */
   private int replay() {
-    if (addressing == Addressing.MEMBERS) {
-      chat.conversations().forEach(pair::invite);
-    }
-    String to = addressing == Addressing.DIRECT ? "\"to\":[\"" + RECEIVER + "\"]," : "";
     int rounds = 1;
     long oldestUnsealed = chat.lines().get(0).millis();
     for (Chat.Line line : chat.lines()) {
@@ -97,8 +82,8 @@ final class ChatBenchmark {
       }
       pair.sender.send(
           "/v1/messages",
-          "{\"messages\":[{\"conversation\":\"%s\",%s\"id\":\"%s\",\"text\":\"%s\"}]}"
-              .formatted(line.conversation(), to, UUID.randomUUID(), line.text()));
+          "{\"messages\":[{\"conversation\":\"%s\",\"to\":[\"%s\"],\"id\":\"%s\",\"text\":\"%s\"}]}"
+              .formatted(line.conversation(), RECEIVER, UUID.randomUUID(), line.text()));
     }
     pair.seal();
     return rounds;
@@ -118,8 +103,8 @@ final class ChatBenchmark {
       archives += zippedBytes(archive) - zippedBytes(String.join("", texts).getBytes(US_ASCII));
     }
     report(
-        "%s, at the %s: beside its body a message takes %.1f bytes of a backup (target under 250), and %.1f of a gzipped archive (target under 48)",
-        part, side, disk / chat.lines().size(), archives / chat.lines().size());
+        "chat, at the %s: beside its body a message takes %.1f bytes of a backup (target under 250), and %.1f of a gzipped archive (target under 48)",
+        side, disk / chat.lines().size(), archives / chat.lines().size());
   }
 
   /** Fails unless a read gives just these texts, each with a signature that is valid alone. */

@@ -4,19 +4,11 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.splicesig.benchmarks.gateway.Part.report;
 
-import com.google.common.io.Closer;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -24,11 +16,12 @@ import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
-import org.splicesig.federation.Node;
 import org.splicesig.federation.trust.Peer;
-import org.splicesig.netty.NettyLinks;
 
-/** What a large body for many peers costs its sender: on the disk, and in other sends' time. The peers are down, so all are still owed it. */
+/**
+ * What a large body for many peers costs its sender: on the disk, and in other sends' time. The
+ * peers are down, so all are still owed it.
+ */
 final class FanOutBenchmark {
   private static final int PEERS = 200;
   private static final int BODY_BYTES = 1 << 20;
@@ -49,7 +42,9 @@ final class FanOutBenchmark {
                 LinkedGateways.SENDER,
                 key,
                 "",
-                ORIGINS.stream().map(origin -> new Peer(origin, shut.url(), List.of(), theirs)).toList())) {
+                ORIGINS.stream()
+                    .map(origin -> new Peer(origin, shut.url(), List.of(), theirs))
+                    .toList())) {
       long before = storeBytes(sender);
       for (int trial = 0; trial < UNTIMED_TRIALS; trial++) {
         sendToAll(sender);
@@ -65,8 +60,7 @@ final class FanOutBenchmark {
       for (int trial = 0; trial < TRIALS; trial++) {
         long start = System.nanoTime();
         CompletableFuture<Void> large =
-            CompletableFuture.runAsync(
-                () -> sendToAll(sender), task -> new Thread(task).start());
+            CompletableFuture.runAsync(() -> sendToAll(sender), task -> new Thread(task).start());
         double slowest = 0;
         do {
           slowest = Math.max(slowest, smallSend(sender));
@@ -101,12 +95,8 @@ final class FanOutBenchmark {
     String receipts =
         sender.get(
             "/v1/receipts?conversation=large&leaf=%s"
-                .formatted(
-                    URLEncoder.encode(JsonText.first(reply, "leaf"), US_ASCII)));
-    checkState(
-        JsonText.count(receipts, "\"queued\"") == PEERS,
-        "the receipts are %s",
-        receipts);
+                .formatted(URLEncoder.encode(JsonText.first(reply, "leaf"), US_ASCII)));
+    checkState(JsonText.count(receipts, "\"queued\"") == PEERS, "the receipts are %s", receipts);
   }
 
   /** Returns how many ms it took. */

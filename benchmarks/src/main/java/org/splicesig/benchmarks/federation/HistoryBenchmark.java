@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Random;
 import org.splicesig.benchmarks.chat.Chat;
 import org.splicesig.benchmarks.chat.MadeUpText;
-import org.splicesig.benchmarks.federation.ChatBenchmark.Addressing;
 import org.splicesig.benchmarks.gateway.Part;
 
 /** Measures what sealed history costs. The arguments name the parts to run; none is all. */
@@ -25,8 +24,7 @@ public final class HistoryBenchmark {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Map<String, Part> parts = new LinkedHashMap<>();
-    parts.put("members", () -> ChatBenchmark.measure(chat(), Addressing.MEMBERS));
-    parts.put("direct", () -> ChatBenchmark.measure(chat(), Addressing.DIRECT));
+    parts.put("chat", () -> ChatBenchmark.measure(chat()));
     parts.put("export", ExportBenchmark::measure);
     parts.put("reseal", ResealBenchmark::measure);
     parts.put("cost", () -> SealingCostBenchmark.measure(path("baseline")));

@@ -84,7 +84,8 @@ final class LinkedGateways implements Closeable {
   /** Makes the receiver a member at the sender. */
   void invite(String conversation) {
     sender.send(
-        "/v1/members", "{\"conversation\":\"%s\",\"add\":[\"%s\"]}".formatted(conversation, RECEIVER));
+        "/v1/members",
+        "{\"conversation\":\"%s\",\"add\":[\"%s\"]}".formatted(conversation, RECEIVER));
   }
 
   TrustedKeys senderKeys() {
@@ -183,13 +184,21 @@ final class LinkedGateways implements Closeable {
         });
   }
 
-  /** Fails unless an audit finds so many messages of the sender, all sealed and with their bodies. */
+  /**
+   * Fails unless an audit finds so many messages of the sender, all sealed and with their bodies.
+   */
   void requireSealed(InputStream archive, long messages) throws IOException {
     AuditReport report =
-        new Audit().trust(SENDER, a.verifyingKey()).trust(RECEIVER, b.verifyingKey()).check(archive);
+        new Audit()
+            .trust(SENDER, a.verifyingKey())
+            .trust(RECEIVER, b.verifyingKey())
+            .check(archive);
     if (!(report instanceof AuditReport.Genuine found
         && found.isSealed()
-        && found.origins().values().stream().mapToLong(each -> each.messages() - each.erased()).sum() == messages)) {
+        && found.origins().values().stream()
+                .mapToLong(each -> each.messages() - each.erased())
+                .sum()
+            == messages)) {
       throw new IOException("the audit of " + messages + " messages gave " + report);
     }
   }

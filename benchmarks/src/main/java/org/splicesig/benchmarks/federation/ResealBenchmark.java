@@ -50,9 +50,13 @@ final class ResealBenchmark {
     try (Node node =
         Node.builder(LinkedGateways.SENDER, newKey())
             .store(scratch.resolve("store.db"))
-            .transport(new MemoryNetwork().at("memory://sender"))
+            .transport(new MemoryNetwork().at("https://" + LinkedGateways.SENDER))
             .start()) {
-      node.peers().add(LinkedGateways.RECEIVER, "memory://absent", newKey().verifyingKey());
+      node.peers()
+          .add(
+              LinkedGateways.RECEIVER,
+              "https://" + LinkedGateways.RECEIVER,
+              newKey().verifyingKey());
       var benchmark = new ResealBenchmark(node);
       benchmark.write();
       benchmark.rotateAlone();
