@@ -49,10 +49,7 @@ final class BacklogBenchmark {
 
   static void measure(SendLoad shape) throws IOException, InterruptedException {
     Path scratch = Files.createTempDirectory("splicesig-backlog");
-    // By default the receiver would start on the backlog itself, before the reader comes.
-    try (var pair =
-        new LinkedGateways(
-            "[federation]\nverify_after_seconds = 3600\nseal_after_seconds = 3600")) {
+    try (var pair = new LinkedGateways(LinkedGateways.PATIENT)) {
       pair.flow(shape, Duration.ofSeconds(10));
       var benchmark = new BacklogBenchmark(pair, shape, scratch);
       benchmark.measureUnsealed();

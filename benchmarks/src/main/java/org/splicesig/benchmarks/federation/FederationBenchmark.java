@@ -113,7 +113,7 @@ public final class FederationBenchmark {
   private static void lazy() throws IOException, InterruptedException {
     var shape = new SendLoad(10, 1, /* ids= */ false);
     int messages = 10_000;
-    try (var pair = new LinkedGateways("")) {
+    try (var pair = new LinkedGateways(LinkedGateways.PATIENT)) {
       String conversation = pair.newConversation();
       long before = pair.sender.counter("root_signatures");
       pair.send(conversation, shape, messages);

@@ -26,6 +26,11 @@ final class LinkedGateways implements Closeable {
   static final String SENDER = "a.example";
   static final String RECEIVER = "b.example";
   static final int PAGE = 1000;
+
+  /** Settings under which no timer has messages verified before their reader comes. */
+  static final String PATIENT =
+      "[federation]\nverify_after_seconds = 3600\nseal_after_seconds = 3600";
+
   private static final Duration AT_REST = Duration.ofMillis(50);
 
   /**
