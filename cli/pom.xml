@@ -64,6 +64,16 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For a key in AWS KMS. The SDK needs the last three for roles and single sign-on. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -177,7 +187,7 @@
   </build>
 
   <profiles>
-    <!-- The tests' Kafka broker and key services. -Dquick builds no test jar. -->
+    <!-- The tests' Kafka broker, key services and database. -Dquick builds no test jar. -->
     <profile>
       <id>test-jars</id>
       <activation>
@@ -196,6 +206,20 @@
         <dependency>
           <groupId>org.splicesig</groupId>
           <artifactId>splicesig-kms</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.splicesig</groupId>
+          <artifactId>splicesig-federation</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.splicesig</groupId>
+          <artifactId>splicesig-core</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

@@ -6,6 +6,7 @@ open module org.splicesig.cli {
   requires com.fasterxml.jackson.core;
   requires com.google.common;
   requires info.picocli;
+  requires java.sql;
   requires jdk.httpserver;
   requires micrometer.core;
   requires micrometer.registry.prometheus;

@@ -9,6 +9,7 @@ module org.splicesig.gateway {
   requires com.fasterxml.jackson.databind;
   requires com.google.common;
   requires static com.google.errorprone.annotations;
+  requires static com.zaxxer.hikari;
   requires io.netty.buffer;
   requires io.netty.codec;
   requires io.netty.codec.http;
@@ -18,6 +19,7 @@ module org.splicesig.gateway {
   requires java.sql;
   requires micrometer.core;
   requires micrometer.registry.prometheus;
+  requires static org.postgresql.jdbc;
   requires org.slf4j;
   requires org.splicesig.kms;
   requires org.splicesig.splice;

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,9 @@ import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
 import org.splicesig.federation.HookedSource;
+import org.splicesig.federation.PostgresServer;
+import org.splicesig.gateway.internal.config.StoreSettings;
+import org.splicesig.gateway.internal.config.StoreUrl;
 import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.server.RunningGateway;
 import org.splicesig.gateway.internal.server.Surroundings;
@@ -38,7 +42,7 @@ public final class Site implements AutoCloseable {
 
   public final String origin;
   public final Path path;
-  public final Directory directory;
+  public Directory directory;
   public final SigningKey key;
   public final String token;
   private final Socket portHolder = new Socket();
@@ -53,10 +57,15 @@ public final class Site implements AutoCloseable {
   }
 
   public Site(Path path, String origin, SigningKey key) throws IOException {
+    this(path, origin, key, Optional.empty());
+  }
+
+  public Site(Path path, String origin, SigningKey key, Optional<StoreUrl> store)
+      throws IOException {
     this.path = path;
     this.origin = origin;
     this.key = key;
-    directory = Directory.create(path, origin, "127.0.0.1:0", key);
+    directory = Directory.create(path, origin, "127.0.0.1:0", key, store, Map.of());
     token = Files.readString(path.resolve("token")).strip();
   }
 
@@ -69,10 +78,39 @@ public final class Site implements AutoCloseable {
     token = Files.readString(path.resolve("token")).strip();
   }
 
+  /** Returns a schema that no test has had, or skips the test if there is no PostgreSQL. */
+  public static StoreUrl newDatabase() {
+    return StoreUrl.parse(
+        "%s&password=%s&currentSchema=%s"
+            .formatted(
+                PostgresServer.shared().url(),
+                PostgresServer.PASSWORD,
+                PostgresServer.newSchema()));
+  }
+
+  /** Opens the directory again, as is due once its store has been moved. */
+  public void reopen() throws IOException {
+    directory = Directory.open(path);
+  }
+
   /** Replaces the settings with these lines, after the origin and the address. */
   public Site configure(String... lines) throws IOException {
-    Files.writeString(path.resolve("splicesig.toml"), settings(lines).replaceFirst(ORIGIN, origin));
+    replaceSettings(settings(lines).replaceFirst(ORIGIN, origin));
     return this;
+  }
+
+  /** Keeps any database that they named. */
+  public void replaceSettings(String text) throws IOException {
+    Path file = path.resolve("splicesig.toml");
+    String store =
+        StoreSettings.read(file)
+            .url()
+            .map(
+                url ->
+                    "[store]\nurl = '%s'\npassword_file = 'store.password'\n"
+                        .formatted(url.withoutPassword()))
+            .orElse("");
+    Files.writeString(file, text + store);
   }
 
   public static String settings(String... lines) {

@@ -44,11 +44,22 @@ public final class InitCommand implements Callable<Integer> {
       description = "The key's algorithm, as for keygen. Default: ${DEFAULT-VALUE}.")
   private Algorithm algorithm = Algorithm.ED25519;
 
+  @Option(
+      names = "--store",
+      paramLabel = "JDBC_URL",
+      description =
+          "A PostgreSQL database, in which it makes the tables. Its password may be in SPLICESIG_STORE_PASSWORD. Default: an SQLite file.")
+  private @Nullable String store;
+
   @Override
   public Integer call() throws IOException {
     SigningKey key = SigningKey.generate(algorithm);
-    GatewayDirectory directory = GatewayDirectory.create(target.path(), origin, listen, key);
     Session session = Session.of(requireNonNull(spec));
+    GatewayDirectory directory =
+        store == null
+            ? GatewayDirectory.create(target.path(), origin, listen, key)
+            : GatewayDirectory.create(
+                target.path(), origin, listen, key, store, session.environment());
     session.print(
         Text.printable(
                 "%s signs with key %s (%s); %s holds a token with every scope"

@@ -7,6 +7,8 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.regex.Pattern;
 import org.splicesig.SigningException;
 
@@ -22,11 +24,22 @@ final class StartFailures {
       Pattern.compile(
           "refused the PIN|CKR_PIN_|needs a PIN|has no key '|does not match the public key|could not be started");
 
+  /**
+   * The states of a database that cannot be reached, is starting or stopping, or is full of
+   * clients.
+   */
+  private static final Pattern DATABASE_AWAY = Pattern.compile("0800[136]|57P0[123]|53300");
+
   private StartFailures() {}
 
   static boolean mayPass(IOException failure, Path directory) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof UnknownHostException) {
+        return true;
+      }
+      if (cause instanceof SQLException database
+          && (cause instanceof SQLTransientConnectionException
+              || DATABASE_AWAY.matcher(String.valueOf(database.getSQLState())).matches())) {
         return true;
       }
       if (cause instanceof BindException) {

@@ -89,6 +89,8 @@ final class Failures {
 
   private static String describeUsage(ParameterException usage) {
     String message = String.valueOf(usage.getMessage()).replaceFirst("^Error: ", "");
+    // An argument that is out of place is quoted, and may be a database's URL.
+    message = message.replaceAll("(?s)(jdbc:|postgres(ql)?://).*", "$1...'");
     if (usage instanceof UnmatchedArgumentException typo && !typo.getSuggestions().isEmpty()) {
       message += "; did you mean " + typo.getSuggestions().get(0) + "?";
     }

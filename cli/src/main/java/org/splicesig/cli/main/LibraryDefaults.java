@@ -21,6 +21,9 @@ final class LibraryDefaults {
             // Kafka's clients log their settings and each retry; a worker says what matters.
             LOG + "log.org.apache.kafka",
             "off",
+            // So does the pool of connections to a database, and the store says what matters.
+            LOG + "log.com.zaxxer.hikari",
+            "off",
             // Below this level the AWS SDK logs requests, with their session tokens.
             LOG + "log.software.amazon.awssdk",
             "warn",

@@ -15,6 +15,7 @@ import org.splicesig.cli.gateway.InitCommand;
 import org.splicesig.cli.gateway.KeyCommand;
 import org.splicesig.cli.gateway.PeerCommand;
 import org.splicesig.cli.gateway.ServeCommand;
+import org.splicesig.cli.gateway.StoreCommand;
 import org.splicesig.cli.gateway.TokenCommand;
 import org.splicesig.cli.kafka.KafkaCommand;
 import org.splicesig.cli.schemes.SchemesCommand;
@@ -53,6 +54,7 @@ public final class Splicesig implements Session.Holder {
           PeerCommand.class,
           KeyCommand.class,
           BackupCommand.class,
+          StoreCommand.class,
           FlowCommand.class,
           KafkaCommand.class,
           SimCommand.class,

@@ -13,6 +13,7 @@ import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.trust.TrustStore;
+import org.splicesig.gateway.internal.config.StoreUrl;
 import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.directory.Scope;
 
@@ -37,9 +38,34 @@ public final class GatewayDirectory {
     return new GatewayDirectory(Directory.create(path, origin, listen, key));
   }
 
+  /**
+   * Does the same on PostgreSQL, where it makes the tables. That needs the driver and HikariCP.
+   *
+   * @param store a JDBC URL. A password in it is kept in a file of its own
+   * @param environment where the database's password is looked up otherwise
+   */
+  public static GatewayDirectory create(
+      Path path,
+      String origin,
+      String listen,
+      SigningKey key,
+      String store,
+      Map<String, String> environment)
+      throws IOException {
+    return new GatewayDirectory(
+        Directory.create(
+            path, origin, listen, key, Optional.of(StoreUrl.parse(store)), environment));
+  }
+
   /** Opens one, unless it is a later release's, and finishes any change that a crash cut short. */
   public static GatewayDirectory open(Path path) throws IOException {
     return new GatewayDirectory(Directory.open(path));
+  }
+
+  /** Does the same, and looks a database's password up in {@code environment}. */
+  public static GatewayDirectory open(Path path, Map<String, String> environment)
+      throws IOException {
+    return new GatewayDirectory(Directory.open(path, environment));
   }
 
   /** Returns the file in which {@link #create} has put the first token. */
@@ -118,5 +144,20 @@ public final class GatewayDirectory {
    */
   public List<String> backUp(Path to) throws IOException {
     return directory.backUp(to);
+  }
+
+  /**
+   * Moves a stopped gateway from SQLite to the database at a JDBC URL, and returns the new name of
+   * its file. Open the directory again afterwards.
+   */
+  public Path moveToPostgres(String store, Map<String, String> environment) throws IOException {
+    return directory.moveToPostgres(StoreUrl.parse(store), environment);
+  }
+
+  /**
+   * Moves a gateway, all of whose processes are stopped, back. Open the directory again afterwards.
+   */
+  public void moveToSqlite() throws IOException {
+    directory.moveToSqlite();
   }
 }

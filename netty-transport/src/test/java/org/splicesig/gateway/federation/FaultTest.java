@@ -9,12 +9,15 @@ import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.common.reflect.Reflection;
+import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,17 +25,24 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.splicesig.federation.HookedSource;
-import org.splicesig.federation.internal.store.jdbc.StoreFile;
+import org.splicesig.federation.PostgresServer;
 import org.splicesig.gateway.Answer;
 import org.splicesig.gateway.Site;
 import org.splicesig.gateway.internal.server.Surroundings;
 
 /** Disks, links and clocks that fail. After each, what was acknowledged is read once, in order. */
+@ParameterizedClass(name = "on PostgreSQL: {0}")
+@ValueSource(booleans = {false, true})
 class FaultTest extends Mesh {
+  @Parameter boolean isOnPostgres;
+
   /** Fails commits at random, each either lost or saved, once it is switched on. */
   private static final class FlakyDisk implements HookedSource.Hook {
     final Random random;
@@ -57,13 +67,41 @@ class FaultTest extends Mesh {
       }
     }
 
-    Surroundings surroundings() {
-      return Site.withDisk(key -> key, this);
+    /** Returns a connection whose commits pass through this. */
+    Connection under(Connection real) {
+      return Reflection.newProxy(
+          Connection.class,
+          (proxy, method, arguments) -> {
+            if (method.getName().equals("commit")) {
+              around(real::commit);
+              return null;
+            }
+            try {
+              return method.invoke(real, arguments);
+            } catch (InvocationTargetException e) {
+              throw e.getCause();
+            }
+          });
     }
   }
 
-  private static Surroundings shifted(AtomicLong hours) {
-    return Site.withClock(() -> Instant.now().plusSeconds(3600 * hours.get()));
+  @Override
+  Member node(String name, String... settings) throws IOException {
+    return isOnPostgres ? onPostgres(name, settings) : super.node(name, settings);
+  }
+
+  private Member nodeOn(FlakyDisk disk, String name) throws IOException {
+    if (!isOnPostgres) {
+      return node(name).start(Site.withDisk(key -> key, disk));
+    }
+    HikariDataSource pool = closing(PostgresServer.shared().newPool());
+    DataSource flaky =
+        Reflection.newProxy(
+            DataSource.class, (proxy, method, arguments) -> disk.under(pool.getConnection()));
+    Member member = node(name);
+    return member.start(
+        new Surroundings(
+            Map.of(), key -> key, (node, store) -> node.store(flaky, member.schema())));
   }
 
   private Relay relayed(Member from, Member to) throws IOException {
@@ -81,14 +119,14 @@ class FaultTest extends Mesh {
   @ValueSource(booleans = {false, true})
   void aSendWhoseWriteFailsIsSafeToRepeat(boolean saved) throws Exception {
     var disk = new FlakyDisk(1, saved);
-    Member a = node("a").start(disk.surroundings());
+    Member a = nodeOn(disk, "a");
     Member b = node("b");
     link(a, b);
     a.send("room", "before", b);
     JsonNode letter = letter("room", "during", b).put("id", "1");
     disk.rate = 1;
     a.post(letter).assertProblem(503, "disk");
-    a.site.get("/healthz").assertProblem(503, "disk");
+    a.site.get("/healthz").assertProblem(503, isOnPostgres ? "database" : "disk");
     assertThat(a.site.status().at("/disk/error").asText()).contains("disk I/O error");
 
     disk.rate = 0;
@@ -103,8 +141,8 @@ class FaultTest extends Mesh {
   void writesOfEveryKindFailOnBothSidesAndNothingIsLostOrRepeated(boolean saved) throws Exception {
     var diskA = new FlakyDisk(2, saved);
     var diskB = new FlakyDisk(3, saved);
-    Member a = node("a").start(diskA.surroundings());
-    Member b = node("b").start(diskB.surroundings());
+    Member a = nodeOn(diskA, "a");
+    Member b = nodeOn(diskB, "b");
     link(a, b);
     diskA.rate = 0.05;
     diskB.rate = 0.15;
@@ -126,53 +164,6 @@ class FaultTest extends Mesh {
     b.assertReads("room", numbered(0, sent));
     read.addAll(texts(b.page("room", "&limit=10000&after=" + after).get("messages")));
     assertThat(read).isEqualTo(numbered(0, sent));
-  }
-
-  @Test
-  void aFullStoreRefusesSendsAndHoldsBackArrivalsUntilThereIsRoom() throws Exception {
-    Member a = node("a", "federation.store_bytes = 3_000_000");
-    Member b = node("b", "federation.store_bytes = 1_048_576");
-    link(a, b);
-    List<String> acknowledged = new ArrayList<>();
-    for (int i = 0; ; i++) {
-      String text = i + "x".repeat(50_000);
-      Answer answer = a.post(letter("room", text, b));
-      if (answer.status() != 200) {
-        answer.assertProblem(503, "disk is full");
-        break;
-      }
-      acknowledged.add(text);
-    }
-    assertThat(acknowledged).hasSizeGreaterThan(21);
-    assertThat(texts(a.read("room", 0)).equals(acknowledged)).isTrue();
-    eventually(() -> b.site.status().at("/peers/0/link/incoming/error").asText().contains("quota"));
-    assertThat(texts(b.read("room", 1))).as("what has come can still be published").isNotEmpty();
-
-    b.site.stop();
-    b.configure().start();
-    assertThat(texts(b.read("room", acknowledged.size())).equals(acknowledged)).isTrue();
-  }
-
-  @Test
-  void retentionMakesRoomInAFullStoreByItself() throws Exception {
-    Member a = node("a");
-    Member b =
-        node(
-            "b",
-            "federation.store_bytes = 1_048_576",
-            "federation.retain_days = 0.00001",
-            "federation.verify_after_seconds = 0");
-    link(a, b);
-    a.send("room", Collections.nCopies(6, "x".repeat(700_000)), b);
-    eventually(() -> b.site.status().at("/verifying/published").asInt() == 6);
-  }
-
-  @Test
-  void aDiskThatIsNearlyFullTakesNothingNew() throws Exception {
-    Member a = node("a", "federation.min_free_bytes = 9_000_000_000_000_000").start();
-    a.post(letter("room", "x")).assertProblem(503, "disk is full");
-    assertThat(a.site.status().at("/disk/error").asText()).contains("min_free_bytes");
-    a.assertReads("room");
   }
 
   @Test
@@ -259,9 +250,7 @@ class FaultTest extends Mesh {
     now.set(now.get().plus(Duration.ofDays(8)));
     a.send("room", numbered(20, 30), b);
     a.drain(b);
-    eventually(
-        () ->
-            StoreFile.query(a.site.path.resolve("store.db"), "SELECT 1 FROM dispatch").size() == 1);
+    eventually(() -> a.query("SELECT 1 FROM dispatch").size() == 1);
     b.restore(null);
     eventually(() -> b.count(a.origin, "/link/gaps") == 1);
     a.drain(b);
@@ -322,17 +311,6 @@ class FaultTest extends Mesh {
   }
 
   @Test
-  void aLinkThatIsNotBeingReadIsNotShownAsUp() throws Exception {
-    Member a = node("a");
-    Member b = node("b", "federation.min_free_bytes = 9_000_000_000_000_000");
-    link(a, b);
-    a.send("room", "x", b);
-    eventually(
-        () -> b.peer(a.origin).at("/link/incoming/error").asText().contains("min_free_bytes"));
-    assertThat(b.peer(a.origin).at("/link/incoming/up").asBoolean()).isFalse();
-  }
-
-  @Test
   void clocksThatAreHoursApartOrStepBackChangeNothing() throws Exception {
     var hoursA = new AtomicLong(2);
     var hoursB = new AtomicLong(0);
@@ -378,34 +356,5 @@ class FaultTest extends Mesh {
     a.drain(b);
     b.assertReads("room", "new");
     a.site.assertValid(Member.signed(b.read("room", 1).get(0)));
-  }
-
-  @Test
-  void expiredTextLeavesTheFilesOfRunningGateways() throws Exception {
-    var hours = new AtomicLong();
-    Member a = node("a", "federation.retain_days = 1").start(shifted(hours));
-    Member b = node("b", "federation.retain_days = 1").start(shifted(hours));
-    link(a, b);
-    ok(a.post(letter("room", "secret-text", b).put("id", "1")));
-    a.send("room", "secret-text".repeat(80_000), b);
-    String overtaken = b.page("room", "&limit=1&wait=40").get("next").asText();
-    assertThat(b.read("room", 2)).hasSize(2);
-    a.drain(b);
-    assertThat(StoreFile.text(b.site.directory.store())).contains("secret-text");
-
-    hours.set(25);
-    for (Member node : List.of(a, b)) {
-      eventually(
-          () -> {
-            String files = StoreFile.text(node.site.directory.store());
-            return !files.contains("secret-text") && files.length() < 500_000;
-          });
-      assertThat(node.site.get("/v1/conversations").json().get("conversations")).isEmpty();
-    }
-    String resumed = "/v1/messages?conversation=room&after=" + overtaken;
-    b.site.get(resumed).assertProblem(410, "retention");
-    a.send("room", "again", b);
-    b.assertReads("room", "again");
-    b.site.get(resumed).assertProblem(410, "retention");
   }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,9 @@ import org.splicesig.MalformedException;
 import org.splicesig.MessageJson;
 import org.splicesig.SignedMessage;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.PostgresServer;
+import org.splicesig.federation.PostgresStore;
+import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.gateway.Answer;
@@ -58,8 +62,7 @@ final class Member {
   /** Starts on the port that it had before, so that its peers find it again. */
   Member start(Surroundings surroundings) throws IOException {
     port = site.ownPort();
-    Files.writeString(
-        site.path.resolve("splicesig.toml"),
+    site.replaceSettings(
         "origin = '%s'\nlisten = '127.0.0.1:%s'\n%s\n"
             .formatted(origin, port, String.join("\n", settings)));
     site.start(surroundings);
@@ -257,15 +260,46 @@ final class Member {
     return MessageJson.reader().parseSigned(json, 0, json.length);
   }
 
+  /** Returns where its store is, on PostgreSQL. */
+  String schema() {
+    return site.directory.login().orElseThrow().schema();
+  }
+
+  List<String> query(String sql) throws SQLException {
+    return site.directory.isShared()
+        ? PostgresServer.shared().query(schema(), sql)
+        : StoreFile.query(site.path.resolve("store.db"), sql);
+  }
+
   /** Stops, and puts a backup's store in the place of its own; with no backup, none. */
   void restore(Path backup) throws IOException {
     if (site.isRunning()) {
       site.stop();
     }
-    Files.delete(site.path.resolve("store.db"));
-    if (backup != null) {
-      Files.copy(backup.resolve("store.db"), site.path.resolve("store.db"));
+    if (site.directory.isShared()) {
+      restoreSchema(backup);
+    } else {
+      Files.delete(site.path.resolve("store.db"));
+      if (backup != null) {
+        Files.copy(backup.resolve("store.db"), site.path.resolve("store.db"));
+      }
     }
     start();
+  }
+
+  private void restoreSchema(Path backup) throws IOException {
+    try (var pool = PostgresServer.shared().newPool()) {
+      var store = new PostgresStore(pool, schema());
+      Map<String, String> documents = new HashMap<>();
+      store.changeDocuments(documents::putAll);
+      query("DROP SCHEMA " + schema() + " CASCADE");
+      if (backup == null) {
+        store.create(documents);
+      } else {
+        store.copyFrom(backup.resolve("store.db"), documents);
+      }
+    } catch (SQLException e) {
+      throw new IOException(e);
+    }
   }
 }

@@ -23,7 +23,8 @@ final class Refusals {
       // These causes name files, or hold what a command printed, so they are for monitors.
       case KEY_FAILING -> Problem.unavailable("the key is failing; /v1/status has the cause");
       case STORE_FAILING ->
-          Problem.unavailable("the disk is full or failing; /v1/status has the cause");
+          Problem.unavailable(
+              "the disk is full or failing, or the database is away; /v1/status has the cause");
       case CLOSED -> Problem.unavailable("the gateway is shutting down");
     };
   }

@@ -48,7 +48,10 @@ public record StatusRoutes(
       throw Problem.unavailable("the key is failing");
     }
     if (!diskFaults().isEmpty()) {
-      throw Problem.unavailable("the disk is full or failing, or a file on it is damaged");
+      throw Problem.unavailable(
+          config.store().url().isPresent()
+              ? "the database is away, full or failing, or a file is damaged"
+              : "the disk is full or failing, or a file on it is damaged");
     }
     return Reply.of(200, Reply.JSON, HEALTHY);
   }
@@ -62,7 +65,10 @@ public record StatusRoutes(
         .put("key_id", key.id().toString())
         .put("algorithm", key.algorithm())
         .put("type", keyType.get());
-    describe(status.putObject("disk"), diskFaults()).put("free_bytes", counts.freeBytes());
+    ObjectNode disk = describe(status.putObject("disk"), diskFaults());
+    if (counts.freeBytes() >= 0) {
+      disk.put("free_bytes", counts.freeBytes());
+    }
     ArrayNode peers = status.putArray("peers");
     List<KeyLineage> lineages = node.peers().list();
     lineages.forEach(peer -> describe(peer, peers.addObject()));
@@ -83,6 +89,10 @@ public record StatusRoutes(
     status.putObject("memory").put("used_bytes", memory.used()).put("limit_bytes", memory.limit());
     ArrayNode alarms = status.putArray("warnings");
     warnings.causes().forEach(alarms::add);
+    if (counts.wasRestored()) {
+      alarms.add(
+          "the database has been restored to an earlier state: what was sent, read, revoked or removed since then is undone");
+    }
     lineages.forEach(peer -> peer.alarms().forEach(alarms::add));
     return Reply.of(200, Reply.JSON, status.toString().getBytes(UTF_8));
   }

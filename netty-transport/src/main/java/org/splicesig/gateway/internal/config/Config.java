@@ -33,7 +33,8 @@ public record Config(
     Optional<Path> pages,
     RequestLimits limits,
     FederationSettings federation,
-    HistorySettings history) {
+    HistorySettings history,
+    StoreSettings store) {
   private static final int FORMAT = 1;
   private static final String MODES = "\"spliced\", \"merkle\" or \"simple\"";
 
@@ -57,6 +58,7 @@ public record Config(
         "mode",
         "pages",
         "key",
+        "store",
         "tls",
         "limits",
         "federation",
@@ -76,7 +78,8 @@ public record Config(
         top.path("pages"),
         RequestLimits.read(top.table("limits")),
         FederationSettings.read(top.table("federation"), tls),
-        HistorySettings.read(top.table("federation"), top.table("timestamps")));
+        HistorySettings.read(top.table("federation"), top.table("timestamps")),
+        StoreSettings.read(top.table("store")));
   }
 
   /**

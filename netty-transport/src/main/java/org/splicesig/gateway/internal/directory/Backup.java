@@ -1,6 +1,7 @@
 package org.splicesig.gateway.internal.directory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
@@ -14,11 +15,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.splicesig.federation.Node;
+import org.splicesig.federation.PostgresStore;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.KeySource;
 import org.splicesig.gateway.internal.config.NamedFiles;
@@ -26,8 +30,8 @@ import org.splicesig.netty.internal.files.TextFiles;
 
 /**
  * Copies a gateway, running or not, so that the copy can be served with nothing else: a link
- * becomes what it leads to, and files that the settings name are brought in. The copy appears whole
- * or not at all.
+ * becomes what it leads to, and files that the settings name are brought in. A gateway on
+ * PostgreSQL becomes one on SQLite. The copy appears whole or not at all.
  */
 final class Backup {
   private static final String OUTSIDE = "outside";
@@ -45,7 +49,8 @@ final class Backup {
   }
 
   /** Implements {@link Directory#backUp}. */
-  static List<String> copy(Path from, Path to) throws IOException {
+  static List<String> copy(Path from, Optional<PostgresStore> database, Path to)
+      throws IOException {
     Path target = to.toAbsolutePath().normalize();
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)
         && !(Files.isDirectory(target, LinkOption.NOFOLLOW_LINKS)
@@ -60,23 +65,29 @@ final class Backup {
       incomplete.deleteLeftovers();
       var backup = new Backup(from.toRealPath(), incomplete.path());
       // The store goes first, so that the copy knows every key that its messages have.
-      backup.copyStore();
-      backup.copyFiles();
+      backup.copyFiles(backup.copyStore(database));
       incomplete.renameTo(target);
       return List.copyOf(backup.notes);
     }
   }
 
-  private void copyStore() throws IOException {
+  /** Returns the documents, if they are in the store. */
+  private Optional<Map<String, String>> copyStore(Optional<PostgresStore> database)
+      throws IOException {
     Path store = from.resolve(Directory.STORE);
-    if (Files.exists(store, LinkOption.NOFOLLOW_LINKS)) {
-      Path to = copy.resolve(Directory.STORE);
+    Path to = copy.resolve(Directory.STORE);
+    Optional<Map<String, String>> documents = Optional.empty();
+    if (database.isPresent()) {
+      documents = Optional.of(database.get().backUp(to));
+      PrivateFiles.adopt(to);
+    } else if (Files.exists(store, LinkOption.NOFOLLOW_LINKS)) {
       Node.backUp(follow(store), to);
       PrivateFiles.adopt(to);
     }
+    return documents;
   }
 
-  private void copyFiles() throws IOException {
+  private void copyFiles(Optional<Map<String, String>> documents) throws IOException {
     try (FileTransaction reading = FileTransaction.begin(from)) {
       Path file = from.resolve(Directory.CONFIG);
       String settings = TextFiles.read(follow(file));
@@ -89,11 +100,21 @@ final class Backup {
                 + key.type()
                 + "\", so back it up where it is kept");
       }
+      Map<String, String> replaced = new HashMap<>();
+      if (documents.isPresent()) {
+        replaced.putAll(StoreMove.filesForSqlite(from, documents.get()));
+        settings = requireNonNull(replaced.remove(Directory.CONFIG));
+        for (Map.Entry<String, String> each : replaced.entrySet()) {
+          write(each.getKey(), each.getValue());
+        }
+      }
       entered.add(from);
       for (Path entry : MoreFiles.listFiles(from)) {
         String name = entry.getFileName().toString();
         if (!name.startsWith(Directory.STORE)
             && !name.equals(Directory.CONFIG)
+            && !replaced.containsKey(name)
+            && !(documents.isPresent() && name.equals(Directory.STORE_PASSWORD))
             && !name.matches("\\.(serve|edit)\\.lock")) {
           copyTree(entry, copy.resolve(name));
         }
@@ -109,10 +130,14 @@ final class Backup {
         }
       }
       // Last, since no command takes a folder without its settings for a gateway.
-      try (FileChannel channel = PrivateFiles.open(copy.resolve(Directory.CONFIG))) {
-        Channels.newOutputStream(channel).write(settings.getBytes(UTF_8));
-        channel.force(true);
-      }
+      write(Directory.CONFIG, settings);
+    }
+  }
+
+  private void write(String name, String text) throws IOException {
+    try (FileChannel channel = PrivateFiles.open(copy.resolve(name))) {
+      Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
+      channel.force(true);
     }
   }
 

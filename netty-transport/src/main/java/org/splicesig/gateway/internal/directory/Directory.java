@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.directory;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -10,18 +12,28 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
 import org.splicesig.SigningKey;
+import org.splicesig.federation.PostgresStore;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.federation.trust.TrustStore;
 import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.config.StoreSettings;
+import org.splicesig.gateway.internal.config.StoreUrl;
 import org.splicesig.netty.internal.files.TextFiles;
 
-/** The files of one gateway. Safe for any number of threads and processes. */
+/**
+ * The files of one gateway, and its documents, which may be in a database. Safe for any number of
+ * threads and processes.
+ */
 public final class Directory implements TrustStore {
   public static final String CONFIG = "splicesig.toml";
   public static final String PRIVATE_KEY = "signing.key";
@@ -32,20 +44,60 @@ public final class Directory implements TrustStore {
   public static final String KEYS = "keys.json";
   public static final String PURGES = "purges.json";
   public static final String STORE = "store.db";
+  public static final String STORE_PASSWORD = "store.password";
 
   private static final List<String> FILES =
-      List.of(CONFIG, PRIVATE_KEY, PUBLIC_KEY, FIRST_TOKEN, TOKENS, PEERS, KEYS, PURGES, STORE);
+      List.of(
+          CONFIG,
+          PRIVATE_KEY,
+          PUBLIC_KEY,
+          FIRST_TOKEN,
+          TOKENS,
+          PEERS,
+          KEYS,
+          PURGES,
+          STORE,
+          STORE_PASSWORD);
 
   private final Path path;
 
-  private Directory(Path path) {
+  private final Optional<PostgresLogin> login;
+  private final Optional<PostgresStore> database;
+  private final Documents documents;
+
+  private Directory(Path path, Optional<PostgresLogin> login, Optional<PostgresStore> database) {
     this.path = path;
+    this.login = login;
+    this.database = database;
+    documents =
+        database.isPresent()
+            ? new DatabaseDocuments(database.get(), path)
+            : new FileDocuments(path);
   }
 
-  /** Makes a gateway with {@code key} and a token of every scope. It overwrites nothing. */
+  private Directory(Path path, Optional<PostgresLogin> login) {
+    this(path, login, login.map(PostgresLogin::unpooled));
+  }
+
+  /**
+   * Makes a gateway on SQLite with {@code key} and a token of every scope. It overwrites nothing.
+   */
   public static Directory create(Path path, String origin, String listen, SigningKey key)
       throws IOException {
+    return create(path, origin, listen, key, Optional.empty(), Map.of());
+  }
+
+  /** Does the same, on PostgreSQL if it is given a URL. */
+  public static Directory create(
+      Path path,
+      String origin,
+      String listen,
+      SigningKey key,
+      Optional<StoreUrl> url,
+      Map<String, String> environment)
+      throws IOException {
     String config = Config.template(origin, listen);
+    Optional<PostgresLogin> login = login(url, StoreSettings.SQLITE, environment);
     PrivateFiles.createDirectories(path);
     try (FileTransaction change = FileTransaction.begin(path)) {
       for (String name : FILES) {
@@ -54,24 +106,43 @@ public final class Directory implements TrustStore {
         }
       }
       String secret = Token.newSecret();
-      Token first = Token.of("admin", secret, EnumSet.allOf(Scope.class), "");
-      change.write(CONFIG, config);
+      var tokens = new Tokens(List.of(Token.of("admin", secret, EnumSet.allOf(Scope.class), "")));
+      var peers = new PeerList(List.of(), List.of());
+      var keys = new KeyRing(List.of());
       key.write(change.stage(PRIVATE_KEY));
       change.write(PUBLIC_KEY, key.verifyingKey().toPem());
       change.write(FIRST_TOKEN, secret + "\n");
-      change.write(TOKENS, StoredJson.write(new Tokens(List.of(first))));
-      change.write(PEERS, StoredJson.write(new PeerList(List.of(), List.of())));
-      change.write(KEYS, StoredJson.write(new KeyRing(List.of())));
+      if (url.isPresent()) {
+        // The first key is what tells that the directory and the database belong together.
+        keys = keys.withCurrent(key.verifyingKey());
+        StoreMove.stageSettings(change, config, url.get());
+        login
+            .orElseThrow()
+            .unpooled()
+            .create(StoreMove.documents(tokens, peers, keys, Purges.NONE));
+      } else {
+        change.write(CONFIG, config);
+        change.write(TOKENS, StoredJson.write(tokens));
+        change.write(PEERS, StoredJson.write(peers));
+      }
+      change.write(KEYS, StoredJson.write(keys));
       change.commit();
     }
-    return new Directory(path);
+    return new Directory(path, login);
+  }
+
+  /** Opens one with this process's environment. */
+  public static Directory open(Path path) throws IOException {
+    return open(path, System.getenv());
   }
 
   /**
    * Opens a gateway's directory, unless it is a later release's, and finishes any change that a
    * crash cut short.
+   *
+   * @param environment where a database's password is looked up
    */
-  public static Directory open(Path path) throws IOException {
+  public static Directory open(Path path, Map<String, String> environment) throws IOException {
     Config.requireFormat(path.resolve(CONFIG));
     FileTransaction.recover(path);
     try {
@@ -79,7 +150,31 @@ public final class Directory implements TrustStore {
     } catch (NoSuchFileException e) {
       throw new IOException(path + ": has no " + CONFIG + "; 'splicesig init' makes a gateway", e);
     }
-    return new Directory(path);
+    StoreSettings store = StoreSettings.read(path.resolve(CONFIG));
+    return new Directory(path, login(store.url(), store, environment));
+  }
+
+  private static Optional<PostgresLogin> login(
+      Optional<StoreUrl> url, StoreSettings settings, Map<String, String> environment)
+      throws IOException {
+    return url.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new PostgresLogin(url.get(), settings, environment));
+  }
+
+  /** Returns the way to its database, if it is on PostgreSQL. */
+  public Optional<PostgresLogin> login() {
+    return login;
+  }
+
+  /** Returns whether other processes, each with a directory of its own, may share its documents. */
+  public boolean isShared() {
+    return database.isPresent();
+  }
+
+  /** Returns the same directory, whose database is reached through {@code pool}. */
+  public Directory through(DataSource pool) {
+    return new Directory(path, login, login.map(it -> new PostgresStore(pool, it.schema())));
   }
 
   public Path path() {
@@ -93,45 +188,44 @@ public final class Directory implements TrustStore {
   }
 
   public Tokens tokens() throws IOException {
-    return StoredJson.read(path.resolve(TOKENS), Tokens.class);
+    return documents.read(TOKENS, Tokens.class);
   }
 
   /** Adds a token and returns its secret, which is not stored. */
   public String addToken(String name, Set<Scope> scopes, String prefix) throws IOException {
     String secret = Token.newSecret();
     Token token = Token.of(name, secret, scopes, prefix);
-    try (FileTransaction change = FileTransaction.begin(path)) {
-      change.write(TOKENS, StoredJson.write(tokens().with(token)));
-      change.commit();
-    }
+    documents.change(draft -> draft.write(TOKENS, draft.read(TOKENS, Tokens.class).with(token)));
     return secret;
   }
 
   /** Removes a token, and the file {@code token} if that is the one in it. */
   public void removeToken(String name) throws IOException {
-    try (FileTransaction change = FileTransaction.begin(path)) {
-      Tokens before = tokens();
-      change.write(TOKENS, StoredJson.write(before.without(name)));
-      change.commit();
-      Path first = path.resolve(FIRST_TOKEN);
-      if (Files.exists(first)
-          && before.find(TextFiles.read(first).strip()).filter(t -> t.isNamed(name)).isPresent()) {
-        Files.delete(first);
-      }
+    var before = new AtomicReference<Tokens>(new Tokens(List.of()));
+    documents.change(
+        draft -> {
+          Tokens tokens = draft.read(TOKENS, Tokens.class);
+          before.set(tokens);
+          draft.write(TOKENS, tokens.without(name));
+        });
+    Path first = path.resolve(FIRST_TOKEN);
+    if (Files.exists(first)
+        && requireNonNull(before.get())
+            .find(TextFiles.read(first).strip())
+            .filter(t -> t.isNamed(name))
+            .isPresent()) {
+      Files.deleteIfExists(first);
     }
   }
 
   @Override
   public PeerList peers() throws IOException {
-    return StoredJson.read(path.resolve(PEERS), PeerList.class);
+    return documents.read(PEERS, PeerList.class);
   }
 
   @Override
   public void changePeers(UnaryOperator<PeerList> edit) throws IOException {
-    try (FileTransaction change = FileTransaction.begin(path)) {
-      change.write(PEERS, StoredJson.write(edit.apply(peers())));
-      change.commit();
-    }
+    documents.change(draft -> draft.write(PEERS, edit.apply(draft.read(PEERS, PeerList.class))));
   }
 
   /**
@@ -140,39 +234,34 @@ public final class Directory implements TrustStore {
    */
   public boolean purgePeer(String origin) throws IOException {
     String name = Contexts.origin(origin);
-    try (FileTransaction change = FileTransaction.begin(path)) {
-      if (name.equals(Config.read(path.resolve(CONFIG)).origin())) {
-        throw new IllegalArgumentException(
-            name + " is this gateway, which does not purge its own messages");
-      }
-      PeerList peers = peers();
-      boolean isPeer = peers.find(name).isPresent();
-      if (isPeer) {
-        change.write(PEERS, StoredJson.write(peers.without(name)));
-      }
-      change.write(PURGES, StoredJson.write(purges().with(name)));
-      change.commit();
-      return isPeer;
+    if (name.equals(Config.read(path.resolve(CONFIG)).origin())) {
+      throw new IllegalArgumentException(
+          name + " is this gateway, which does not purge its own messages");
     }
+    var wasPeer = new AtomicBoolean();
+    documents.change(
+        draft -> {
+          PeerList peers = draft.read(PEERS, PeerList.class);
+          if (peers.find(name).isPresent()) {
+            wasPeer.set(true);
+            draft.write(PEERS, peers.without(name));
+          }
+          draft.write(PURGES, draft.read(PURGES, Purges.class).with(name));
+        });
+    return wasPeer.get();
   }
 
   Purges purges() throws IOException {
-    Path file = path.resolve(PURGES);
-    return Files.notExists(file, LinkOption.NOFOLLOW_LINKS)
-        ? Purges.NONE
-        : StoredJson.read(file, Purges.class);
+    return documents.read(PURGES, Purges.class);
   }
 
   void clearPurges(Purges done) throws IOException {
-    try (FileTransaction change = FileTransaction.begin(path)) {
-      change.write(PURGES, StoredJson.write(purges().without(done)));
-      change.commit();
-    }
+    documents.change(draft -> draft.write(PURGES, draft.read(PURGES, Purges.class).without(done)));
   }
 
   /**
-   * Returns the store's file, which is made if need be, for the owner alone. Claim the directory
-   * first.
+   * Returns the SQLite store's file, which is made if need be, for the owner alone. Claim the
+   * directory first.
    */
   public Path store() throws IOException {
     Path file = path.resolve(STORE);
@@ -193,7 +282,18 @@ public final class Directory implements TrustStore {
    * each thing that a restore will find changed or missing.
    */
   public List<String> backUp(Path to) throws IOException {
-    return Backup.copy(path, to);
+    return Backup.copy(path, database, to);
+  }
+
+  /** Moves the stopped gateway into a database, and returns the new name of its SQLite file. */
+  public Path moveToPostgres(StoreUrl url, Map<String, String> environment) throws IOException {
+    return StoreMove.toPostgres(this, url, environment);
+  }
+
+  /** Moves the gateway, all of whose processes are stopped, into this directory. */
+  public void moveToSqlite() throws IOException {
+    StoreMove.toSqlite(
+        this, database.orElseThrow(() -> new IOException(path + ": is on SQLite already")));
   }
 
   /**
@@ -206,7 +306,7 @@ public final class Directory implements TrustStore {
 
   /** Returns this gateway's own keys. */
   public OwnKeys ownKeys() {
-    return new OwnKeys(path);
+    return new OwnKeys(path, documents, isShared());
   }
 
   @Override

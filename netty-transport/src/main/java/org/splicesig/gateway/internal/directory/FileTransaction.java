@@ -69,6 +69,9 @@ final class FileTransaction implements Closeable {
 
   void commit() throws IOException {
     Path staged = directory.resolve(STAGED);
+    if (Files.notExists(staged, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
     for (Path file : MoreFiles.listFiles(staged)) {
       PrivateFiles.adopt(file);
       Path place = directory.resolve(file.getFileName());

@@ -13,39 +13,44 @@ import org.splicesig.federation.Node;
 public final class LiveDirectory {
   private final Directory directory;
   private final FaultLog faults = new FaultLog();
-  private final List<WatchedFiles> watched = new ArrayList<>();
-  private final WatchedFiles purges;
+  private final List<Runnable> watched = new ArrayList<>();
+  private final Runnable purges;
   private volatile Tokens tokens;
 
   public LiveDirectory(Directory directory, PurgingTrust trust, Node node) throws IOException {
     this.directory = directory;
     tokens = directory.tokens();
-    watch("the tokens", () -> tokens = directory.tokens(), Directory.TOKENS);
-    watch("the peers", node.peers()::reload, Directory.PEERS);
-    watch("the keys", node.keys()::reload, Directory.KEYS, Directory.PUBLIC_KEY);
-    purges =
-        new WatchedFiles(
-            "the purges",
-            List.of(directory.path().resolve(Directory.PURGES)),
-            () -> trust.purge(node.peers()));
+    watched.add(watchDocument("the tokens", () -> tokens = directory.tokens(), Directory.TOKENS));
+    if (!directory.isShared()) { // A node hears of a change in its database by itself.
+      watched.add(watchFiles("the peers", node.peers()::reload, Directory.PEERS));
+    }
+    watched.add(watchFiles("the keys", node.keys()::reload, Directory.KEYS, Directory.PUBLIC_KEY));
+    purges = watchDocument("the purges", () -> trust.purge(node.peers()), Directory.PURGES);
   }
 
-  private void watch(String what, FaultLog.Step reload, String... names) {
-    watched.add(
-        new WatchedFiles(what, Stream.of(names).map(directory.path()::resolve).toList(), reload));
+  private Runnable watchDocument(String what, FaultLog.Step reload, String name) {
+    return directory.isShared()
+        ? () -> faults.attempt(what, reload)
+        : watchFiles(what, reload, name);
+  }
+
+  private Runnable watchFiles(String what, FaultLog.Step reload, String... names) {
+    var files =
+        new WatchedFiles(what, Stream.of(names).map(directory.path()::resolve).toList(), reload);
+    return () -> files.poll(faults);
   }
 
   /** Takes in whatever has changed. */
   public void poll() {
-    watched.forEach(files -> files.poll(faults));
+    watched.forEach(Runnable::run);
   }
 
   /**
-   * Starts the purges that commands have asked for. It waits for the store, as {@link #poll} never
-   * does.
+   * Starts the purges that commands have asked for. It waits for the store's other writes, as
+   * {@link #poll} never does.
    */
   public void pollPurges() {
-    purges.poll(faults);
+    purges.run();
   }
 
   public Tokens tokens() {

@@ -24,7 +24,8 @@ import org.splicesig.netty.internal.files.TextFiles;
 
 /**
  * Reads, rotates and revokes a gateway's own keys. Which is current is for {@code signing.pub} to
- * say, and {@code keys.json} has the others.
+ * say, and {@code keys.json} has the others. On PostgreSQL the database says, with a {@link
+ * KeyJournal}.
  *
  * <p>A key may take seconds to sign, so a change signs outside the directory's lock and commits
  * only if the keys are as it found them. An endorsement that is not committed is never seen, so no
@@ -32,6 +33,8 @@ import org.splicesig.netty.internal.files.TextFiles;
  */
 public final class OwnKeys {
   private final Path directory;
+  private final Documents documents;
+  private final boolean isShared;
 
   /** The keys with the settings that reach the current one, read together. */
   public record State(KeyRing ring, Config config) {}
@@ -40,20 +43,37 @@ public final class OwnKeys {
     void stage(FileTransaction change) throws IOException;
   }
 
-  OwnKeys(Path directory) {
+  OwnKeys(Path directory, Documents documents, boolean isShared) {
     this.directory = directory;
+    this.documents = documents;
+    this.isShared = isShared;
   }
 
   KeyRing ring() throws IOException {
+    Optional<KeyRing> shared = shared();
     try (FileTransaction reading = FileTransaction.begin(directory)) {
-      return readRing();
+      return readRing(shared);
     }
   }
 
   public State state() throws IOException {
+    Optional<KeyRing> shared = shared();
     try (FileTransaction reading = FileTransaction.begin(directory)) {
-      return new State(readRing(), Config.read(directory.resolve(Directory.CONFIG)));
+      return new State(readRing(shared), Config.read(directory.resolve(Directory.CONFIG)));
     }
+  }
+
+  /** Gives the database what only the directory knows of the keys, and the other way round. */
+  public void settle() throws IOException {
+    KeyRing stored = stored();
+    try (FileTransaction change = FileTransaction.begin(directory)) {
+      if (complete(stored).equals(stored)) {
+        KeyJournal.note(directory, stored, change);
+        change.commit();
+        return;
+      }
+    }
+    change(ring -> ring);
   }
 
   /** Replaces {@code signing.key} with a new key, by default of the same algorithm. */
@@ -89,6 +109,9 @@ public final class OwnKeys {
     if (!nextConfig.origin().equals(state.config().origin())) {
       throw new IOException(config + ": origin must stay " + state.config().origin());
     }
+    if (!nextConfig.store().url().equals(state.config().store().url())) {
+      throw new IOException(config + ": store.url must stay as it is");
+    }
     KeyRing rotated = state.ring().rotate(next, signer(state, environment));
     queue(nextConfig, nextConfig.key().source().open(next, environment)).close();
     commit(state, rotated, change -> change.write(Directory.CONFIG, text));
@@ -101,30 +124,26 @@ public final class OwnKeys {
   }
 
   private void commit(State state, KeyRing next, MoreChanges files) throws IOException {
-    try (FileTransaction change = FileTransaction.begin(directory)) {
-      if (!readRing().equals(state.ring())) {
-        throw new IOException(directory + ": another command changed the keys meanwhile");
-      }
-      files.stage(change);
-      write(change, state.ring(), next);
-    }
+    documents.change(
+        draft -> {
+          if (!complete(draft.read(Directory.KEYS, KeyRing.class)).equals(state.ring())) {
+            throw new IOException(directory + ": another command changed the keys meanwhile");
+          }
+          files.stage(draft.files());
+          write(draft, next);
+        });
   }
 
   void change(UnaryOperator<KeyRing> edit) throws IOException {
-    try (FileTransaction change = FileTransaction.begin(directory)) {
-      KeyRing before = readRing();
-      write(change, before, edit.apply(before));
-    }
+    documents.change(
+        draft -> write(draft, edit.apply(complete(draft.read(Directory.KEYS, KeyRing.class)))));
   }
 
   /** Also notes a key that was put in place by hand, so that it is known once it is replaced. */
-  private void write(FileTransaction change, KeyRing before, KeyRing next) throws IOException {
-    if (!next.equals(readHistory())) {
-      change.write(Directory.KEYS, StoredJson.write(next));
-      if (!next.current().equals(before.current())) {
-        change.write(Directory.PUBLIC_KEY, next.current().toPem());
-      }
-      change.commit();
+  private void write(Documents.Draft draft, KeyRing next) throws IOException {
+    KeyJournal.note(directory, next, draft.files());
+    if (isShared) {
+      draft.write(Directory.KEYS, next);
     }
   }
 
@@ -159,10 +178,22 @@ public final class OwnKeys {
     return asked.get();
   }
 
-  private KeyRing readRing() throws IOException {
+  /** Reads the database's ring, which is not to be waited for under the directory's lock. */
+  private Optional<KeyRing> shared() throws IOException {
+    return isShared ? Optional.of(stored()) : Optional.empty();
+  }
+
+  private KeyRing readRing(Optional<KeyRing> shared) throws IOException {
+    return complete(shared.isPresent() ? shared.get() : stored());
+  }
+
+  /** Adds to the stored ring what the directory's files say. Call it under the directory's lock. */
+  KeyRing complete(KeyRing history) throws IOException {
+    if (isShared) {
+      return KeyJournal.complete(directory, history);
+    }
     Path file = directory.resolve(Directory.PUBLIC_KEY);
     VerifyingKey current = VerifyingKey.read(file);
-    KeyRing history = readHistory();
     try {
       return history.withCurrent(current);
     } catch (IllegalArgumentException e) {
@@ -170,7 +201,7 @@ public final class OwnKeys {
     }
   }
 
-  private KeyRing readHistory() throws IOException {
-    return StoredJson.read(directory.resolve(Directory.KEYS), KeyRing.class);
+  private KeyRing stored() throws IOException {
+    return documents.read(Directory.KEYS, KeyRing.class);
   }
 }

@@ -1,7 +1,9 @@
 package org.splicesig.gateway.internal.directory;
 
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.splicesig.federation.Peers;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
@@ -29,7 +31,10 @@ public final class PurgingTrust implements TrustStore {
     }
     pending = wished;
     peers.reload();
-    wished.origins().forEach(peers::purge);
+    // Another process may have done it meanwhile, and the origin be a peer again.
+    Set<String> current =
+        peers.list().stream().map(it -> it.peer().origin()).collect(Collectors.toSet());
+    wished.origins().stream().filter(origin -> !current.contains(origin)).forEach(peers::purge);
     directory.clearPurges(wished);
     pending = Purges.NONE;
     peers.reload();
@@ -37,8 +42,10 @@ public final class PurgingTrust implements TrustStore {
 
   @Override
   public PeerList peers() throws IOException {
-    Purges hidden = pending;
+    Purges own = pending;
     PeerList all = directory.peers();
+    // Any process may be the one that purges, so each goes by what has been asked of them all.
+    Purges hidden = directory.isShared() ? directory.purges() : own;
     return new PeerList(
         all.peers().stream().filter(peer -> !hidden.has(peer.origin())).toList(), all.revoked());
   }

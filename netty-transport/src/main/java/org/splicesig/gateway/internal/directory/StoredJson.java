@@ -50,6 +50,11 @@ final class StoredJson {
     } catch (IOException e) {
       throw TextFiles.unreadable(file, e);
     }
+    return parse(file.toString(), bytes, type);
+  }
+
+  /** Takes what an error is to call the bytes. */
+  static <T extends Record> T parse(String file, byte[] bytes, Class<T> type) throws IOException {
     try {
       if (!(MAPPER.readTree(bytes) instanceof ObjectNode json) || !json.path("format").isInt()) {
         throw new IOException(file + ": is damaged: it has no format number");

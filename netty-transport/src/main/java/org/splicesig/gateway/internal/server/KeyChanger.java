@@ -1,5 +1,7 @@
 package org.splicesig.gateway.internal.server;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,9 +17,14 @@ import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.directory.FaultLog;
 import org.splicesig.gateway.internal.directory.OwnKeys;
 
-/** Moves the node to the key that {@code signing.pub} names. Until that key signs, the old does. */
+/**
+ * Moves the node to the current key. Until that key signs, the old does; but on PostgreSQL only for
+ * a second.
+ */
 final class KeyChanger {
   private static final Logger LOG = LoggerFactory.getLogger(KeyChanger.class);
+
+  private static final long RETRY_NANOS = SECONDS.toNanos(1);
 
   private record Opened(KeySource source, SigningKey key) {}
 
@@ -29,6 +36,9 @@ final class KeyChanger {
 
   // Kept between tries: it remembers a refused PIN, and a new one would lock the token.
   private @Nullable Opened opened;
+
+  private @Nullable VerifyingKey failed;
+  private long failedAt;
 
   KeyChanger(
       Directory directory, Surroundings surroundings, NodeKeys keys, String type, FaultLog faults) {
@@ -47,13 +57,19 @@ final class KeyChanger {
   /** Changes the key if that is due. It blocks for as long as the keys take. */
   void step() {
     VerifyingKey wanted = keys.list().current();
-    faults.attempt(
-        "the next key",
-        () -> {
-          if (!wanted.id().equals(keys.signing().id())) {
-            change(wanted);
-          }
-        });
+    if (wanted.equals(failed) && System.nanoTime() - failedAt < RETRY_NANOS) {
+      return;
+    }
+    boolean worked =
+        faults.attempt(
+            "the next key",
+            () -> {
+              if (!wanted.id().equals(keys.signing().id())) {
+                change(wanted);
+              }
+            });
+    failed = worked ? null : wanted;
+    failedAt = System.nanoTime();
   }
 
   private void change(VerifyingKey wanted) throws IOException {
@@ -65,7 +81,7 @@ final class KeyChanger {
     if (opened == null
         || !opened.source().equals(settings.source())
         || !opened.key().verifyingKey().id().equals(wanted.id())) {
-      opened = new Opened(settings.source(), surroundings.open(settings.source(), wanted));
+      opened = new Opened(settings.source(), open(settings.source(), wanted));
     }
     SigningKey key = opened.key();
     try {
@@ -76,6 +92,17 @@ final class KeyChanger {
     type = settings.source().type();
     opened = null;
     LOG.info("now signing with key {} ({}, {})", wanted.id(), wanted.algorithm(), key.provider());
+  }
+
+  private SigningKey open(KeySource source, VerifyingKey wanted) throws IOException {
+    try {
+      return surroundings.open(source, wanted);
+    } catch (IOException e) {
+      throw directory.isShared()
+          ? new IOException(
+              e.getMessage() + "; this process signs nothing until it is given the current key", e)
+          : e;
+    }
   }
 
   static IOException cannotSign(Config config, SigningException cause) {

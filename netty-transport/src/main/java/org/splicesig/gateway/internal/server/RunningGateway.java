@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.SigningException;
@@ -28,6 +29,7 @@ import org.splicesig.gateway.internal.directory.Directory;
 import org.splicesig.gateway.internal.directory.FaultLog;
 import org.splicesig.gateway.internal.directory.LiveDirectory;
 import org.splicesig.gateway.internal.directory.OwnKeys;
+import org.splicesig.gateway.internal.directory.PostgresLogin;
 import org.splicesig.gateway.internal.directory.PurgingTrust;
 import org.splicesig.netty.internal.failure.FatalErrors;
 import org.splicesig.netty.internal.http.MemoryBudget;
@@ -61,7 +63,12 @@ public final class RunningGateway {
     Deque<Closeable> parts = new ArrayDeque<>();
     var errors = new FatalErrors();
     try {
-      RunningGateway server = assemble(Directory.open(path), surroundings, parts, errors);
+      Directory directory = Directory.open(path, surroundings.environment());
+      parts.push(directory.claim());
+      Optional<DataSource> pool = openPool(directory, parts);
+      RunningGateway server =
+          assemble(
+              pool.map(directory::through).orElse(directory), pool, surroundings, parts, errors);
       server.stopper.start();
       return server;
     } catch (IOException | RuntimeException | Error e) {
@@ -70,10 +77,23 @@ public final class RunningGateway {
     }
   }
 
-  private static RunningGateway assemble(
-      Directory directory, Surroundings surroundings, Deque<Closeable> parts, FatalErrors errors)
+  private static Optional<DataSource> openPool(Directory directory, Deque<Closeable> parts)
       throws IOException {
-    parts.push(directory.claim());
+    if (directory.login().isEmpty()) {
+      return Optional.empty();
+    }
+    PostgresLogin.Pool pool = directory.login().get().openPool();
+    parts.push(pool.closer());
+    return Optional.of(pool.source());
+  }
+
+  private static RunningGateway assemble(
+      Directory directory,
+      Optional<DataSource> pool,
+      Surroundings surroundings,
+      Deque<Closeable> parts,
+      FatalErrors errors)
+      throws IOException {
     OwnKeys.State state = directory.ownKeys().state();
     Config config = state.config();
     RequestLimits limits = config.limits();
@@ -82,7 +102,13 @@ public final class RunningGateway {
     var unusedPeers = directory.peers();
     var unusedTokens = directory.tokens();
     var trust = new PurgingTrust(directory);
-    Path store = directory.store();
+    Path store = pool.isPresent() ? directory.path().resolve(Directory.STORE) : directory.store();
+    var warnings = new FaultLog();
+    Runnable settleKeys =
+        () -> warnings.attempt("the directory's copy of the keys", directory.ownKeys()::settle);
+    if (directory.isShared()) {
+      settleKeys.run();
+    }
     SigningKey opened = surroundings.open(config.key().source(), key);
 
     var metrics = new Metrics();
@@ -91,13 +117,15 @@ public final class RunningGateway {
     var transport = new WebSocketTransport(federation.trust(), federation.allowPlainHttp(), errors);
     NodeBuilder builder =
         Node.builder(config.origin(), opened)
-            .store(store)
             .trustStore(trust)
             .transport(transport)
             .meters(metrics.registry())
             .mode(config.mode())
             .keyLimits(config.key().limits())
             .maxWaiting(limits.queueMessages(), limits.memoryBytes());
+    pool.ifPresentOrElse(
+        source -> builder.store(source, directory.login().orElseThrow().schema()),
+        () -> builder.store(store));
     federation.applyTo(builder);
     config.history().applyTo(builder);
     surroundings.node().accept(builder, store);
@@ -113,7 +141,6 @@ public final class RunningGateway {
     var files = new LiveDirectory(directory, trust, node);
     // Before any peer can dial, so that one which has been added again is not turned away.
     files.pollPurges();
-    var warnings = new FaultLog();
     var changer =
         new KeyChanger(
             directory, surroundings, node.keys(), config.key().source().type(), warnings);
@@ -145,7 +172,10 @@ public final class RunningGateway {
     parts.push(tasks::close);
     tasks.every(Duration.ofMillis(250), files::poll);
     tasks.every(Duration.ofMillis(250), files::pollPurges);
-    tasks.every(Duration.ofSeconds(1), changer::step);
+    tasks.every(Duration.ofMillis(50), changer::step);
+    if (directory.isShared()) {
+      tasks.every(Duration.ofMillis(500), settleKeys);
+    }
     tasks.every(Duration.ofSeconds(1), () -> listeners.renew(warnings));
     // What is left when time runs out is failed while its connection can still be told so.
     parts.push(

@@ -873,10 +873,10 @@ components:
             error: {type: string}
         disk:
           type: object
-          required: [ok, free_bytes]
+          required: [ok]
           properties:
             ok: {type: boolean}
-            free_bytes: {$ref: "#/components/schemas/Count"}
+            free_bytes: {$ref: "#/components/schemas/Count", description: Left out on PostgreSQL}
             error: {type: string}
         peers:
           type: array
@@ -946,7 +946,7 @@ components:
             limit_bytes: {$ref: "#/components/schemas/Count"}
         warnings:
           type: array
-          description: A next key or a renewed certificate that cannot be used, while the old one serves; a peer's keys that are in dispute
+          description: A next key or a renewed certificate that cannot be used, while the old one serves; a peer's keys that are in dispute; a database that has been restored
           items: {type: string}
     Problem:
       type: object
