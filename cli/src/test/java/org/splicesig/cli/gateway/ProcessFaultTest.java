@@ -148,11 +148,11 @@ class ProcessFaultTest {
       assertThat(before).allMatch(request -> copied.containsAll(request.labels()));
       assertThat(copied.size()).isLessThan(traffic.acknowledged().size());
 
-      // The clients repeat everything. What the copy has gets its first reply, and the rest is new.
+      // The clients repeat everything. What the copy has gets its first leaves, and the rest is new.
       for (Writer writer : traffic.writers) {
         for (Writer.Sent first : writer.sent()) {
           assertThat(writer.send(first.labels()).equals(first))
-              .as("%s gets its first reply", first.labels())
+              .as("%s gets its first leaves", first.labels())
               .isEqualTo(copied.containsAll(first.labels()));
         }
       }

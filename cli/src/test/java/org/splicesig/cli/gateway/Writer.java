@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 
 /** A client that sends one request at a time, and repeats it, ids and all, until it is answered. */
 final class Writer {
-  /** A request, and the reply that acknowledged it. */
-  record Sent(List<Label> labels, int replyHash) {}
+  /** A request, and the leaves that its reply gave. Sealing may change their signatures. */
+  record Sent(List<Label> labels, int leavesHash) {}
 
   private final Station station;
   private final String to;
@@ -48,7 +48,7 @@ final class Writer {
     }
     assertThat(reply.get().findValuesAsText("text").stream().map(Label::of).toList())
         .isEqualTo(labels);
-    return new Sent(labels, reply.get().hashCode());
+    return new Sent(labels, reply.get().findValuesAsText("leaf").hashCode());
   }
 
   List<Sent> sent() {
