@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.splicesig.Algorithm;
+import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignQueue;
@@ -36,12 +42,13 @@ class DishonestSealsTest extends WithSeals {
   private static final Instant TIME = Instant.parse("2020-01-01T00:00:00Z");
 
   private final Wiretap carrier = new Wiretap(network.at(url("carrier")));
+  private volatile InstantSource clock = InstantSource.system();
   private Node a;
   private Node b;
 
   @BeforeEach
   void startAll() throws IOException {
-    a = start("a");
+    a = start(builder("a").clock(() -> clock.instant()));
     b = start("b");
     join(a, b);
     Node node = start(builder("carrier").transport(carrier));
@@ -56,10 +63,15 @@ class DishonestSealsTest extends WithSeals {
   }
 
   private Note sealOf(SignedMessage... messages) {
-    List<byte[]> leaves = Lists.transform(List.of(messages), it -> it.id().leafHash());
+    return sealOf(Lists.transform(List.of(messages), it -> it.id().leafHash()), TIME);
+  }
+
+  private Note sealOf(List<byte[]> all, Instant time) {
     var sequence = new Sequence();
-    leaves.forEach(sequence::append);
-    return sign(List.of(Seal.of("room", "b", sequence, TIME).toSign(leaves)))
+    all.forEach(sequence::append);
+    Seal seal = Seal.of("room", "b", sequence, time);
+    List<byte[]> leaves = all.subList((int) seal.blockStart(), all.size());
+    return sign(List.of(seal.toSign(leaves)))
         .get(0)
         .withLeaves(ByteString.copyFrom(Bytes.concat(leaves.toArray(byte[][]::new))), new BitSet());
   }
@@ -142,6 +154,51 @@ class DishonestSealsTest extends WithSeals {
 
     assertThat(b.history().branches()).isOne();
     assertState(b, "1", "2?");
+  }
+
+  private List<SignedMessage> sendToB(int count) {
+    var draft = new Draft(Message.of(new byte[] {'m'}, "room"), List.of("b"), null);
+    return get(a.send(Collections.nCopies(count, draft)));
+  }
+
+  @Test
+  void theNewestSealCountsThoughACloneHasSealedSinceItsFullBlocks() {
+    bring(List.of(sealOf(List.of(new byte[32]), TIME)));
+    clock = InstantSource.fixed(TIME.minusSeconds(60));
+    sendToB(512);
+    get(a.seal());
+    eventually(() -> b.history().branches() > 0);
+
+    clock = InstantSource.fixed(TIME.plusSeconds(60));
+    sendToB(1);
+    get(a.seal());
+
+    assertState(b, Collections.nCopies(513, "m"));
+    assertThat(b.history().missing()).isZero();
+  }
+
+  @Test
+  void aThiefWhoUsesUpTheBranchesDoesNotStopTheRecovery() {
+    clock = InstantSource.fixed(TIME);
+    List<byte[]> leaves = new ArrayList<>(Lists.transform(sendToB(257), it -> it.id().leafHash()));
+    get(a.seal());
+    assertState(b, Collections.nCopies(257, "m"));
+    List<Note> forged = new ArrayList<>();
+    for (int i = 1; i <= 256; i++) {
+      leaves.set(256, Arrays.copyOf(Ints.toByteArray(i), 32));
+      forged.add(sealOf(leaves, TIME.plusSeconds(i)));
+    }
+    Lists.partition(forged, 64).forEach(this::bring);
+    assertThat(b.history().branches()).isEqualTo(256);
+
+    KeyId stolen = a.keys().signing().id();
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    pin(b, a);
+    a.keys().revoke(stolen);
+    eventually(() -> read(b, 257).get(0).signed().inspect().keyId().equals(a.keys().signing().id()));
+
+    assertState(b, Collections.nCopies(257, "m"));
+    assertValidUnder(a, read(b, 257));
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,7 @@ final class SealIntake {
     if (agreeing != null) {
       return agree(agreeing);
     }
-    if (!isNewest()) {
+    if (!isNewest() && !leadsToNewer()) {
       branches.addOlder(note, key);
       return true;
     }
@@ -107,7 +108,7 @@ final class SealIntake {
     if (block == null) {
       ask(0); // This block is right, so an earlier one differs.
     } else {
-      keep(block);
+      keep(block, /* advances= */ true);
     }
     return true;
   }
@@ -136,6 +137,20 @@ final class SealIntake {
             .compare(seal.size(), sequence.newest())
             .result()
         > 0;
+  }
+
+  /**
+   * Blocks are asked for when the newest seal does not fit those that are held. The full ones in
+   * the answer may be older than what a clone has sealed since. Their origin, or its relay, is
+   * believed that the newest stands on them; any other carrier could swap the two at will.
+   */
+  private boolean leadsToNewer() throws SQLException {
+    String peer = arrival.peer();
+    return (arrival.answers() == Frame.Want.Kind.BLOCKS
+            || arrival.answers() == Frame.Want.Kind.ALL_BLOCKS)
+        && seal.size() % Seal.BLOCK_LEAVES == 0
+        && (peer.equals(origin)
+            || tables.members.cached(seal.conversation()).via().equals(Optional.of(peer)));
   }
 
   /** Returns these leaves as the seal's block, if the sequence then has the seal's root. */
@@ -167,7 +182,7 @@ final class SealIntake {
             ? isNewest()
             : !key.equals(heldKey) && (routing.compareKeys(origin, key, heldKey) > 0 || isNewest());
     if (isNews && fits(block.leaves())) {
-      keep(block);
+      keep(block, isNewest());
     }
     return true;
   }
@@ -215,7 +230,7 @@ final class SealIntake {
     }
   }
 
-  private void keep(Block block) throws SQLException, MalformedException {
+  private void keep(Block block, boolean advances) throws SQLException, MalformedException {
     SequenceTable.Row row =
         sequence != null
             ? sequence
@@ -226,7 +241,9 @@ final class SealIntake {
     boolean isReseal =
         held != null && !tables.blocks.seal(row, number).orElseThrow().key().equals(key);
     if (!extendsHeld) {
-      if (!isNewKey && branches.areFull()) {
+      // By the last block's key: a new one has sealed the blocks before the difference by now.
+      KeyId lastKey = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow().key();
+      if (routing.compareKeys(origin, key, lastKey) <= 0 && branches.areFull()) {
         return;
       }
       branches.cutOff(row, number);
@@ -236,7 +253,7 @@ final class SealIntake {
     long lastHeld = tables.blocks.lastPosition(row);
     tables.blocks.put(
         row, block, Note.ofSeal(origin, note.text(), note.proof(), note.rootSignature()));
-    if (isNewest()) {
+    if (advances) {
       tables.sequences.advance(
           row, seal, key, extendsHeld ? Math.max(row.size(), seal.size()) : seal.size());
     }
