@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -72,6 +76,54 @@ class ErasureTest extends WithSeals {
     get(room(held).forward(ReadFrom.oldest(), List.of("hub")));
     drain(held, "hub");
     assertReads(hub, "before", "after");
+  }
+
+  @Test
+  void aHolderThatIsRestoredAfterTheResendWindowStillHearsOfAnErasure() throws Exception {
+    var now = new AtomicReference<>(Instant.parse("2026-01-01T00:00:00Z"));
+    Node a = start(builder("a").clock(now::get));
+    Node b = start("b");
+    Node other = start("other");
+    join(a, b);
+    join(a, other);
+    SignedMessage secret = say(a, SECRET, "b");
+    SignedMessage notForB = say(a, "not for b", "other");
+    say(a, "kept", "b");
+    read(b, 2);
+    Path backup = backUp(b);
+    get(room(a).erase(List.of(secret.id(), notForB.id())));
+    get(a.seal());
+    assertState(b, "kept");
+    drain(a, "b");
+    drain(a, "other");
+    now.set(now.get().plus(Duration.ofDays(8)));
+    eventually(() -> query(a, "SELECT 1 FROM dispatch").isEmpty());
+
+    Node restored = restore(b, backup);
+
+    assertState(restored, "kept");
+    eventually(() -> query(restored, "SELECT 1 FROM want UNION ALL SELECT 1 FROM note").isEmpty());
+    assertThat(query(restored, "SELECT 1 FROM erased")).as("only what it was sent").hasSize(1);
+  }
+
+  @Test
+  void aRelayShowsARestoredMemberTheErasuresThatItHasPassedOn() throws Exception {
+    var now = new AtomicReference<>(Instant.parse("2026-01-01T00:00:00Z"));
+    Node a = start("a");
+    Node b = start("b");
+    relayFor(a, b).close();
+    Node hub = start(builder("hub").clock(now::get));
+    SignedMessage secret = sendAmongOthers(a);
+    read(b, 3);
+    Path backup = backUp(b);
+    get(room(a).erase(secret.id()));
+    get(a.seal());
+    assertState(b, "before", "after");
+    drain(hub, "b");
+    now.set(now.get().plus(Duration.ofDays(8)));
+    eventually(() -> query(hub, "SELECT 1 FROM dispatch").isEmpty());
+
+    assertState(restore(b, backup), "before", "after");
   }
 
   @Test

@@ -182,6 +182,7 @@ final class StoredInbox implements PeerInbox {
   @Override
   public void recheck() {
     store().histories().want(peer, Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
+    store().histories().want(peer, Frame.Want.of(Frame.Want.Kind.ERASURES, "", "", "", 0));
   }
 
   /** Returns the notes that can be read, are of another origin, and are within the prefixes. */

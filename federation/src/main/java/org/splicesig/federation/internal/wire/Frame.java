@@ -91,7 +91,8 @@ public sealed interface Frame {
       BLOCKS(2),
       ALL_BLOCKS(3),
       MESSAGES(4),
-      HEADS(5);
+      HEADS(5),
+      ERASURES(6);
 
       public final int number;
 

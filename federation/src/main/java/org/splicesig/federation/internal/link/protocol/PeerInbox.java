@@ -25,7 +25,7 @@ public interface PeerInbox {
   /** Stores an answer, and syncs. */
   void store(Frame.Want want, Frame.Answer answer);
 
-  /** Has the peer asked for its newest seals, since one side has been restored. */
+  /** Has the peer asked for its newest seals and its erasures, since one side has been restored. */
   void recheck();
 
   /** Returns whether the quota and the disk have room. */

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -16,12 +17,16 @@ import org.splicesig.federation.internal.wire.HistoryFrames;
 import org.splicesig.federation.internal.wire.Note;
 
 /**
- * The messages that are erased here. A <em>warrant</em> is another origin's signed erasure, which
- * shows a peer that lacks such a message that this node has not dropped it.
+ * The messages that are erased here. A <em>warrant</em> is a signed erasure. It shows a peer that
+ * lacks such a message that this node has not dropped it, and tells one that was restored or
+ * upgraded what it has missed.
  */
 final class ErasedTable {
   private static final String ROW = "erased.conversation = ? AND high = ? AND low = ?";
   private static final int ROW_BYTES = 32;
+
+  /** A warrant, and the peers that it has been sent to. */
+  record Warrant(long id, String conversation, List<String> peers) {}
 
   private final Sql sql;
   private final AuthorTable authors;
@@ -77,18 +82,20 @@ final class ErasedTable {
   }
 
   /** Keeps an erasure that has been followed. A new key signs them all again, so others' go. */
-  void addWarrant(Erasure erasure, Note note, KeyId key) throws SQLException {
+  void addWarrant(Erasure erasure, Note note, KeyId key, List<String> to) throws SQLException {
     ByteString name = Sql.name(erasure.conversation());
     drop(note.origin(), "AND conversation = ? AND key_id < ?", note.origin(), name, key.value());
     drop(note.origin(), "AND conversation = ? AND key_id > ?", note.origin(), name, key.value());
     ByteString encoded = HistoryFrames.encode(note);
-    authors.charge(note.origin(), encoded.size());
+    String peers = String.join(",", to);
+    authors.charge(note.origin(), (long) encoded.size() + peers.length());
     long warrant =
         sql.number(
-            "INSERT INTO warrant (origin, conversation, key_id, note) VALUES (?, ?, ?, ?) RETURNING id",
+            "INSERT INTO warrant (origin, conversation, key_id, peers, note) VALUES (?, ?, ?, ?, ?) RETURNING id",
             note.origin(),
             name,
             key.value(),
+            peers,
             encoded);
     for (MessageId id : erasure.messages()) {
       var identity = IdentityTable.Identity.of(id);
@@ -108,6 +115,26 @@ final class ErasedTable {
         columns(conversation, id));
   }
 
+  List<Warrant> warrantsAfter(long id, int limit) throws SQLException {
+    return sql.list(
+        row ->
+            new Warrant(
+                row.getLong(1),
+                Sql.blob(row, 2).toStringUtf8(),
+                Splitter.on(',').splitToList(row.getString(3))),
+        "SELECT id, conversation, peers FROM warrant WHERE id > ? ORDER BY id LIMIT ?",
+        id,
+        limit);
+  }
+
+  Note note(Warrant warrant) throws SQLException {
+    return sql.find(
+            row -> NoteTable.decode(Sql.blob(row, 1)),
+            "SELECT note FROM warrant WHERE id = ?",
+            warrant.id)
+        .orElseThrow();
+  }
+
   void dropWarrants(String origin) throws SQLException {
     drop(origin, "", origin);
   }
@@ -116,7 +143,7 @@ final class ErasedTable {
     List<Long> sizes =
         sql.list(
             row -> row.getLong(1),
-            "DELETE FROM warrant WHERE origin = ? " + condition + " RETURNING length(note)",
+            "DELETE FROM warrant WHERE origin = ? " + condition + " RETURNING length(note) + length(peers)",
             arguments);
     if (!sizes.isEmpty()) {
       authors.charge(origin, -sizes.stream().mapToLong(Long::longValue).sum());

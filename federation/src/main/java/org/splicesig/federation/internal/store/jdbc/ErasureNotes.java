@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.SortedSet;
+import org.splicesig.Cutter;
 import org.splicesig.Inspection;
+import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
@@ -78,7 +80,12 @@ final class ErasureNotes {
   }
 
   void tell(Histories.Untold untold, SignedMessage signed) throws SQLException {
-    tables.dispatches.addErasure(untold.to(), Note.of(signed), List.of());
+    Note note = Note.of(signed);
+    tables.dispatches.addErasure(untold.to(), note, List.of());
+    if (!untold.to().isEmpty()) {
+      KeyId key = Cutter.ofWellFormed(signed).inspection().keyId();
+      tables.erased.addWarrant(untold.erasure(), note, key, untold.to());
+    }
     for (long position : untold.positions()) {
       tables.sql.update("UPDATE erasure SET told = 1 WHERE position = ?", position);
     }
@@ -118,7 +125,7 @@ final class ErasureNotes {
     tables.authors.charge(note.origin(), bytes + 2 * IdentityTable.Identity.BYTES);
     if (!keepsErased) {
       eraser.run();
-      tables.erased.addWarrant(erasure, note, signed.keyId());
+      tables.erased.addWarrant(erasure, note, signed.keyId(), to);
     }
   }
 }

@@ -19,7 +19,7 @@ import org.splicesig.federation.internal.wire.Note;
 /** Finds what one peer may have of what it asks for. Anything else gets an empty answer. */
 final class WantFinder {
   private static final int ANSWER_BYTES = 512 << 10;
-  private static final int SEQUENCES_AT_ONCE = 256;
+  private static final int ROWS_AT_ONCE = 256;
   private static final Histories.Found NOTHING = new Histories.Found(List.of(), List.of(), 0);
 
   private final Tables tables;
@@ -46,7 +46,7 @@ final class WantFinder {
       case HEADS ->
           heads(
               tables.sequences.where(
-                  "id > ? ORDER BY id LIMIT " + SEQUENCES_AT_ONCE, want.number()),
+                  "id > ? ORDER BY id LIMIT " + ROWS_AT_ONCE, want.number()),
               true);
       case BLOCKS, ALL_BLOCKS, MESSAGES -> {
         Optional<SequenceTable.Row> row =
@@ -59,6 +59,7 @@ final class WantFinder {
             ? messages(rights, want)
             : blocks(rights, want.number());
       }
+      case ERASURES -> erasures(want.number());
       case OTHER -> NOTHING;
     };
   }
@@ -130,7 +131,23 @@ final class WantFinder {
         return new Histories.Found(notes, List.of(), goesOn ? row.id() : 0);
       }
     }
-    boolean more = goesOn && rows.size() == SEQUENCES_AT_ONCE;
+    boolean more = goesOn && rows.size() == ROWS_AT_ONCE;
+    return new Histories.Found(notes, List.of(), more ? rows.get(rows.size() - 1).id() : 0);
+  }
+
+  private Histories.Found erasures(long after) throws SQLException {
+    List<ErasedTable.Warrant> rows = tables.erased.warrantsAfter(after, ROWS_AT_ONCE);
+    List<Note> notes = new ArrayList<>();
+    for (ErasedTable.Warrant row : rows) {
+      if (row.peers().contains(peer) && routing.shares(peer, row.conversation())) {
+        Note note = tables.erased.note(row);
+        notes.add(note);
+        if (!budget.take(1, note.bytes())) {
+          return new Histories.Found(notes, List.of(), row.id());
+        }
+      }
+    }
+    boolean more = rows.size() == ROWS_AT_ONCE;
     return new Histories.Found(notes, List.of(), more ? rows.get(rows.size() - 1).id() : 0);
   }
 

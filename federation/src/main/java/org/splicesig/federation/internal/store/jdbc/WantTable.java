@@ -42,8 +42,8 @@ final class WantTable {
   }
 
   void add(String peer, Frame.Want want) throws SQLException {
-    if (want.kind() == Frame.Want.Kind.HEADS) {
-      // One pass through the peer's sequences at a time.
+    if (want.kind() == Frame.Want.Kind.HEADS || want.kind() == Frame.Want.Kind.ERASURES) {
+      // One pass through all that the peer has at a time.
       sql.update("DELETE FROM want WHERE peer = ? AND kind = ?", peer, want.kind().number);
     }
     sql.update(

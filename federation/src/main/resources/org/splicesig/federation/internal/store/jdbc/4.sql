@@ -137,12 +137,13 @@ CREATE TABLE erased (
   PRIMARY KEY (conversation, high, low)
 ) STRICT, WITHOUT ROWID;
 
--- Another origin's signed erasure, kept for a peer that asks for one of its messages.
+-- A signed erasure, kept for a peer that has missed it.
 CREATE TABLE warrant (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   origin TEXT NOT NULL,
   conversation BLOB NOT NULL,
   key_id INTEGER NOT NULL,
+  peers TEXT NOT NULL,  -- those that this node has sent it to, with commas between
   note BLOB NOT NULL
 ) STRICT;
 CREATE INDEX warrant_by_origin ON warrant (origin, conversation, key_id);
@@ -176,5 +177,6 @@ CREATE TABLE want (
   PRIMARY KEY (peer, kind, conversation, origin, audience, number)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX want_by_conversation ON want (conversation, origin);
--- Peers have sent no seal to a store that could not keep one.
+-- Peers have sent no seal or erasure to a store that could not keep one.
 INSERT INTO want SELECT peer, 5, x'', '', '', 0 FROM inlet;
+INSERT INTO want SELECT peer, 6, x'', '', '', 0 FROM inlet;

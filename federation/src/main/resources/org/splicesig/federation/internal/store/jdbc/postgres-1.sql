@@ -305,6 +305,7 @@ CREATE TABLE warrant (
   origin text COLLATE "C" NOT NULL,
   conversation bytea NOT NULL,
   key_id bigint NOT NULL,
+  peers text COLLATE "C" NOT NULL,
   note bytea NOT NULL
 );
 CREATE INDEX warrant_by_origin ON warrant (origin, conversation, key_id);
