@@ -91,9 +91,9 @@ public final class LiveTrust {
     if (!ring.equals(roster.ring()) || !peers.equals(roster.peers())) {
       var next = new Roster(roster.origin(), ring, peers, roster);
       follow(next);
-      Roster before = roster;
+      // First, so that nothing is published under the old one once the new one has been acted on.
+      roster.supersede();
       roster = next;
-      before.supersede();
       listeners.forEach(Runnable::run);
     }
   }

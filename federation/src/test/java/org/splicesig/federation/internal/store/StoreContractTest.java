@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -78,6 +78,8 @@ public abstract class StoreContractTest {
   /** The origins that are peers of this node, "a". */
   protected final Set<String> peers = Sets.newHashSet("b", "c", "d");
 
+  private final SetMultimap<String, KeyId> revoked = HashMultimap.create();
+
   protected final Routing routing =
       new Routing() {
         @Override
@@ -107,7 +109,9 @@ public abstract class StoreContractTest {
 
         @Override
         public KeyLineage.Standing standing(String origin, KeyId key) {
-          return KeyLineage.Standing.TRUSTED;
+          return revoked.containsEntry(origin, key)
+              ? KeyLineage.Standing.REVOKED
+              : KeyLineage.Standing.TRUSTED;
         }
 
         @Override
@@ -117,7 +121,7 @@ public abstract class StoreContractTest {
 
         @Override
         public SetMultimap<String, KeyId> voidKeys() {
-          return ImmutableSetMultimap.of();
+          return revoked;
         }
       };
 
@@ -252,6 +256,40 @@ public abstract class StoreContractTest {
 
   private static FederationException.Reason refusal(Store.Sent sent) {
     return ((Store.Refused) sent).cause().reason();
+  }
+
+  /** Brings the store into line with the keys, and counts what a reader of changes then finds. */
+  private int entriesOnceReviewed() {
+    while (store.histories().prepare(routing)) {
+      // Each call does a part.
+    }
+    return store.conversations().read(Selection.of("r").withChanges(), OLDEST, 9).runs().size();
+  }
+
+  @Test
+  void readersHearOfARevocationThatThePublishingProcessHadNotHeardOf() throws Exception {
+    receive("b", draft("r", "1"));
+    revoked.put("b", KEY.verifyingKey().id());
+    assertThat(entriesOnceReviewed()).isZero();
+
+    revoked.clear();
+    settle("b", Store.Outcome.VALID);
+    revoked.put("b", KEY.verifyingKey().id());
+
+    assertThat(entriesOnceReviewed()).isEqualTo(2);
+  }
+
+  @Test
+  void readersHearOfTheReturnOfASendWhoseKeyWasRevokedWhileItSigned() {
+    revoked.put("a", KEY.verifyingKey().id());
+    assertThat(entriesOnceReviewed()).isZero();
+    send(draft("r", "1"));
+    assertThat(entriesOnceReviewed()).isOne();
+
+    // A void key that is left, so that the review looks at this origin's runs.
+    revoked.replaceValues("a", Set.of(new KeyId(1)));
+
+    assertThat(entriesOnceReviewed()).isEqualTo(2);
   }
 
   @Test

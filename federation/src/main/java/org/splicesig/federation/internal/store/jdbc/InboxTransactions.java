@@ -152,6 +152,7 @@ final class InboxTransactions {
 
   /** Publishes, sets aside or drops each piece, and returns how many messages are published. */
   int settle(String peer, List<Store.Judged> pieces, boolean isNews) throws SQLException {
+    new RunReview(tables, routing).coverNext();
     int published = 0;
     Set<String> news = new LinkedHashSet<>();
     for (Store.Judged piece : pieces) {

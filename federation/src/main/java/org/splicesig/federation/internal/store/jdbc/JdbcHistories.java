@@ -121,9 +121,10 @@ final class JdbcHistories implements Histories {
   @Override
   public List<String> settle(List<Checked> notes, Policy policy, Routing routing) {
     return database.write(
-        // Verdicts under keys that have changed since are given again.
+        // Verdicts under keys that have changed since are given again. Readers must have been told
+        // of a revocation before a seal undoes it.
         tables ->
-            routing.isCurrent()
+            routing.isCurrent() && new RunReview(tables, routing).isPrepared()
                 ? new NoteIntake(tables, routing, policy, quota.getAsLong()).settle(notes)
                 : List.of());
   }

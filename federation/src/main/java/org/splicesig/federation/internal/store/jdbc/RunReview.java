@@ -55,6 +55,24 @@ final class RunReview {
         == 1;
   }
 
+  /**
+   * To be called before runs are added. If the last review went by other keys than this transaction
+   * does, as when another process has heard of a revocation first, it is to go on over those runs.
+   */
+  void coverNext() throws SQLException {
+    sql.queue(
+        "UPDATE counter SET reviewed = ? WHERE reviewed IS NULL AND void_keys <> ?",
+        tables.positions.last(),
+        voidKeys());
+  }
+
+  /** Notes runs that are revoked from the start, so that readers are told when they are valid. */
+  static void addVoid(Tables tables, RunTable.Added runs) throws SQLException {
+    for (int back = 0; back < runs.count(); back++) {
+      tables.sql.queue("INSERT INTO voided VALUES (?)", runs.last() - back);
+    }
+  }
+
   void prepare() throws SQLException {
     if (sql.number("SELECT listed < unlisted FROM counter") == 1) {
       listLeaves();

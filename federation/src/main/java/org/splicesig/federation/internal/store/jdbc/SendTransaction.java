@@ -172,6 +172,9 @@ final class SendTransaction {
       RunTable.Added runs =
           tables.runs.addOwn(
               signed, indexes, tables.audiences.id(stretch.to), spliced.addAll(stretch.to));
+      if (routing.isVoid(routing.origin(), signed.inspection().keyId())) {
+        RunReview.addVoid(tables, runs); // The key was revoked while it signed these.
+      }
       tables.dispatches.addSent(stretch.to, runs, signed.inspection().keyId());
       long position = runs.last() - runs.count();
       for (int[] run :
