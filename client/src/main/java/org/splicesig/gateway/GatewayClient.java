@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -329,12 +330,26 @@ public final class GatewayClient {
    */
   public CompletionStage<Void> archive(
       String conversation, Duration wait, @Nullable KeyId key, OutputStream out) {
+    return archive(conversation, wait, key, null, out);
+  }
+
+  /**
+   * Does the same for an audit that trusts a key only before a time. That key's seal, and each
+   * branch, is then the longest whose timestamp is older than that second.
+   */
+  public CompletionStage<Void> archive(
+      String conversation,
+      Duration wait,
+      @Nullable KeyId key,
+      @Nullable Instant before,
+      OutputStream out) {
     PageRequest held = PageRequest.first().waitUpTo(wait);
     String query =
         Requests.parameter("conversation", conversation)
             + "&"
             + held.query()
-            + (key == null ? "" : "&key=" + key);
+            + (key == null ? "" : "&key=" + key)
+            + (before == null ? "" : "&" + Requests.parameter("before", before.toString()));
     return http.download(
         "/v1/archive?" + query, held.patience(), "application/jsonl", requireNonNull(out), threads);
   }

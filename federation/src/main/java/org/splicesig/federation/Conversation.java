@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -16,6 +17,7 @@ import org.splicesig.KeyId;
 import org.splicesig.Message;
 import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.wire.Erasure;
 import org.splicesig.federation.model.Contexts;
@@ -162,6 +164,15 @@ public final class Conversation extends MessageStream {
    * since taken back.
    */
   public CompletionStage<Archive> archive(CompletionStage<?> giveUp, @Nullable KeyId key) {
+    return archive(giveUp, key, null);
+  }
+
+  /**
+   * Does the same for an audit that trusts a key only before a time. That key's seal, and each
+   * branch, is then the longest whose timestamp is older than that second.
+   */
+  public CompletionStage<Archive> archive(
+      CompletionStage<?> giveUp, @Nullable KeyId key, @Nullable Instant before) {
     return parts
         .history
         .archiver
@@ -169,7 +180,7 @@ public final class Conversation extends MessageStream {
             client,
             Contexts.conversation(name()),
             giveUp.toCompletableFuture()::isDone,
-            Optional.ofNullable(key))
+            new Histories.View(Optional.ofNullable(key), Optional.ofNullable(before)))
         .thenApply(export -> new Archive(parts, client, export));
   }
 }

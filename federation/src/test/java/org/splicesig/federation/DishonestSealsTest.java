@@ -195,7 +195,8 @@ class DishonestSealsTest extends WithSeals {
     a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
     pin(b, a);
     a.keys().revoke(stolen);
-    eventually(() -> read(b, 257).get(0).signed().inspect().keyId().equals(a.keys().signing().id()));
+    eventually(
+        () -> read(b, 257).get(0).signed().inspect().keyId().equals(a.keys().signing().id()));
 
     assertState(b, Collections.nCopies(257, "m"));
     assertValidUnder(a, read(b, 257));

@@ -22,8 +22,9 @@ import java.util.function.Supplier;
 import org.splicesig.federation.transport.TimestampAuthority;
 
 /**
- * An RFC 3161 authority at a URL, for {@code NodeBuilder.timestamps}. It is sent only a hash, and
- * its answer is signed, so plain {@code http} will do. Redirects are not followed.
+ * An RFC 3161 authority at a URL, for {@code NodeBuilder.timestamps}. It is sent only a hash. Only
+ * an audit checks who signed its answer, so over plain {@code http} someone on the path can pass
+ * off a worthless one. Redirects are not followed.
  */
 public final class HttpTimestampAuthority implements TimestampAuthority {
   private static final Duration TIMEOUT = Duration.ofSeconds(15);

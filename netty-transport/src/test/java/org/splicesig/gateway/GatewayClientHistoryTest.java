@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -151,7 +152,7 @@ class GatewayClientHistoryTest {
     join(client.erase(ROOM, ids.subList(0, 2)));
     var out = new ByteArrayOutputStream();
 
-    join(client.archive(ROOM, Duration.ZERO, site.key.verifyingKey().id(), out));
+    join(client.archive(ROOM, Duration.ZERO, site.key.verifyingKey().id(), Instant.EPOCH, out));
 
     AuditReport report =
         new Audit()

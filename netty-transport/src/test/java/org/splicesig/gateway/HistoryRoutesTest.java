@@ -103,6 +103,7 @@ class HistoryRoutesTest {
     site.post("/v1/seal", "{\"converstaion\":\"room\"}").assertProblem(400, "unknown member");
     site.get(ROOM + "&changes=yes").assertProblem(400, "changes must be true or false");
     site.get(ARCHIVE + "&key=mine").assertProblem(400, "16 hex digits");
+    site.get(ARCHIVE + "&before=noon").assertProblem(400, "before must be a time");
     site.get("/v1/archive").assertProblem(400, "conversation=NAME");
 
     assertThat(site.get(ROOM).json().findValuesAsText("text")).containsExactly("kept");

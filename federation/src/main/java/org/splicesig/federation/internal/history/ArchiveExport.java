@@ -55,6 +55,10 @@ public final class ArchiveExport {
   private final String conversation;
   private final long unsealedThrough;
   private final long through;
+
+  /** A key that the auditor is to trust only with a timestamp, which no message has. */
+  private final Optional<KeyId> doubted;
+
   private final Map<String, ArchivedSequence> sequences = new TreeMap<>();
   private final Set<String> introduced = new HashSet<>();
   private final ByteArrayOutputStream part = new ByteArrayOutputStream();
@@ -74,18 +78,19 @@ public final class ArchiveExport {
       NodeSigner signer,
       String conversation,
       long unsealedThrough,
-      Optional<KeyId> key) {
+      Histories.View view) {
     this.store = store;
     this.roster = roster;
     this.signer = signer;
     this.conversation = conversation;
     this.unsealedThrough = unsealedThrough;
+    doubted = view.before().flatMap(unused -> view.key());
     try {
       writer = new ArchiveWriter(part, conversation, roster.origin());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    for (Histories.SealedSequence each : store.histories().sequences(conversation, key, roster)) {
+    for (Histories.SealedSequence each : store.histories().sequences(conversation, view, roster)) {
       sequences.put(
           each.seal().seal().origin(), new ArchivedSequence(store.histories(), each, writer));
     }
@@ -171,7 +176,7 @@ public final class ArchiveExport {
       to++;
     }
     for (StoredRun.Part part : run.parts(first.index, to, roster, /* withRoots= */ true)) {
-      if (!roster.isVoid(run.origin(), part.key())) {
+      if (!roster.isVoid(run.origin(), part.key()) && !doubted.equals(Optional.of(part.key()))) {
         introduce(run.origin());
         for (int index : part.indexes().toArray()) {
           writer.signed(part.cutter().withoutSplices().cut(index));

@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import org.splicesig.KeyId;
 import org.splicesig.federation.internal.read.ConversationReader;
 import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.send.NodeSigner;
@@ -59,7 +58,7 @@ public final class Archiver {
 
   /** Gives the export once the seals that it has asked for have come, or the wait is over. */
   public CompletableFuture<ArchiveExport> start(
-      String client, String conversation, BooleanSupplier givenUp, Optional<KeyId> key) {
+      String client, String conversation, BooleanSupplier givenUp, Histories.View view) {
     return threads.call(
         () ->
             threads
@@ -68,7 +67,7 @@ public final class Archiver {
                 .thenApplyAsync(
                     asked ->
                         new ArchiveExport(
-                            store, trust.roster(), signer, conversation, asked.through, key),
+                            store, trust.roster(), signer, conversation, asked.through, view),
                     threads.readers(client)));
   }
 

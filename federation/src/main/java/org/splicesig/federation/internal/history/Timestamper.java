@@ -55,7 +55,7 @@ public final class Timestamper {
       fail(PeerText.printable(requireNonNullElse(e.getMessage(), e.getClass().getSimpleName())));
       return;
     }
-    histories.stamp(imprint, ByteString.copyFrom(timestamp.toBytes()));
+    histories.stamp(imprint, timestamp);
     if (failure != null) {
       LOG.info("the timestamp authority answers again");
       failure = null;

@@ -15,6 +15,7 @@ import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.history.Seal;
+import org.splicesig.history.Timestamp;
 
 /**
  * The part of a {@link Store} that holds sequences, seals and erasures, under the same rules.
@@ -181,10 +182,18 @@ public interface Histories {
       long id, NavigableMap<Long, Long> owners, Stamped seal, List<Stamped> branches) {}
 
   /**
-   * Returns, for an archive, each origin's sequence under its newest seal that counts; or under the
-   * newest with this key, if the origin has one.
+   * Which seals an archive is to show in place of the newest.
+   *
+   * @param key that of the seal of a sequence
+   * @param before what the timestamp of that seal, and of each branch, is older than
    */
-  List<SealedSequence> sequences(String conversation, Optional<KeyId> key, Routing routing);
+  record View(Optional<KeyId> key, Optional<Instant> before) {}
+
+  /**
+   * Returns, for an archive, each origin's sequence under its newest seal that counts; or under the
+   * longest that the view asks for, if the origin has one.
+   */
+  List<SealedSequence> sequences(String conversation, View view, Routing routing);
 
   Optional<Block> block(long sequence, long number);
 
@@ -203,7 +212,7 @@ public interface Histories {
   Optional<ByteString> unstamped(Optional<String> conversation);
 
   /** Keeps the timestamp of the imprint that {@link #unstamped} has given. <b>Durable.</b> */
-  void stamp(ByteString imprint, ByteString token);
+  void stamp(ByteString imprint, Timestamp timestamp);
 
   /**
    * Returns the gaps and branches; with {@code settledOnly}, not the gaps that may yet be filled.

@@ -89,7 +89,7 @@ public final class Api {
             post("/v1/forward", head -> forward.admit(access.require(head, Scope.SEND))),
             post("/v1/seal", head -> seal.admit(access.require(head, Scope.SEND))),
             post("/v1/erase", head -> erase.admit(access.require(head, Scope.MANAGE))),
-            get("/v1/archive", archive::admit, "conversation", "wait", "key"),
+            get("/v1/archive", archive::admit, "conversation", "wait", "key", "before"),
             monitor("/v1/status", access, status::status),
             monitor("/metrics", access, metrics::scrape),
             open(

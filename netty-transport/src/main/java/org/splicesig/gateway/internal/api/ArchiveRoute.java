@@ -2,6 +2,7 @@ package org.splicesig.gateway.internal.api;
 
 import io.netty.handler.codec.http.HttpRequest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletionStage;
 import org.splicesig.KeyId;
 import org.splicesig.federation.Archive;
@@ -21,9 +22,10 @@ record ArchiveRoute(WaitedReads reads, Node node) {
     Conversation conversation = Access.conversation(node, reads.admit(head), query.conversation());
     Duration wait = query.waitTime(DEFAULT_WAIT);
     KeyId key = query.key().orElse(null);
+    Instant before = query.beforeTime().orElse(null);
     return call ->
         reads
-            .await(call, wait, giveUp -> conversation.archive(giveUp, key))
+            .await(call, wait, giveUp -> conversation.archive(giveUp, key, before))
             .thenCompose(archive -> nextPart(call, head, archive));
   }
 

@@ -7,6 +7,8 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -171,6 +173,14 @@ final class Query {
       return given("key").map(KeyId::parse);
     } catch (IllegalArgumentException e) {
       throw new Problem(400, "key must be a key's id: 16 hex digits");
+    }
+  }
+
+  Optional<Instant> beforeTime() {
+    try {
+      return given("before").map(Instant::parse);
+    } catch (DateTimeParseException e) {
+      throw new Problem(400, "before must be a time such as 2026-01-31T09:30:00Z");
     }
   }
 

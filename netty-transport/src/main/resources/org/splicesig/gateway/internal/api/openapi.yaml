@@ -313,6 +313,7 @@ paths:
         - $ref: "#/components/parameters/Conversation"
         - {name: wait, in: query, schema: {type: number, minimum: 0, default: 10}, description: "Seconds to wait for those seals, up to 300"}
         - {name: key, in: query, schema: {$ref: "#/components/schemas/KeyId"}, description: "Shows an origin that has sealed with this key as that key last had it, even if it is revoked. With a timestamp, that proves what the origin has since taken back"}
+        - {name: before, in: query, schema: {type: string, format: date-time}, description: "For `audit --trust-before`: that key's seal, and each branch, is the longest whose timestamp is older than this second"}
       responses:
         "200":
           description: JSON Lines, whose last is the exporter's signature on the rest

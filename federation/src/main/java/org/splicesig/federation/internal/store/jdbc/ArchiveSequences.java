@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import org.splicesig.KeyId;
+import org.splicesig.MalformedException;
 import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.store.Routing;
 
@@ -18,8 +18,13 @@ import org.splicesig.federation.internal.store.Routing;
 final class ArchiveSequences {
   private static final int MAX_BRANCHES = 16;
 
-  /** A seal, and the greatest position of the messages that it holds. */
-  private record Choice(SequenceTable.Row row, BlockTable.Sealed seal, long last) {}
+  /** A seal, its size, and the greatest position of the messages in its blocks. */
+  private record Choice(SequenceTable.Row row, BlockTable.Sealed seal, long size, long last) {}
+
+  /** Gives the seal with which a sequence could be shown. */
+  private interface Finder {
+    Optional<BlockTable.Sealed> sealOf(SequenceTable.Row row) throws SQLException;
+  }
 
   private final Tables tables;
   private final Routing routing;
@@ -29,64 +34,75 @@ final class ArchiveSequences {
     this.routing = routing;
   }
 
-  List<Histories.SealedSequence> of(String conversation, Optional<KeyId> key) throws SQLException {
+  List<Histories.SealedSequence> of(String conversation, Histories.View view) throws SQLException {
     List<SequenceTable.Row> rows =
         tables.sequences.where(
-            "conversation = ? AND kind < 3 AND audience IN ('*', ?) ORDER BY id DESC",
+            "conversation = ? AND kind < 2 AND audience IN ('*', ?) ORDER BY id DESC",
             Sql.name(conversation),
             routing.origin());
     List<Histories.SealedSequence> all = new ArrayList<>();
     for (Collection<SequenceTable.Row> ofOrigin :
         Multimaps.index(rows, SequenceTable.Row::origin).asMap().values()) {
       Optional<Choice> choice =
-          key.isEmpty()
-              ? Optional.empty()
-              : choose(ofOrigin, (row, signer) -> signer.equals(key.get()));
+          view.key().isEmpty() ? Optional.empty() : choose(ofOrigin, row -> asked(row, view));
       if (choice.isEmpty()) {
-        choice =
-            choose(
-                ofOrigin,
-                (row, signer) ->
-                    row.kind() == SequenceTable.Kind.CURRENT
-                        && !routing.isVoid(row.origin(), signer));
+        choice = choose(ofOrigin, this::newest);
       }
       if (choice.isPresent()) {
-        all.add(describe(choice.get(), ofOrigin));
+        all.add(describe(choice.get(), ofOrigin, view));
       }
     }
     return all;
   }
 
-  /** Returns, of the seals that are allowed, the one that holds the latest message. */
-  private Optional<Choice> choose(
-      Collection<SequenceTable.Row> rows, BiPredicate<SequenceTable.Row, KeyId> isAllowed)
+  private Optional<BlockTable.Sealed> asked(SequenceTable.Row row, Histories.View view)
+      throws SQLException {
+    boolean hasLeaves = row.kind() == SequenceTable.Kind.CURRENT || row.parent() != 0;
+    return hasLeaves ? tables.earlier.longest(row, view) : Optional.empty();
+  }
+
+  /** Returns a current sequence's last seal under a key that is not void. */
+  private Optional<BlockTable.Sealed> newest(SequenceTable.Row row) throws SQLException {
+    if (row.kind() != SequenceTable.Kind.CURRENT) {
+      return Optional.empty();
+    }
+    long[] number = {-1};
+    tables.sql.scan(
+        block -> {
+          boolean isVoid = routing.isVoid(row.origin(), new KeyId(block.getLong(2)));
+          number[0] = isVoid ? -1 : block.getLong(1);
+          return isVoid;
+        },
+        "SELECT number, key_id FROM block WHERE sequence = ? ORDER BY number DESC",
+        row.id());
+    return tables.blocks.seal(row, number[0]);
+  }
+
+  /** Returns, of the seals that are found, the one that holds the latest message. */
+  private Optional<Choice> choose(Collection<SequenceTable.Row> rows, Finder finder)
       throws SQLException {
     List<Choice> choices = new ArrayList<>();
     for (SequenceTable.Row row : rows) {
-      long[] number = {-1};
-      tables.sql.scan(
-          block -> {
-            boolean found = isAllowed.test(row, new KeyId(block.getLong(2)));
-            number[0] = found ? block.getLong(1) : -1;
-            return !found;
-          },
-          "SELECT number, key_id FROM block WHERE sequence = ? AND length(leaves) > 0 ORDER BY number DESC",
-          row.id());
-      Optional<BlockTable.Sealed> seal = tables.blocks.seal(row, number[0]);
-      if (seal.isPresent()) {
+      BlockTable.Sealed seal = finder.sealOf(row).orElse(null);
+      if (seal != null) {
         long last =
             tables.sql.number(
                 "SELECT max(last) FROM block WHERE sequence = ? AND number <= ?",
                 row.id(),
-                number[0]);
-        choices.add(new Choice(row, seal.get(), last));
+                seal.number());
+        try {
+          choices.add(new Choice(row, seal, seal.seal().seal().size(), last));
+        } catch (MalformedException e) {
+          throw new SQLException("a seal in the store is damaged", e);
+        }
       }
     }
     return choices.stream()
-        .max(Comparator.comparingLong(Choice::last).thenComparingLong(it -> it.row.size()));
+        .max(Comparator.comparingLong(Choice::last).thenComparingLong(Choice::size));
   }
 
-  private Histories.SealedSequence describe(Choice choice, Collection<SequenceTable.Row> ofOrigin)
+  private Histories.SealedSequence describe(
+      Choice choice, Collection<SequenceTable.Row> ofOrigin, Histories.View view)
       throws SQLException {
     NavigableMap<Long, Long> owners = new TreeMap<>();
     for (long number = choice.seal.number(); number >= 0; ) {
@@ -103,15 +119,23 @@ final class ArchiveSequences {
           && !other.equals(choice.row)
           && other.audience().equals(choice.row.audience())
           && branches.size() < MAX_BRANCHES) {
-        BlockTable.Sealed head = tables.blocks.head(other, Long.MAX_VALUE).orElseThrow();
-        Histories.Stamped branch = stamped(head);
+        BlockTable.Sealed seal = rivalSeal(other, view).orElse(null);
         // Under a void key it counts only for an auditor who goes by its timestamp.
-        if (!routing.isVoid(other.origin(), head.key()) || branch.timestamp().isPresent()) {
-          branches.add(branch);
+        if (seal != null
+            && (!routing.isVoid(other.origin(), seal.key())
+                || tables.blocks.timestamp(seal).isPresent())) {
+          branches.add(stamped(seal));
         }
       }
     }
     return new Histories.SealedSequence(choice.row.id(), owners, stamped(choice.seal), branches);
+  }
+
+  private Optional<BlockTable.Sealed> rivalSeal(SequenceTable.Row rival, Histories.View view)
+      throws SQLException {
+    return rival.kind() == SequenceTable.Kind.BRANCH && view.before().isPresent()
+        ? tables.earlier.longest(rival, new Histories.View(Optional.empty(), view.before()))
+        : tables.blocks.head(rival, Long.MAX_VALUE);
   }
 
   private Histories.Stamped stamped(BlockTable.Sealed block) throws SQLException {

@@ -140,7 +140,7 @@ final class BlockTable {
               places,
               hashes);
       sql.update(
-          "INSERT INTO stamp VALUES (?, ?, NULL) ON CONFLICT DO NOTHING",
+          "INSERT INTO stamp VALUES (?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
           root.id(),
           Timestamp.imprint(signed));
       if (sequence.kind() == SequenceTable.Kind.CURRENT) {

@@ -40,12 +40,19 @@ final class Branches {
     for (long each = number; each <= head.number() && row.lacking() > 0; each++) {
       tables.leaves.dropAbsent(row, tables.blocks.get(row, each).orElseThrow());
     }
-    long branch = part(row, head, SequenceTable.Kind.BRANCH, number).id();
-    tables.sql.update(
-        "UPDATE block SET sequence = ? WHERE sequence = ? AND number >= ?",
-        branch,
-        row.id(),
-        number);
+    long branch =
+        tables
+            .sequences
+            .add(
+                origin, head.seal().seal(), head.key(), SequenceTable.Kind.BRANCH, row.id(), number)
+            .id();
+    for (String table : List.of("block", "earlier")) {
+      tables.sql.update(
+          "UPDATE " + table + " SET sequence = ? WHERE sequence = ? AND number >= ?",
+          branch,
+          row.id(),
+          number);
+    }
     tables.sql.update(
         "UPDATE sequence SET parent = ? WHERE conversation = ? AND origin = ? AND parent = ? AND base > ?",
         branch,
@@ -53,23 +60,6 @@ final class Branches {
         origin,
         row.id(),
         number);
-  }
-
-  /**
-   * Copies a sequence's last seal before a later key replaces it. With its timestamp, which may be
-   * still to come, it is the only proof against an origin that later says the new key was stolen.
-   */
-  void keepEarlierKey(SequenceTable.Row row) throws SQLException, MalformedException {
-    BlockTable.Sealed head = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow();
-    SequenceTable.Row copy = part(row, head, SequenceTable.Kind.EARLIER, head.number());
-    tables.blocks.put(copy, tables.blocks.get(row, head.number()).orElseThrow(), head.seal());
-  }
-
-  /** Adds a sequence that ends at a seal, and shares its parent's blocks before a number. */
-  private SequenceTable.Row part(
-      SequenceTable.Row parent, BlockTable.Sealed head, SequenceTable.Kind kind, long base)
-      throws SQLException, MalformedException {
-    return tables.sequences.add(origin, head.seal().seal(), head.key(), kind, parent.id(), base);
   }
 
   /**

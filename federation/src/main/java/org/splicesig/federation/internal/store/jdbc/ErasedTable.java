@@ -143,7 +143,9 @@ final class ErasedTable {
     List<Long> sizes =
         sql.list(
             row -> row.getLong(1),
-            "DELETE FROM warrant WHERE origin = ? " + condition + " RETURNING length(note) + length(peers)",
+            "DELETE FROM warrant WHERE origin = ? "
+                + condition
+                + " RETURNING length(note) + length(peers)",
             arguments);
     if (!sizes.isEmpty()) {
       authors.charge(origin, -sizes.stream().mapToLong(Long::longValue).sum());

@@ -74,7 +74,7 @@ final class ErasureNotes {
         row -> row.getString(1),
         """
         SELECT peer FROM recipient WHERE conversation = ?1 UNION SELECT origin FROM loose WHERE conversation = ?1
-        UNION SELECT CASE WHEN kind = 3 THEN audience ELSE origin END FROM sequence WHERE conversation = ?1
+        UNION SELECT CASE WHEN kind = 2 THEN audience ELSE origin END FROM sequence WHERE conversation = ?1
         """,
         Sql.name(conversation));
   }

@@ -22,6 +22,7 @@ import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.history.Seal;
+import org.splicesig.history.Timestamp;
 
 /** Sequences, seals and erasures, as transactions on the tables. */
 final class JdbcHistories implements Histories {
@@ -222,8 +223,8 @@ final class JdbcHistories implements Histories {
   }
 
   @Override
-  public List<SealedSequence> sequences(String conversation, Optional<KeyId> key, Routing routing) {
-    return database.read(tables -> new ArchiveSequences(tables, routing).of(conversation, key));
+  public List<SealedSequence> sequences(String conversation, View view, Routing routing) {
+    return database.read(tables -> new ArchiveSequences(tables, routing).of(conversation, view));
   }
 
   @Override
@@ -271,16 +272,17 @@ final class JdbcHistories implements Histories {
   }
 
   @Override
-  public void stamp(ByteString imprint, ByteString token) {
+  public void stamp(ByteString imprint, Timestamp timestamp) {
     database.change(
         tables ->
             tables.sql.update(
                 """
-                UPDATE stamp SET token = ?1 WHERE root = (SELECT root FROM stamp
+                UPDATE stamp SET token = ?1, at = ?3 WHERE root = (SELECT root FROM stamp
                 WHERE token IS NULL AND imprint = ?2 ORDER BY root LIMIT 1)
                 """,
-                token,
-                imprint));
+                timestamp.toBytes(),
+                imprint,
+                timestamp.time().getEpochSecond()));
   }
 
   @Override

@@ -136,6 +136,7 @@ final class Retention {
             purge.author(),
             purge.through());
     for (long id : ids) {
+      sql.update("DELETE FROM earlier WHERE sequence = ?", id);
       sql.update("DELETE FROM block WHERE sequence = ?", id);
       sql.update("DELETE FROM sequence WHERE id = ?", id);
     }

@@ -235,11 +235,10 @@ final class SealIntake {
         sequence != null
             ? sequence
             : tables.sequences.add(origin, seal, key, SequenceTable.Kind.CURRENT, 0, 0);
-    boolean isNewKey = sequence != null && routing.compareKeys(origin, key, sequence.key()) > 0;
     boolean extendsHeld = held == null || block.joinedHashes().startsWith(held.joinedHashes());
     int known = held != null && extendsHeld ? held.leaves().size() : 0;
-    boolean isReseal =
-        held != null && !tables.blocks.seal(row, number).orElseThrow().key().equals(key);
+    BlockTable.Sealed replaced = tables.blocks.seal(row, number).orElse(null);
+    boolean isReseal = replaced != null && !replaced.key().equals(key);
     if (!extendsHeld) {
       // By the last block's key: a new one has sealed the blocks before the difference by now.
       KeyId lastKey = tables.blocks.head(row, Long.MAX_VALUE).orElseThrow().key();
@@ -247,8 +246,8 @@ final class SealIntake {
         return;
       }
       branches.cutOff(row, number);
-    } else if (isNewKey && policy.getsTimestamps()) {
-      branches.keepEarlierKey(row);
+    } else if (replaced != null && policy.getsTimestamps()) {
+      tables.earlier.keep(row, replaced, known, key);
     }
     long lastHeld = tables.blocks.lastPosition(row);
     tables.blocks.put(

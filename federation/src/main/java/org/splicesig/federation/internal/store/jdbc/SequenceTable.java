@@ -15,8 +15,6 @@ final class SequenceTable {
     CURRENT,
     /** What a newer seal has contradicted. */
     BRANCH,
-    /** The last seal under a key that a later one has taken over from, kept for its timestamp. */
-    EARLIER,
     /** This node's messages for one peer, out of its whole sequence. */
     DERIVED
   }
@@ -71,7 +69,7 @@ final class SequenceTable {
   /** Returns the sequence that is still being added to. */
   Optional<Row> live(String conversation, String origin, String audience) throws SQLException {
     return where(
-            "conversation = ? AND origin = ? AND kind IN (0, 3) AND audience = ?",
+            "conversation = ? AND origin = ? AND kind IN (0, 2) AND audience = ?",
             Sql.name(conversation),
             origin,
             audience)
@@ -87,7 +85,7 @@ final class SequenceTable {
   /** Returns all of an origin's whose blocks are evidence, the current ones first. */
   List<Row> withEvidence(String conversation, String origin) throws SQLException {
     return where(
-        "conversation = ? AND origin = ? AND kind < 3 ORDER BY kind",
+        "conversation = ? AND origin = ? AND kind < 2 ORDER BY kind",
         Sql.name(conversation),
         origin);
   }

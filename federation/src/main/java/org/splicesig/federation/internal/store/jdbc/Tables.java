@@ -19,6 +19,7 @@ final class Tables {
   final ConversationTable conversations;
   final SequenceTable sequences;
   final BlockTable blocks;
+  final EarlierSealTable earlier;
   final LeafTable leaves;
   final RecipientTable recipients;
   final ErasedTable erased;
@@ -48,6 +49,7 @@ final class Tables {
     conversations = new ConversationTable(sql, positions, name -> changes.news.add(name));
     sequences = new SequenceTable(sql);
     blocks = new BlockTable(sql, sequences, roots, authors);
+    earlier = new EarlierSealTable(sql, authors);
     leaves = new LeafTable(sql, sequences, blocks);
     recipients = new RecipientTable(sql);
     erased = new ErasedTable(sql, authors);

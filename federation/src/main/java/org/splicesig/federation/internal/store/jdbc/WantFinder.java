@@ -45,8 +45,7 @@ final class WantFinder {
               false);
       case HEADS ->
           heads(
-              tables.sequences.where(
-                  "id > ? ORDER BY id LIMIT " + ROWS_AT_ONCE, want.number()),
+              tables.sequences.where("id > ? ORDER BY id LIMIT " + ROWS_AT_ONCE, want.number()),
               true);
       case BLOCKS, ALL_BLOCKS, MESSAGES -> {
         Optional<SequenceTable.Row> row =
@@ -94,7 +93,7 @@ final class WantFinder {
                           && stretches.stream().noneMatch(RecipientTable.Stretch::isMember)
                       ? Long.MAX_VALUE
                       : -1;
-              case BRANCH, EARLIER -> -1;
+              case BRANCH -> -1;
             };
       }
     }

@@ -34,7 +34,7 @@ CREATE TABLE sequence (
   conversation BLOB NOT NULL,
   origin TEXT NOT NULL,
   audience TEXT NOT NULL,
-  kind INTEGER NOT NULL,             -- 0 current, 1 branch, 2 earlier key, 3 this node's for one peer
+  kind INTEGER NOT NULL,             -- 0 current, 1 branch, 2 this node's for one peer
   parent INTEGER NOT NULL,           -- which has the blocks before the number "base"
   base INTEGER NOT NULL,
   size INTEGER NOT NULL,
@@ -73,6 +73,25 @@ CREATE TRIGGER block_dropped AFTER DELETE ON block BEGIN
   DELETE FROM due WHERE job IN (0, 1) AND block = old.id;
 END;
 
+-- A seal that a later one of its block has replaced, kept for its timestamp.
+CREATE TABLE earlier (
+  sequence INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  count INTEGER NOT NULL,  -- it holds the first so many leaves of that block
+  key_id INTEGER NOT NULL,
+  root INTEGER NOT NULL,
+  bytes INTEGER NOT NULL,
+  seal BLOB NOT NULL,
+  proof BLOB NOT NULL,
+  PRIMARY KEY (sequence, number, count, key_id)
+) STRICT;
+CREATE TRIGGER earlier_dropped AFTER DELETE ON earlier BEGIN
+  UPDATE root SET uses = uses - 1 WHERE id = old.root;
+  DELETE FROM root WHERE id = old.root AND uses = 0;
+  UPDATE author SET bytes = bytes - old.bytes
+    WHERE origin = (SELECT origin FROM sequence WHERE id = old.sequence);
+END;
+
 -- Work that a block waits for: 0 to be sealed again, 1 to have its runs brought into line with it.
 CREATE TABLE due (
   job INTEGER NOT NULL,
@@ -98,8 +117,8 @@ CREATE TRIGGER absent_dropped AFTER DELETE ON absent BEGIN
     WHERE id = old.sequence;
 END;
 
--- The timestamp of a root signature that seals are under.
-CREATE TABLE stamp (root INTEGER PRIMARY KEY, imprint BLOB NOT NULL, token BLOB) STRICT;
+-- The timestamp of a root signature that seals are under, and the time that it gives.
+CREATE TABLE stamp (root INTEGER PRIMARY KEY, imprint BLOB NOT NULL, token BLOB, at INTEGER) STRICT;
 CREATE INDEX stamp_wanted ON stamp (root) WHERE token IS NULL;
 CREATE TRIGGER root_dropped AFTER DELETE ON root BEGIN
   DELETE FROM stamp WHERE root = old.id;

@@ -271,7 +271,19 @@ CREATE TABLE absent (
   withheld bigint NOT NULL,
   PRIMARY KEY (high, low, sequence, place)
 );
-CREATE TABLE stamp (root bigint PRIMARY KEY, imprint bytea NOT NULL, token bytea);
+CREATE TABLE earlier (
+  sequence bigint,
+  number bigint,
+  count bigint,
+  key_id bigint,
+  root bigint NOT NULL,
+  bytes bigint NOT NULL,
+  seal bytea NOT NULL,
+  proof bytea NOT NULL,
+  PRIMARY KEY (sequence, number, count, key_id)
+);
+
+CREATE TABLE stamp (root bigint PRIMARY KEY, imprint bytea NOT NULL, token bytea, at bigint);
 CREATE INDEX stamp_wanted ON stamp (root) WHERE token IS NULL;
 CREATE TABLE voided (position bigint PRIMARY KEY);
 
@@ -423,6 +435,14 @@ CREATE FUNCTION block_dropped() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
   RETURN NULL;
 END $$;
 CREATE TRIGGER dropped AFTER DELETE ON block FOR EACH ROW EXECUTE FUNCTION block_dropped();
+
+CREATE FUNCTION earlier_dropped() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+  PERFORM release_root(old.root);
+  UPDATE author SET bytes = bytes - old.bytes
+    WHERE origin = (SELECT origin FROM sequence WHERE id = old.sequence);
+  RETURN NULL;
+END $$;
+CREATE TRIGGER dropped AFTER DELETE ON earlier FOR EACH ROW EXECUTE FUNCTION earlier_dropped();
 
 CREATE FUNCTION absent_added() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
   UPDATE sequence SET lacking = lacking + 1, missing = missing + 1 - new.withheld
