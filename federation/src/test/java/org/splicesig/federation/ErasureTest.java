@@ -45,6 +45,15 @@ class ErasureTest extends WithSeals {
     return get(node.send(drafts)).get(1);
   }
 
+  /** A batch's days count from its acknowledgement, which may come at any time. */
+  private void passResendWindow(Node node, AtomicReference<Instant> clock) {
+    eventually(
+        () -> {
+          clock.set(clock.get().plus(Duration.ofDays(8)));
+          return query(node, "SELECT 1 FROM dispatch").isEmpty();
+        });
+  }
+
   @ParameterizedTest(name = "sealed first: {0}")
   @ValueSource(booleans = {false, true})
   void anOriginsErasureReachesItsAudienceAndLeavesTheHistoryWhole(boolean sealed) throws Exception {
@@ -94,10 +103,7 @@ class ErasureTest extends WithSeals {
     get(room(a).erase(List.of(secret.id(), notForB.id())));
     get(a.seal());
     assertState(b, "kept");
-    drain(a, "b");
-    drain(a, "other");
-    now.set(now.get().plus(Duration.ofDays(8)));
-    eventually(() -> query(a, "SELECT 1 FROM dispatch").isEmpty());
+    passResendWindow(a, now);
 
     Node restored = restore(b, backup);
 
@@ -119,9 +125,7 @@ class ErasureTest extends WithSeals {
     get(room(a).erase(secret.id()));
     get(a.seal());
     assertState(b, "before", "after");
-    drain(hub, "b");
-    now.set(now.get().plus(Duration.ofDays(8)));
-    eventually(() -> query(hub, "SELECT 1 FROM dispatch").isEmpty());
+    passResendWindow(hub, now);
 
     assertState(restore(b, backup), "before", "after");
   }
