@@ -28,7 +28,7 @@ final class Branches {
 
   boolean areFull() throws SQLException {
     return tables.sql.number(
-            "SELECT count(*) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1",
+            "SELECT count(*) FROM sequence WHERE conversation = ? AND origin = ? AND +kind = 1",
             Sql.name(conversation),
             origin)
         >= MAX;
@@ -69,7 +69,7 @@ final class Branches {
     Seal seal = note.seal();
     long covered =
         tables.sql.number(
-            "SELECT max(size) FROM sequence WHERE conversation = ? AND origin = ? AND kind = 1 AND audience = ?",
+            "SELECT max(size) FROM sequence WHERE conversation = ? AND origin = ? AND +kind = 1 AND audience = ?",
             Sql.name(conversation),
             origin,
             seal.audience());

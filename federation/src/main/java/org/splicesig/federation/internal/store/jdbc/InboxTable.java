@@ -165,7 +165,7 @@ final class InboxTable {
           """
           SELECT peer FROM inlet WHERE messages > set_aside AND EXISTS (SELECT 1 FROM piece
           INDEXED BY piece_waiting WHERE piece.peer = inlet.peer AND state = 0
-          AND conversation >= ? AND conversation < ?)
+          AND +conversation >= ? AND +conversation < ?)
           """,
           Sql.name(conversation),
           Sql.pastAll(conversation));
@@ -183,7 +183,7 @@ final class InboxTable {
     return sql.find(
         row -> row.getString(1),
         "SELECT peer FROM piece INDEXED BY piece_by_conversation"
-            + " WHERE conversation = ? AND state = 0 AND peer > ? ORDER BY peer LIMIT 1",
+            + " WHERE conversation = ? AND state = (SELECT 0) AND peer > ? ORDER BY peer LIMIT 1",
         Sql.name(conversation),
         peer);
   }
@@ -207,7 +207,7 @@ final class InboxTable {
     }
     return page(
         messages,
-        PIECES + "WHERE conversation = ? AND state = 0 AND piece.peer = ? ORDER BY piece.id",
+        PIECES + "WHERE conversation = ? AND state = (SELECT 0) AND piece.peer = ? ORDER BY piece.id",
         Sql.name(conversation),
         peer);
   }
@@ -277,7 +277,7 @@ final class InboxTable {
   OptionalLong receivedAt(long id) throws SQLException {
     return sql.find(
             row -> OptionalLong.of(row.getLong(1)),
-            "SELECT at FROM piece WHERE id = ? AND state = 0",
+            "SELECT at FROM piece WHERE id = ? AND +state = 0",
             id)
         .orElse(OptionalLong.empty());
   }
@@ -350,7 +350,7 @@ final class InboxTable {
   }
 
   void setAside(long id, State why) throws SQLException {
-    sql.update("UPDATE piece SET state = ? WHERE id = ? AND state = 0", why.number, id);
+    sql.update("UPDATE piece SET state = ? WHERE id = ? AND +state = 0", why.number, id);
   }
 
   /**

@@ -311,7 +311,7 @@ final class JdbcHistories implements Histories {
               SELECT conversation, origin, CASE WHEN ?1 = 1 AND (EXISTS (SELECT 1 FROM want
                   WHERE want.conversation = sequence.conversation AND want.origin = sequence.origin
                   AND peer IN (SELECT peer FROM inlet)) OR EXISTS (SELECT 1 FROM piece
-                  WHERE piece.conversation = sequence.conversation AND state = 0))
+                  WHERE piece.conversation = sequence.conversation AND state = (SELECT 0)))
                 THEN 0 ELSE max(missing) END, count(*) FILTER (WHERE kind = 1)
               FROM sequence INDEXED BY sequence_troubled WHERE missing > 0 OR kind = 1
               GROUP BY origin, conversation ORDER BY max(id) DESC

@@ -76,8 +76,8 @@ final class NoteTable {
               """
               SELECT id, conversation, behind, note FROM (SELECT id, conversation, audience, note,
                   EXISTS (SELECT 1 FROM piece INDEXED BY piece_by_conversation
-                    WHERE piece.conversation = note.conversation AND state = 0 AND piece.peer = ?1
-                      AND piece.id <= note.after) AS behind
+                    WHERE piece.conversation = note.conversation AND state = (SELECT 0)
+                      AND piece.peer = ?1 AND piece.id <= note.after) AS behind
                 FROM note WHERE aside = 0 AND peer = ?1) AS waiting
               WHERE NOT behind OR audience = ''
                 OR (SELECT messages - set_aside FROM inlet WHERE peer = ?1) <= ?2

@@ -211,7 +211,7 @@ final class RunPages {
       where = " WHERE" + stretch + "AND conversation = ?4 AND length(?5) > 0";
     } else if (selection.name().isEmpty()
         || Math.min(through, positions.last()) - after <= LONG_STRETCH) {
-      where = " NOT INDEXED WHERE" + stretch + "AND conversation" + under.formatted("conversation");
+      where = " WHERE" + stretch + "AND +conversation" + under.formatted("+conversation");
     } else {
       where =
           " WHERE position IN (SELECT position FROM run INDEXED BY run_by_conversation WHERE"

@@ -322,7 +322,8 @@ final class RunTable {
     sql.update(
         """
         UPDATE conversation SET expired = gone.last FROM (SELECT conversation, max(position) AS last
-        FROM run NOT INDEXED WHERE position > ? AND position <= ? GROUP BY conversation) AS gone
+        FROM (SELECT +conversation AS conversation, position FROM run
+            WHERE position > ? AND position <= ?) AS due GROUP BY conversation) AS gone
         WHERE name = gone.conversation
         """,
         after,

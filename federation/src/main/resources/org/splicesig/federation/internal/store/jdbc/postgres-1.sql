@@ -106,6 +106,7 @@ CREATE TABLE dispatch (
   bundle bytea
 );
 CREATE INDEX dispatch_of_history ON dispatch (conversation, position) WHERE conversation IS NOT NULL;
+CREATE INDEX dispatch_of_any_history ON dispatch (position) WHERE conversation IS NOT NULL;
 CREATE INDEX dispatch_of_copy ON dispatch (position) WHERE count > 0 AND bundle IS NOT NULL;
 
 CREATE FUNCTION random_number() RETURNS bigint LANGUAGE sql AS $$
