@@ -1,5 +1,6 @@
 package org.splicesig.benchmarks.federation;
 
+import org.jspecify.annotations.Nullable;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
 import java.io.Closeable;
@@ -68,11 +69,14 @@ final class LinkedGateways implements Closeable {
   private final SigningKey b = SigningKey.generate(Algorithm.ML_DSA_65);
   private int conversations;
 
-  LinkedGateways(String setting, String... jvmOptions) throws IOException, InterruptedException {
+  LinkedGateways(String setting, String... jvmOptions) throws IOException, InterruptedException { this(setting, null, null, List.of(jvmOptions)); }
+
+/** Takes the JDBC URL of each one's store, or null for SQLite. */
+LinkedGateways(String setting, @Nullable String senderStore, @Nullable String receiverStore, List<String> jvmOptions) throws IOException, InterruptedException {
     var from = new Peer(SENDER, null, List.of(), List.of(a.verifyingKey()));
     var to = new Peer(RECEIVER, relay.url(), List.of(), List.of(b.verifyingKey()));
-    receiver = new GatewayProcess(RECEIVER, b, setting, List.of(from), jvmOptions);
-    sender = new GatewayProcess(SENDER, a, setting, List.of(to), jvmOptions);
+    receiver = new GatewayProcess(RECEIVER, b, setting, receiverStore, List.of(from), jvmOptions);
+    sender = new GatewayProcess(SENDER, a, setting, senderStore, List.of(to), jvmOptions);
     connect();
   }
 
@@ -193,11 +197,9 @@ final class LinkedGateways implements Closeable {
    * Fails unless an audit finds so many messages of the sender, all sealed and with their bodies.
    */
   void requireSealed(InputStream archive, long messages) throws IOException {
-    AuditReport report =
-        new Audit()
-            .trust(SENDER, a.verifyingKey())
-            .trust(RECEIVER, b.verifyingKey())
-            .check(archive);
+    requireSealed(new Audit().trust(SENDER, a.verifyingKey()).trust(RECEIVER, b.verifyingKey()).check(archive), messages); }
+
+static void requireSealed(AuditReport report, long messages) throws IOException {
     if (!(report instanceof AuditReport.Genuine found
         && found.isSealed()
         && found.origins().values().stream()

@@ -30,7 +30,10 @@ final class Member {
     open();
   }
 
-  private synchronized void open() {
+  /** Returns what tells it from the other processes of its origin. */
+String name() { return door.url(); }
+
+private synchronized void open() {
     door.open(process.address());
     client = process.client();
     notifyAll();

@@ -46,7 +46,7 @@ final class MemberTraffic {
   }
 
   Message message(long number) {
-    String text = Strings.padEnd(Long.toString(number), GatewayProcess.MESSAGE_BYTES, ' ');
+    String text = Strings.padEnd(author.name() + " " + number, GatewayProcess.MESSAGE_BYTES, ' ');
     return Message.of(text.getBytes(US_ASCII), conversation);
   }
 

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Runs the soaks of docs/federation.md. The arguments name those to run; none is both. */
+/** Runs the soaks of docs/federation.md. The arguments name those to run; none is those that need no database. */
 public final class Soak {
-  private static final List<String> PARTS = List.of("memory", "relay");
+  private static final List<String> PARTS = List.of("memory", "relay", "cluster");
 
   private Soak() {}
 
@@ -29,19 +29,17 @@ public final class Soak {
       Integer value = rest.hasNext() ? Ints.tryParse(rest.next()) : null;
       if (value == null || value < 1 || options.replace(argument, value) == null) {
         System.err.println(
-            "usage: benchmarks/soak [memory] [relay] [--minutes N] [--seed S], each from 1");
+            "usage: benchmarks/soak [memory] [relay] [cluster] [--minutes N] [--seed S], each from 1");
         System.exit(2);
       }
     }
     Duration length = Duration.ofMinutes(options.getOrDefault("--minutes", 0));
     boolean passed = true;
-    for (String part : chosen.isEmpty() ? PARTS : chosen) {
+    for (String part : chosen.isEmpty() ? PARTS.subList(0, 2) : chosen) {
       var random = new SplittableRandom(options.getOrDefault("--seed", 0));
       try (Closer closer = Closer.create()) {
         passed &=
-            part.equals("relay")
-                ? RelaySoak.run(closer, length, random)
-                : new MemorySoak(closer).run(length, random);
+            switch (part) { case "relay" -> RelaySoak.run(closer, length, random); case "cluster" -> ClusterSoak.run(closer, length, random); default -> new MemorySoak(closer).run(length, random); };
       }
     }
     System.exit(passed ? 0 : 1);

@@ -1,5 +1,6 @@
 package org.splicesig.benchmarks.federation;
 
+import java.nio.charset.StandardCharsets;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
@@ -25,19 +26,20 @@ final class TrafficReader {
    */
   static void read(Member reader, List<MemberTraffic> traffic, Verifier verifier, long untilNanos)
       throws IOException, InterruptedException {
-    Map<String, MemberTraffic> byOrigin = Maps.uniqueIndex(traffic, each -> each.author.origin);
+    Map<String, MemberTraffic> byAuthor = Maps.uniqueIndex(traffic, each -> each.author.name());
     Multiset<String> counts = HashMultiset.create();
     PageRequest request = PageRequest.first().limit(1000).waitUpTo(Duration.ofSeconds(2));
     for (boolean done = false; !done; ) {
       boolean complete =
-          traffic.stream().allMatch(each -> each.endsBy(counts.count(each.author.origin)));
+          traffic.stream().allMatch(each -> each.endsBy(counts.count(each.author.name())));
       PageRequest asked = request;
       Page<Published> page = reader.call(client -> client.read(traffic.get(0).conversation, asked));
       for (Published item : page.items()) {
         SignedMessage signed = item.signed();
-        MemberTraffic source = byOrigin.get(signed.origin());
-        int number = counts.add(signed.origin(), 1);
-        if (source == null
+        String text = new String(signed.message().bytes().orElseThrow(), StandardCharsets.US_ASCII);
+String author = text.substring(0, text.indexOf(' '));
+MemberTraffic source = byAuthor.get(author); int number = counts.add(author, 1);
+if (source == null || !source.author.origin.equals(signed.origin())
             || !signed.message().equals(source.message(number))
             || !verifier.verify(signed).isValid()) {
           throw new IOException(
@@ -49,11 +51,11 @@ final class TrafficReader {
       done = complete || System.nanoTime() - untilNanos > DRAIN.toNanos();
     }
     for (MemberTraffic each : traffic) {
-      String origin = each.author.origin;
-      if (counts.count(origin) != each.acknowledged()) {
+      int read = counts.count(each.author.name());
+      if (read != each.acknowledged()) {
         throw new IOException(
             "%s read %s messages, and %s acknowledged %s"
-                .formatted(reader.origin, counts.count(origin), origin, each.acknowledged()));
+                .formatted(reader.origin, read, each.author.origin, each.acknowledged()));
       }
     }
   }
