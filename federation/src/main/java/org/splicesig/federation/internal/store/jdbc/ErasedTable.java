@@ -1,6 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.base.Splitter;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -58,19 +61,13 @@ final class ErasedTable {
 
   /** Returns those of the indexes whose messages are not erased. */
   int[] notErased(Cutter bundle, int[] indexes) throws SQLException {
-    Map<String, Boolean> hasAny = new HashMap<>();
+    Set<String> withAny = new HashSet<>();
+sql.scanIn(row -> withAny.add(Sql.blob(row, 1).toStringUtf8()), "SELECT column1 FROM (VALUES %s) AS names WHERE EXISTS (SELECT 1 FROM erased WHERE conversation = column1)",
+Arrays.stream(indexes).mapToObj(i -> bundle.messages().get(i).context()).distinct().map(Sql::name).toList());
     ImmutableIntArray.Builder rest = ImmutableIntArray.builder(indexes.length);
     for (int index : indexes) {
       String conversation = bundle.messages().get(index).context();
-      Boolean mayBe = hasAny.get(conversation);
-      if (mayBe == null) {
-        mayBe =
-            sql.number(
-                    "SELECT 1 FROM erased WHERE conversation = ? LIMIT 1", Sql.name(conversation))
-                == 1;
-        hasAny.put(conversation, mayBe);
-      }
-      if (!mayBe
+      if (!withAny.contains(conversation)
           || sql.number(
                   "SELECT 1 FROM erased WHERE " + ROW,
                   columns(conversation, bundle.inspection().id(index)))

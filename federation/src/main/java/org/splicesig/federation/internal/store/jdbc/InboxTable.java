@@ -1,5 +1,10 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -273,14 +278,11 @@ final class InboxTable {
     return chain;
   }
 
-  /** Returns when a piece came, unless it has stopped waiting. */
-  OptionalLong receivedAt(long id) throws SQLException {
-    return sql.find(
-            row -> OptionalLong.of(row.getLong(1)),
-            "SELECT at FROM piece WHERE id = ? AND +state = 0",
-            id)
-        .orElse(OptionalLong.empty());
-  }
+  /** Returns when each of these pieces came, if it is still waiting. */
+Map<Long, Long> waitingSince(List<Long> ids) throws SQLException {
+Map<Long, Long> since = new HashMap<>();
+sql.scanIn(row -> since.put(row.getLong(1), row.getLong(2)), "SELECT id, at FROM piece WHERE id IN (%s) AND +state = 0", ids);
+return since; }
 
   /** Puts what is left of a piece in its place, once so many of its messages have been erased. */
   void shorten(long id, Bundle rest, int erased) throws SQLException {
@@ -325,29 +327,23 @@ final class InboxTable {
     sql.update("DELETE FROM want WHERE ?1 IN (peer, origin)", origin);
   }
 
-  /** Takes a piece out, and its arrival with the last of its pieces. */
-  void remove(long id) throws SQLException {
-    record Gone(String peer, long arrival, String conversation, int count, long size) {}
-    for (Gone gone :
-        sql.list(
-            row ->
-                new Gone(
-                    row.getString(1),
-                    row.getLong(2),
-                    Sql.blob(row, 3).toStringUtf8(),
-                    row.getInt(4),
-                    row.getLong(5)),
-            "DELETE FROM piece WHERE id = ? RETURNING peer, arrival, conversation, count, size",
-            id)) {
-      long shared =
-          sql.number(
-              "DELETE FROM arrival WHERE id = ?1"
-                  + " AND NOT EXISTS (SELECT 1 FROM piece WHERE arrival = ?1) RETURNING bytes",
-              gone.arrival);
-      charge(gone.peer, -gone.count, -gone.size - shared);
-      conversations.forgetIfEmpty(gone.conversation);
-    }
-  }
+  void remove(long id) throws SQLException { remove(List.of(id), Set.of()); }
+
+/**
+ * Takes pieces out, and an arrival with the last of its pieces.
+ *
+ * @param notEmpty conversations that are known to hold something else
+ */
+void remove(List<Long> ids, Set<String> notEmpty) throws SQLException {
+record Gone(String peer, long messages, long bytes) {}
+List<Gone> gone = new ArrayList<>(); Set<Long> arrivals = new HashSet<>(); Set<String> names = new HashSet<>();
+sql.scanIn(row -> { arrivals.add(row.getLong(4)); names.add(Sql.blob(row, 5).toStringUtf8()); return gone.add(new Gone(row.getString(1), row.getLong(2), row.getLong(3))); },
+"DELETE FROM piece WHERE id IN (%s) RETURNING peer, count, size, arrival, conversation", ids);
+sql.scanIn(row -> gone.add(new Gone(row.getString(1), 0, row.getLong(2))),
+"DELETE FROM arrival WHERE id IN (%s) AND NOT EXISTS (SELECT 1 FROM piece WHERE piece.arrival = arrival.id) RETURNING peer, bytes", List.copyOf(arrivals));
+for (Map.Entry<String, List<Gone>> each : gone.stream().collect(Collectors.groupingBy(Gone::peer)).entrySet()) {
+charge(each.getKey(), -each.getValue().stream().mapToLong(Gone::messages).sum(), -each.getValue().stream().mapToLong(Gone::bytes).sum()); }
+for (String name : Sets.difference(names, notEmpty)) { conversations.forgetIfEmpty(name); } }
 
   void setAside(long id, State why) throws SQLException {
     sql.update("UPDATE piece SET state = ? WHERE id = ? AND +state = 0", why.number, id);

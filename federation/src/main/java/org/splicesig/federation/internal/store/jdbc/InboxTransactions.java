@@ -1,5 +1,8 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.Objects;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -155,16 +158,18 @@ final class InboxTransactions {
     new RunReview(tables, routing).coverNext();
     int published = 0;
     Set<String> news = new LinkedHashSet<>();
-    for (Store.Judged piece : pieces) {
+    List<Long> done = new ArrayList<>();
+Map<Long, Long> waiting = tables.inbox.waitingSince(Lists.transform(pieces, Store.Judged::id));
+RunTable.Outlook outlook = tables.runs.lookAhead(pieces.stream().map(Store.Judged::evidence).filter(Objects::nonNull).toList());
+for (Store.Judged piece : pieces) {
       Cutter evidence = piece.evidence();
-      OptionalLong receivedAt = tables.inbox.receivedAt(piece.id());
-      if (receivedAt.isEmpty()) {
+      Long receivedAt = waiting.get(piece.id()); if (receivedAt == null) {
         continue; // While it was being verified it was purged, or another process settled it.
       }
       int[] held = evidence == null ? null : heldBySeals(piece, evidence);
       Optional<RunTable.Added> runs = Optional.empty();
       if (evidence != null) {
-        runs = tables.runs.addReceived(evidence, held, receivedAt.getAsLong());
+        runs = tables.runs.addReceived(evidence, held, receivedAt, outlook);
       }
       if (evidence != null && runs.isPresent()) {
         String conversation = evidence.messages().get(0).context();
@@ -188,12 +193,12 @@ final class InboxTransactions {
         outcome = hasUnpublished(evidence) ? Store.Outcome.REVOKED : Store.Outcome.VALID;
       }
       switch (outcome) {
-        case VALID, REJECTED -> tables.inbox.remove(piece.id());
+        case VALID, REJECTED -> done.add(piece.id());
         case UNKNOWN_KEY -> tables.inbox.setAside(piece.id(), InboxTable.State.UNKNOWN_KEY);
         case REVOKED -> tables.inbox.setAside(piece.id(), InboxTable.State.REVOKED);
       }
     }
-    for (String conversation : isNews ? news : Set.<String>of()) {
+    tables.inbox.remove(done, news); for (String conversation : isNews ? news : Set.<String>of()) {
       tables.conversations.announce(conversation);
     }
     return published;

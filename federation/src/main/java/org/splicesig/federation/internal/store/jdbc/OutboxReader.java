@@ -23,7 +23,7 @@ final class OutboxReader {
   private static final int NOTE_WEIGHT = 2 * Bundles.MAX_MESSAGES / HistoryFrames.MAX_NOTES;
 
   private static final String RUNS =
-      "SELECT position FROM run WHERE position > ?1 AND form < 2 AND ";
+      "SELECT " + ReadAhead.Found.COLUMNS + " FROM run WHERE position > ?1 AND form < 2 AND ";
 
   private final Tables tables;
   private final String peer;
@@ -69,8 +69,7 @@ final class OutboxReader {
     DispatchTable.Blocks seals = dispatch.seals();
     if (history != null) {
       long after = Math.max(history.after(), within);
-      tables.sql.scan(
-          row -> addRun(row.getLong(1), /* isSent= */ false, after, history.through(), inside),
+      scanRuns(run -> addRun(run.last(), /* isSent= */ false, after, history.through(), inside),
           RUNS + "conversation = ?2 ORDER BY position",
           after,
           history.conversation());
@@ -81,8 +80,7 @@ final class OutboxReader {
     } else {
       // One that has been joined has other runs between its own.
       long after = Math.max(place.through(), dispatch.start());
-      tables.sql.scan(
-          row -> addRun(row.getLong(1), dispatch.isSent(), after, position, at),
+      scanRuns(run -> addRun(run.last(), dispatch.isSent(), after, position, at),
           RUNS + "position <= ?2 AND (?3 = 0 OR audience = ?3) ORDER BY position",
           after,
           position,
@@ -90,7 +88,10 @@ final class OutboxReader {
     }
   }
 
-  /** Adds what a run has between two positions, and returns whether to read another. */
+  private void scanRuns(ReadAhead.Visitor visitor, String query, Object... arguments) throws SQLException {
+ReadAhead.visit(ahead -> tables.sql.scan(row -> ahead.wantsMore(ReadAhead.Found.of(row)), query, arguments), loader, budget.messages(), visitor); }
+
+/** Adds what a run has between two positions, and returns whether to read another. */
   private boolean addRun(
       long position, boolean isSent, long after, long through, LongFunction<BatchId> ids)
       throws SQLException {

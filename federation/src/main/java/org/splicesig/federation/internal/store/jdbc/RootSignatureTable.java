@@ -1,5 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
@@ -14,6 +18,9 @@ final class RootSignatureTable {
   private ByteBuffer lastSignature = ByteBuffer.allocate(0);
   private long lastId;
 
+/** While only queued statements have followed, nothing can have dropped that row. */
+private long usedAt;
+
   RootSignatureTable(Sql sql) {
     this.sql = sql;
   }
@@ -22,10 +29,8 @@ final class RootSignatureTable {
   Use use(ByteString signature, int rows) throws SQLException {
     // Buffers are compared many bytes at a time, and ByteStrings are not.
     ByteBuffer bytes = signature.asReadOnlyByteBuffer();
-    if (bytes.equals(lastSignature)
-        && sql.update("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId) > 0) {
-      return new Use(lastId, 0);
-    }
+    if (bytes.equals(lastSignature) && usedAt == sql.flushes()) {
+sql.queue("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId); return new Use(lastId, 0); }
     Use use =
         sql.find(
                 row -> new Use(row.getLong(1), row.getLong(2) == rows ? signature.size() : 0),
@@ -36,16 +41,16 @@ final class RootSignatureTable {
                 signature)
             .orElseThrow();
     lastId = use.id();
-    lastSignature = bytes;
+    lastSignature = bytes; usedAt = sql.flushes();
     return use;
   }
 
-  /**
-   * Returns a reader of signatures by id, which reads one once however often in a row it is asked.
-   */
-  Reader reader() {
-    return new Reader();
-  }
+  /** Reads signatures by id. */
+Map<Long, ByteString> read(Set<Long> ids) throws SQLException {
+Map<Long, ByteString> all = new HashMap<>();
+sql.scanIn(row -> all.put(row.getLong(1), Sql.blob(row, 2)), "SELECT id, signature FROM root WHERE id IN (%s)", List.copyOf(ids));
+if (all.size() < ids.size()) { throw new SQLException("a run has lost its root signature"); }
+return all; }
 
   /** Counts one fewer, for a row that stays. */
   void release(long id) throws SQLException {
@@ -53,18 +58,4 @@ final class RootSignatureTable {
     sql.update("DELETE FROM root WHERE id = ? AND uses = 0", id);
   }
 
-  final class Reader {
-    private long id;
-    private ByteString signature = ByteString.EMPTY;
-
-    ByteString get(long next) throws SQLException {
-      if (next != id) {
-        signature =
-            sql.find(row -> Sql.blob(row, 1), "SELECT signature FROM root WHERE id = ?", next)
-                .orElseThrow(() -> new SQLException("a run has lost its root signature"));
-        id = next;
-      }
-      return signature;
-    }
-  }
 }

@@ -1,5 +1,14 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.NavigableMap;
+import java.sql.ResultSet;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,7 +36,21 @@ final class RunLoader {
    */
   private static final int BLOCK_BYTES = 48 << 10;
 
-  private record Span(SequenceTable.Row sequence, long number, long first, long last) {}
+  private static final String ROWS =
+"""
+SELECT position, count, conversation, origin, form, audience IS NOT NULL, at - waited, root,
+  EXISTS (SELECT 1 FROM sequence WHERE sequence.conversation = run.conversation
+    AND sequence.origin = author.origin AND kind < 3 AND run.position - run.count
+      < (SELECT max(last) FROM block WHERE block.sequence = sequence.id)), piece
+FROM run CROSS JOIN author ON author.id = run.author
+""";
+
+/** A run's own columns. It may be sealed if any block of its origin reaches as far. */
+private record Row(long last, int count, String conversation, String origin, StoredRun.Form form, boolean isOwn, Instant receivedAt, long root, boolean mayBeSealed, ByteString content) {
+static Row of(ResultSet row) throws SQLException {
+return new Row(row.getLong(1), row.getInt(2), Sql.blob(row, 3).toStringUtf8(), row.getString(4), StoredRun.Form.values()[row.getInt(5)], row.getBoolean(6), Instant.ofEpochMilli(row.getLong(7)), row.getLong(8), row.getBoolean(9), Sql.blob(row, 10)); } }
+
+private record Span(SequenceTable.Row sequence, long number, long first, long last) {}
 
   /**
    * One origin's blocks in one conversation that have messages after one position and up to
@@ -36,45 +59,44 @@ final class RunLoader {
   private record Window(long after, long through, List<Span> spans) {}
 
   private final Tables tables;
-  private final RootSignatureTable.Reader roots;
+  private final Map<Long, ByteString> roots = new HashMap<>();
+
+/** The rows that were read last, by position. */
+private final NavigableMap<Long, Row> rows = new TreeMap<>();
+
   private final Map<List<String>, Window> windows = new HashMap<>();
   private final Map<List<Long>, BlockEvidence> blocks = new HashMap<>();
   private long blockBytes;
 
   RunLoader(Tables tables) {
     this.tables = tables;
-    roots = tables.roots.reader();
+    
   }
 
-  /** Returns the run that has a position, expired or not. */
-  Optional<StoredRun> at(long position) throws SQLException {
-    return tables.sql.find(
-        row -> {
-          long last = row.getLong(1);
-          int count = row.getInt(2);
-          String conversation = Sql.blob(row, 3).toStringUtf8();
-          String origin = row.getString(4);
-          StoredRun.Form form = StoredRun.Form.values()[row.getInt(5)];
-          boolean hasMessages = form == StoredRun.Form.SIGNED || form == StoredRun.Form.BARE;
-          return new StoredRun(
-              last,
-              conversation,
-              origin,
-              count,
-              form,
-              row.getBoolean(6),
-              Instant.ofEpochMilli(row.getLong(7)),
-              Sql.blob(row, 9),
-              form == StoredRun.Form.SIGNED ? roots.get(row.getLong(8)) : ByteString.EMPTY,
-              hasMessages ? holding(conversation, origin, last - count, last) : List.of());
-        },
-        """
-        SELECT position, count, conversation, origin, form, audience IS NOT NULL, at - waited, root, piece
-        FROM run JOIN author ON author.id = run.author
-        WHERE position = (SELECT min(position) FROM run WHERE position >= ?1) AND position - count < ?1
-        """,
-        position);
-  }
+  /** Reads the runs that end at these positions, which are about to be asked for and not changed. */
+void readAhead(List<Long> positions) throws SQLException {
+rows.clear();
+tables.sql.scanIn(row -> rows.put(row.getLong(1), Row.of(row)), ROWS + "WHERE position IN (%s)", positions);
+readRoots(rows.values()); }
+
+/** Keeps only those that these rows need, so that neighbours under one root read it once. */
+private void readRoots(Collection<Row> some) throws SQLException {
+Set<Long> needed = some.stream().filter(row -> row.form == StoredRun.Form.SIGNED).map(Row::root).collect(Collectors.toSet());
+if (!roots.keySet().containsAll(needed)) {
+roots.keySet().retainAll(needed);
+roots.putAll(tables.roots.read(Sets.difference(needed, roots.keySet()))); } }
+
+/** Returns the run that has a position, expired or not. */
+Optional<StoredRun> at(long position) throws SQLException {
+Map.Entry<Long, Row> ahead = rows.ceilingEntry(position);
+Row row = ahead != null && ahead.getKey() - ahead.getValue().count < position ? ahead.getValue()
+: tables.sql.find(Row::of, ROWS + "WHERE position = (SELECT min(position) FROM run WHERE position >= ?1) AND position - count < ?1", position).orElse(null);
+if (row == null) { return Optional.empty(); }
+readRoots(List.of(row));
+boolean hasMessages = row.form == StoredRun.Form.SIGNED || row.form == StoredRun.Form.BARE;
+return Optional.of(new StoredRun(row.last, row.conversation, row.origin, row.count, row.form, row.isOwn, row.receivedAt, row.content,
+row.form == StoredRun.Form.SIGNED ? requireNonNull(roots.get(row.root)) : ByteString.EMPTY,
+hasMessages && row.mayBeSealed ? holding(row.conversation, row.origin, row.last - row.count, row.last) : List.of())); }
 
   /** Returns about the memory of the blocks that it has read since the last call. */
   long takeBlockBytes() {

@@ -18,8 +18,7 @@ final class RunPages {
    */
   private static final long LONG_STRETCH = 16_384;
 
-  /** A run, without its messages. */
-  private record Found(long last, int count) {}
+  
 
   private final Sql sql;
   private final PositionCounter positions;
@@ -52,7 +51,7 @@ final class RunPages {
         "ASC",
         enough,
         run -> {
-          found[0] += (int) Math.min(run.count, run.last - after);
+          found[0] += (int) Math.min(run.count(), run.last() - after);
           return found[0] < enough;
         });
     return found[0];
@@ -70,25 +69,16 @@ final class RunPages {
     long[] start = {expired(selection)};
     long[] left = {count, bytes};
     RunLoader loader = loaders.get();
-    scan(
-        selection,
-        start[0],
-        endOfRun(through),
-        "DESC",
-        count + 1,
-        run -> {
-          long last = Math.min(run.last, through);
-          long held = last - (run.last - run.count);
-          if (held > left[0] || left[1] <= 0) {
-            start[0] = left[1] <= 0 ? last : last - left[0];
-            return false;
-          }
-          left[0] -= held;
-          if (bytes < Long.MAX_VALUE) {
-            left[1] -= weigh(load(loader, run.last - run.count, last, 0), loader);
-          }
-          return true;
-        });
+    long lastRun = endOfRun(through);
+ReadAhead.Scan backwards = visitor -> scan(selection, start[0], lastRun, "DESC", count + 1, visitor);
+ReadAhead.Visitor stepBack = run -> {
+long last = Math.min(run.last(), through);
+long held = last - (run.last() - run.count());
+if (held > left[0] || left[1] <= 0) { start[0] = left[1] <= 0 ? last : last - left[0]; return false; }
+left[0] -= held;
+if (bytes < Long.MAX_VALUE) { left[1] -= weigh(load(loader, run.last() - run.count(), last, 0), loader); }
+return true; };
+if (bytes < Long.MAX_VALUE) { ReadAhead.visit(backwards, loader, count, stepBack); } else { backwards.run(stepBack); }
     return start[0];
   }
 
@@ -143,15 +133,9 @@ final class RunPages {
     // Under a prefix a reader goes on past what is not its own, so that it reads through it once.
     long[] end = {selection.isPrefix() ? Math.max(after, through) : after};
     if (after < through) {
-      scan(
-          selection,
-          after,
-          endOfRun(through),
-          "ASC",
-          limit,
-          found -> {
-            long from = Math.max(after, found.last - found.count);
-            long last = Math.min(Math.min(found.last, through), from + budget.messages());
+      long lastRun = endOfRun(through); ReadAhead.visit(visitor -> scan(selection, after, lastRun, "ASC", limit, visitor), loader, limit, found -> {
+            long from = Math.max(after, found.last() - found.count());
+            long last = Math.min(Math.min(found.last(), through), from + budget.messages());
             List<Conversations.Run> loaded = load(loader, from, last, stream);
             runs.addAll(loaded);
             boolean more = budget.take(last - from, weigh(loaded, loader));
@@ -194,13 +178,11 @@ final class RunPages {
     return runs;
   }
 
-  private interface Visitor {
-    boolean wantsMore(Found run) throws SQLException;
-  }
+  
 
   /** Visits up to {@code limit} runs that end after one position and not after another. */
   private void scan(
-      Selection selection, long after, long through, String order, int limit, Visitor visitor)
+      Selection selection, long after, long through, String order, int limit, ReadAhead.Visitor visitor)
       throws SQLException {
     String stretch =
         " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
@@ -219,8 +201,8 @@ final class RunPages {
               + (under.formatted("name") + ")" + ordered + ")");
     }
     sql.scan(
-        row -> visitor.wantsMore(new Found(row.getLong(1), row.getInt(2))),
-        "SELECT position, count FROM run" + where + ordered,
+        row -> visitor.wantsMore(ReadAhead.Found.of(row)),
+        "SELECT " + ReadAhead.Found.COLUMNS + " FROM run" + where + ordered,
         after,
         through,
         limit,

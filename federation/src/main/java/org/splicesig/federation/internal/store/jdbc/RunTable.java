@@ -1,5 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
@@ -82,45 +86,43 @@ final class RunTable {
    */
   Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices)
       throws SQLException {
-    return add(
+    // Only what this node has sent is in its own sequence, so none of these fills an absence.
+return add(
         keepSplices ? signed : signed.withoutSplices(),
         indexes,
         StoredRun.Form.SIGNED,
-        audience,
-        clock.millis());
+        audience, clock.millis(), Set.of());
   }
 
   /**
+ * What has been looked up at once for all the bundles that a transaction may publish.
+ *
+ * @param unpublished loses each identity as it is published
+ */
+record Outlook(IdentityHashMap<Cutter, List<IdentityTable.Identity>> identities, Set<IdentityTable.Identity> unpublished, Set<String> withAbsences) {}
+
+Outlook lookAhead(List<Cutter> bundles) throws SQLException {
+IdentityHashMap<Cutter, List<IdentityTable.Identity>> all = new IdentityHashMap<>();
+Set<String> names = new HashSet<>();
+for (Cutter bundle : bundles) {
+all.put(bundle, IntStream.range(0, bundle.messages().size()).mapToObj(i -> IdentityTable.Identity.of(bundle.inspection().id(i))).toList());
+bundle.messages().forEach(message -> names.add(message.context())); }
+return new Outlook(all, identities.unknown(all.values().stream().flatMap(List::stream).toList()), leaves.withAbsences(names)); }
+
+/**
    * Publishes those of a bundle's messages that are new, if any are.
    *
    * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish,
    *     which seals vouch for in place of its signature
    */
-  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt)
-      throws SQLException {
-    int[] offered =
-        sealed != null ? sealed : IntStream.range(0, evidence.messages().size()).toArray();
-    List<IdentityTable.Identity> all =
-        Arrays.stream(offered)
-            .mapToObj(i -> IdentityTable.Identity.of(evidence.inspection().id(i)))
-            .toList();
-    Set<IdentityTable.Identity> fresh = identities.unknown(all);
-    boolean hasNone = fresh.isEmpty();
-    ImmutableIntArray.Builder indexes = ImmutableIntArray.builder();
-    for (int i = 0; i < offered.length; i++) {
-      if (fresh.remove(all.get(i))) {
-        indexes.add(offered[i]);
-      }
-    }
-    StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
-    return hasNone
-        ? Optional.empty()
-        : Optional.of(
-            add(evidence.withoutSplices(), indexes.build().toArray(), form, null, receivedAt));
-  }
+  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt, Outlook outlook) throws SQLException {
+List<IdentityTable.Identity> all = requireNonNull(outlook.identities.get(evidence));
+int[] fresh = (sealed != null ? Arrays.stream(sealed) : IntStream.range(0, all.size())).filter(i -> outlook.unpublished.remove(all.get(i))).toArray();
+StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
+return fresh.length == 0 ? Optional.empty() : Optional.of(add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences)); }
 
   private Added add(
-      Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt)
+      Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt, Set<String> withAbsences)
       throws SQLException {
     List<int[]> groups = Piece.group(bundle.messages(), indexes);
     List<ByteString> contents = new ArrayList<>();
@@ -160,8 +162,7 @@ final class RunTable {
           form,
           contents.get(i),
           position == last ? root : new RootSignatureTable.Use(root.id(), 0));
-      // Only what this node has sent is in its own sequence, whatever else has its origin.
-      int loose = audience != null ? ids.size() : leaves.fill(conversation, ids, position);
+      int loose = withAbsences.contains(conversation) ? leaves.fill(conversation, ids, position) : ids.size();
       if (loose > 0) {
         leaves.addLoose(
             conversation, ids.subList(0, loose), position - ids.size() + loose, audience, now);

@@ -28,7 +28,7 @@ final class Sql implements AutoCloseable {
   private static final int SCAN_ROWS = 32;
 
   /** How many keys one statement of {@link #scanIn} has. */
-  private static final int KEYS = 64;
+  static final int KEYS = 64;
 
   interface Row<T> {
     T read(ResultSet row) throws SQLException;
@@ -42,6 +42,8 @@ final class Sql implements AutoCloseable {
 
   /** The statements that have rows from {@link #queue}, in the order of their first. */
   private final Set<PreparedStatement> queued = new LinkedHashSet<>();
+
+private long flushes;
 
   Sql(Connection connection) {
     this(connection, Dialect.SQLITE);
@@ -84,17 +86,17 @@ final class Sql implements AutoCloseable {
    * one statement at once, so the order among different queued statements must not matter.
    */
   void queue(String sql, @Nullable Object... arguments) throws SQLException {
-    if (dialect == Dialect.SQLITE) {
-      update(sql, arguments);
-    } else {
-      PreparedStatement statement = bind(sql, arguments);
+    PreparedStatement statement = bind(sql, arguments); if (dialect == Dialect.SQLITE) { statement.executeUpdate(); statement.clearParameters(); } else {
       statement.addBatch();
       queued.add(statement);
     }
   }
 
-  /** Runs what is queued. To be called before a commit. */
-  void flush() throws SQLException {
+  /** Returns a count that stays the same for as long as statements are only queued. */
+long flushes() { return flushes; }
+
+/** Runs what is queued. To be called before a commit. */
+  void flush() throws SQLException { flushes++;
     for (PreparedStatement statement : queued) {
       statement.executeBatch();
     }
@@ -106,13 +108,13 @@ final class Sql implements AutoCloseable {
     read(SCAN_ROWS, more, sql, arguments);
   }
 
-  /** Gives every row to {@code each}, of a query whose only parameters are {@code IN (%s)}. */
+  /** Gives every row to {@code each}, of a statement whose only parameters are {@code IN (%s)} or {@code VALUES %s}. */
   void scanIn(Row<?> each, String sql, List<?> keys) throws SQLException {
     for (List<?> some : Lists.partition(keys, KEYS)) {
       // Padded, so that there are only two statements to prepare.
       Object[] padded = Arrays.copyOf(some.toArray(), some.size() == 1 ? 1 : KEYS);
       Arrays.fill(padded, some.size(), padded.length, padded[0]);
-      List<?> unused = list(each, sql.formatted("?" + ", ?".repeat(padded.length - 1)), padded);
+      List<?> unused = list(each, sql.formatted("(?)" + ", (?)".repeat(padded.length - 1)), padded);
     }
   }
 
