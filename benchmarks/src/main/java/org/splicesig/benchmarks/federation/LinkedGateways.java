@@ -1,6 +1,5 @@
 package org.splicesig.benchmarks.federation;
 
-import org.jspecify.annotations.Nullable;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
 import java.io.Closeable;
@@ -12,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.TrustedKeys;
@@ -69,10 +69,17 @@ final class LinkedGateways implements Closeable {
   private final SigningKey b = SigningKey.generate(Algorithm.ML_DSA_65);
   private int conversations;
 
-  LinkedGateways(String setting, String... jvmOptions) throws IOException, InterruptedException { this(setting, null, null, List.of(jvmOptions)); }
+  LinkedGateways(String setting, String... jvmOptions) throws IOException, InterruptedException {
+    this(setting, null, null, List.of(jvmOptions));
+  }
 
-/** Takes the JDBC URL of each one's store, or null for SQLite. */
-LinkedGateways(String setting, @Nullable String senderStore, @Nullable String receiverStore, List<String> jvmOptions) throws IOException, InterruptedException {
+  /** Takes the JDBC URL of each one's store, or null for SQLite. */
+  LinkedGateways(
+      String setting,
+      @Nullable String senderStore,
+      @Nullable String receiverStore,
+      List<String> jvmOptions)
+      throws IOException, InterruptedException {
     var from = new Peer(SENDER, null, List.of(), List.of(a.verifyingKey()));
     var to = new Peer(RECEIVER, relay.url(), List.of(), List.of(b.verifyingKey()));
     receiver = new GatewayProcess(RECEIVER, b, setting, receiverStore, List.of(from), jvmOptions);
@@ -197,9 +204,15 @@ LinkedGateways(String setting, @Nullable String senderStore, @Nullable String re
    * Fails unless an audit finds so many messages of the sender, all sealed and with their bodies.
    */
   void requireSealed(InputStream archive, long messages) throws IOException {
-    requireSealed(new Audit().trust(SENDER, a.verifyingKey()).trust(RECEIVER, b.verifyingKey()).check(archive), messages); }
+    requireSealed(
+        new Audit()
+            .trust(SENDER, a.verifyingKey())
+            .trust(RECEIVER, b.verifyingKey())
+            .check(archive),
+        messages);
+  }
 
-static void requireSealed(AuditReport report, long messages) throws IOException {
+  static void requireSealed(AuditReport report, long messages) throws IOException {
     if (!(report instanceof AuditReport.Genuine found
         && found.isSealed()
         && found.origins().values().stream()

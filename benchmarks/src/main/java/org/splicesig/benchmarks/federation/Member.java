@@ -31,9 +31,11 @@ final class Member {
   }
 
   /** Returns what tells it from the other processes of its origin. */
-String name() { return door.url(); }
+  String name() {
+    return door.url();
+  }
 
-private synchronized void open() {
+  private synchronized void open() {
     door.open(process.address());
     client = process.client();
     notifyAll();

@@ -1,17 +1,20 @@
 package org.splicesig.benchmarks.federation;
 
-import java.io.Closeable;
-import java.sql.Connection;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.net.URLEncoder;
-import java.sql.DriverManager;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A schema, dropped on closing, in the database that PGHOST, PGPORT, PGDATABASE and PGUSER name. */
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schema, dropped on closing, in the database that PGHOST, PGPORT, PGDATABASE and PGUSER name.
+ */
 final class ScratchSchema implements Closeable {
   final String name = "benchmark_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
@@ -41,7 +44,8 @@ final class ScratchSchema implements Closeable {
         throw new IOException("the server has fsync off, so the comparison would not be fair");
       }
     } catch (SQLException e) {
-      throw new IOException("name a server with PGHOST, PGPORT, PGDATABASE, PGUSER and PGPASSWORD", e);
+      throw new IOException(
+          "name a server with PGHOST, PGPORT, PGDATABASE, PGUSER and PGPASSWORD", e);
     }
   }
 

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Runs the soaks of docs/federation.md. The arguments name those to run; none is those that need no database. */
+/**
+ * Runs the soaks of docs/federation.md. The arguments name those to run; none is those that need no
+ * database.
+ */
 public final class Soak {
   private static final List<String> PARTS = List.of("memory", "relay", "cluster");
 
@@ -39,7 +42,11 @@ public final class Soak {
       var random = new SplittableRandom(options.getOrDefault("--seed", 0));
       try (Closer closer = Closer.create()) {
         passed &=
-            switch (part) { case "relay" -> RelaySoak.run(closer, length, random); case "cluster" -> ClusterSoak.run(closer, length, random); default -> new MemorySoak(closer).run(length, random); };
+            switch (part) {
+              case "relay" -> RelaySoak.run(closer, length, random);
+              case "cluster" -> ClusterSoak.run(closer, length, random);
+              default -> new MemorySoak(closer).run(length, random);
+            };
       }
     }
     System.exit(passed ? 0 : 1);

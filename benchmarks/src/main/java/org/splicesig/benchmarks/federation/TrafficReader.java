@@ -1,10 +1,10 @@
 package org.splicesig.benchmarks.federation;
 
-import java.nio.charset.StandardCharsets;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +37,11 @@ final class TrafficReader {
       for (Published item : page.items()) {
         SignedMessage signed = item.signed();
         String text = new String(signed.message().bytes().orElseThrow(), StandardCharsets.US_ASCII);
-String author = text.substring(0, text.indexOf(' '));
-MemberTraffic source = byAuthor.get(author); int number = counts.add(author, 1);
-if (source == null || !source.author.origin.equals(signed.origin())
+        String author = text.substring(0, text.indexOf(' '));
+        MemberTraffic source = byAuthor.get(author);
+        int number = counts.add(author, 1);
+        if (source == null
+            || !source.author.origin.equals(signed.origin())
             || !signed.message().equals(source.message(number))
             || !verifier.verify(signed).isValid()) {
           throw new IOException(

@@ -1,28 +1,29 @@
 package org.splicesig.benchmarks.federation;
 
-import org.splicesig.Algorithm;
-import java.util.concurrent.CompletableFuture;
-import org.splicesig.federation.model.Cursor;
-import javax.sql.DataSource;
-import org.splicesig.federation.model.Draft;
-import java.time.Duration;
-import org.splicesig.federation.model.Excerpt;
-import org.splicesig.benchmarks.gateway.GatewayProcess;
+import static org.splicesig.benchmarks.gateway.Part.report;
+
+import com.google.common.base.Stopwatch;
+import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.time.Duration;
 import java.util.List;
-import org.splicesig.federation.transport.MemoryNetwork;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.splicesig.Algorithm;
 import org.splicesig.Message;
+import org.splicesig.SigningKey;
+import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.federation.MessageStream;
 import org.splicesig.federation.Node;
+import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.PublishedBundle;
 import org.splicesig.federation.model.ReadFrom;
-import org.splicesig.SigningKey;
-import com.google.common.base.Stopwatch;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.UUID;
-import static org.splicesig.benchmarks.gateway.Part.report;
-import com.zaxxer.hikari.HikariDataSource;
+import org.splicesig.federation.transport.MemoryNetwork;
 
 /**
  * Measures for how long a batch keeps the turn to write, at its sender and at its receiver. An
@@ -51,15 +52,21 @@ final class TurnBenchmark {
           atSender.reset();
           atReceiver.reset();
           int batches = exchange(a, b, shape[0], shape[1]);
-          report("turn: a batch of %,d with ids, in %d conversations: %s at its sender, and %s at its receiver",
+          report(
+              "turn: a batch of %,d with ids, in %d conversations: %s at its sender, and %s at its receiver",
               shape[0], shape[1], atSender.describe(batches), atReceiver.describe(batches));
         }
       }
     }
   }
 
-  private static Node start(String origin, MemoryNetwork network, DataSource source, ScratchSchema schema) throws IOException {
-    return Node.builder(origin, SigningKey.generate(Algorithm.ML_DSA_65)).store(source, schema.name).transport(network.at("https://" + origin)).start();
+  private static Node start(
+      String origin, MemoryNetwork network, DataSource source, ScratchSchema schema)
+      throws IOException {
+    return Node.builder(origin, SigningKey.generate(Algorithm.ML_DSA_65))
+        .store(source, schema.name)
+        .transport(network.at("https://" + origin))
+        .start();
   }
 
   /** Sends one batch at a time, each once the last has been read, and returns how many. */
@@ -67,10 +74,20 @@ final class TurnBenchmark {
     MessageStream all = to.messagesUnder("");
     Cursor after = all.read(ReadFrom.last(0), 1).toCompletableFuture().join().next();
     int batches = 0;
-    for (Stopwatch time = Stopwatch.createStarted(); time.elapsed().compareTo(ROUND) < 0; batches++) {
-      from.send(IntStream.range(0, messages).mapToObj(i -> draft("room-" + i % conversations)).toList()).toCompletableFuture().join();
+    for (Stopwatch time = Stopwatch.createStarted();
+        time.elapsed().compareTo(ROUND) < 0;
+        batches++) {
+      from.send(
+              IntStream.range(0, messages)
+                  .mapToObj(i -> draft("room-" + i % conversations))
+                  .toList())
+          .toCompletableFuture()
+          .join();
       for (int read = 0; read < messages; ) {
-        Excerpt page = all.read(ReadFrom.after(after), messages, new CompletableFuture<>()).toCompletableFuture().join();
+        Excerpt page =
+            all.read(ReadFrom.after(after), messages, new CompletableFuture<>())
+                .toCompletableFuture()
+                .join();
         for (PublishedBundle bundle : page.bundles()) {
           read += bundle.ids().size();
         }

@@ -1,27 +1,30 @@
 package org.splicesig.benchmarks.federation;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.util.Locale;
-import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.reflect.Reflection;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.util.Locale;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
-/** Adds up a node's write transactions, from the statement that takes the turn to the commit's end. */
+/**
+ * Adds up a node's write transactions, from the statement that takes the turn to the commit's end.
+ */
 final class TurnClock {
   private final LongAdder turns = new LongAdder();
   private final LongAdder roundTrips = new LongAdder();
   private final LongAdder heldNanos = new LongAdder();
   private final LongAdder commitNanos = new LongAdder();
-  /*TMP*/ final java.util.concurrent.ConcurrentHashMap<String, long[]> all = new java.util.concurrent.ConcurrentHashMap<>();
 
   DataSource watch(DataSource pool) {
-    return Reflection.newProxy(DataSource.class, (proxy, method, arguments) -> new Borrowed(pool.getConnection()).proxy());
+    return Reflection.newProxy(
+        DataSource.class, (proxy, method, arguments) -> new Borrowed(pool.getConnection()).proxy());
   }
 
   /** One connection, for one transaction. */
@@ -60,14 +63,14 @@ final class TurnClock {
               since = hasTurn ? since : System.nanoTime();
               hasTurn |= sql.contains("take_turn");
               roundTrips.add(hasTurn ? 1 : 0);
-              /*TMP*/ long t = System.nanoTime(); try { return call(statement, method, arguments); } finally { long[] c = all.computeIfAbsent((hasTurn ? "W " : "R ") + sql.replaceAll("\\s+", " "), k -> new long[2]); c[0]++; c[1] += System.nanoTime() - t; }
             }
             return call(statement, method, arguments);
           });
     }
   }
 
-  private static @Nullable Object call(Object target, Method method, @Nullable Object @Nullable [] arguments) throws Throwable {
+  private static @Nullable Object call(
+      Object target, Method method, @Nullable Object @Nullable [] arguments) throws Throwable {
     try {
       return method.invoke(target, arguments);
     } catch (InvocationTargetException e) {
@@ -76,13 +79,16 @@ final class TurnClock {
   }
 
   void reset() {
-    /*TMP*/ all.clear();
     Stream.of(turns, roundTrips, heldNanos, commitNanos).forEach(LongAdder::reset);
   }
 
   String describe(double batches) {
-    /*TMP*/ System.out.println("--"); all.entrySet().stream().sorted((x, y) -> Long.compare(y.getValue()[1], x.getValue()[1])).limit(16).forEach(e -> System.out.printf("%7.1f x %8.0f us  %.130s%n", e.getValue()[0] / batches, e.getValue()[1] / 1e3 / batches, e.getKey()));
-    return String.format(Locale.ROOT, "%.1f ms in %.1f turns (%.0f round trips, and %.1f ms of commits)",
-        heldNanos.sum() / 1e6 / batches, turns.sum() / batches, roundTrips.sum() / batches, commitNanos.sum() / 1e6 / batches);
+    return String.format(
+        Locale.ROOT,
+        "%.1f ms in %.1f turns (%.0f round trips, and %.1f ms of commits)",
+        heldNanos.sum() / 1e6 / batches,
+        turns.sum() / batches,
+        roundTrips.sum() / batches,
+        commitNanos.sum() / 1e6 / batches);
   }
 }

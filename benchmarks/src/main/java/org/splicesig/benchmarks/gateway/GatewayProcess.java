@@ -1,7 +1,5 @@
 package org.splicesig.benchmarks.gateway;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.StandardCopyOption;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -23,6 +21,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.federation.trust.Peer;
@@ -45,7 +45,8 @@ public final class GatewayProcess implements Closeable {
   private final Path directory = Files.createTempDirectory("splicesig-gateway");
   private final HttpClient http = HttpClient.newHttpClient();
   private final List<String> command = new ArrayList<>();
-  private final List<String> jvmOptions; private final String token;
+  private final List<String> jvmOptions;
+  private final String token;
   private volatile Process process;
   private volatile URI uri;
 
@@ -53,28 +54,63 @@ public final class GatewayProcess implements Closeable {
     this("a.example", SigningKey.generate(algorithm), setting, List.of());
   }
 
-  public GatewayProcess(String origin, SigningKey key, String setting, List<Peer> peers, String... jvmOptions) throws IOException {
-this(origin, key, setting, null, peers, List.of(jvmOptions)); }
+  public GatewayProcess(
+      String origin, SigningKey key, String setting, List<Peer> peers, String... jvmOptions)
+      throws IOException {
+    this(origin, key, setting, null, peers, List.of(jvmOptions));
+  }
 
-/** Takes the JDBC URL of its store, or null for SQLite. */
-public GatewayProcess(String origin, SigningKey key, String setting, @Nullable String store, List<Peer> peers, List<String> jvmOptions) throws IOException {
-this(jvmOptions, directory -> {
-String listen = "127.0.0.1:0";
-(store == null ? GatewayDirectory.create(directory, origin, listen, key) : GatewayDirectory.create(directory, origin, listen, key, store, System.getenv()))
-.trust().changePeers(none -> new PeerList(peers, List.of()));
-Files.writeString(directory.resolve("splicesig.toml"), "origin = '%s'\nlisten = '%s'\n%s%s".formatted(origin, listen, setting, store == null ? "" : "\n[store]\nurl = '" + store + "'"));
-}); }
+  /** Takes the JDBC URL of its store, or null for SQLite. */
+  public GatewayProcess(
+      String origin,
+      SigningKey key,
+      String setting,
+      @Nullable String store,
+      List<Peer> peers,
+      List<String> jvmOptions)
+      throws IOException {
+    this(
+        jvmOptions,
+        directory -> {
+          String listen = "127.0.0.1:0";
+          (store == null
+                  ? GatewayDirectory.create(directory, origin, listen, key)
+                  : GatewayDirectory.create(directory, origin, listen, key, store, System.getenv()))
+              .trust()
+              .changePeers(none -> new PeerList(peers, List.of()));
+          Files.writeString(
+              directory.resolve("splicesig.toml"),
+              "origin = '%s'\nlisten = '%s'\n%s%s"
+                  .formatted(
+                      origin,
+                      listen,
+                      setting,
+                      store == null ? "" : "\n[store]\nurl = '" + store + "'"));
+        });
+  }
 
-/** Starts a further process of a gateway that is on PostgreSQL. */
-public GatewayProcess another() throws IOException {
-return new GatewayProcess(jvmOptions, copy -> { for (Path file : MoreFiles.listFiles(directory)) { if (Files.isRegularFile(file)) { Files.copy(file, copy.resolve(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES); } } }); }
+  /** Starts a further process of a gateway that is on PostgreSQL. */
+  public GatewayProcess another() throws IOException {
+    return new GatewayProcess(
+        jvmOptions,
+        copy -> {
+          for (Path file : MoreFiles.listFiles(directory)) {
+            if (Files.isRegularFile(file)) {
+              Files.copy(
+                  file, copy.resolve(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+          }
+        });
+  }
 
-private interface Filler { void fill(Path directory) throws IOException; }
+  private interface Filler {
+    void fill(Path directory) throws IOException;
+  }
 
-private GatewayProcess(List<String> jvmOptions, Filler files) throws IOException {
-this.jvmOptions = jvmOptions;
-files.fill(directory);
-token = Files.readString(directory.resolve("token")).strip();
+  private GatewayProcess(List<String> jvmOptions, Filler files) throws IOException {
+    this.jvmOptions = jvmOptions;
+    files.fill(directory);
+    token = Files.readString(directory.resolve("token")).strip();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     Collections.addAll(
         command,

@@ -1,8 +1,8 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import java.sql.SQLException;
 import java.util.Optional;
 
 /** How much of the store each origin's published messages take, and which are to be purged. */
@@ -12,8 +12,8 @@ final class AuthorTable {
 
   private final Sql sql;
 
-/** No row is ever deleted, and only peers have one. */
-private final Map<String, Long> ids = new HashMap<>();
+  /** No row is ever deleted, and only peers have one. */
+  private final Map<String, Long> ids = new HashMap<>();
 
   AuthorTable(Sql sql) {
     this.sql = sql;
@@ -22,11 +22,14 @@ private final Map<String, Long> ids = new HashMap<>();
   /** Adds to an origin's bytes, and returns its id. The schema takes them off again. */
   long charge(String origin, long bytes) throws SQLException {
     Long id = ids.get(origin);
-if (id == null) {
-sql.update("INSERT INTO author (origin) VALUES (?) ON CONFLICT DO NOTHING", origin);
-id = sql.number("SELECT id FROM author WHERE origin = ?", origin); ids.put(origin, id); }
-sql.queue("UPDATE author SET bytes = bytes + ? WHERE id = ?", bytes, id);
-return id; }
+    if (id == null) {
+      sql.update("INSERT INTO author (origin) VALUES (?) ON CONFLICT DO NOTHING", origin);
+      id = sql.number("SELECT id FROM author WHERE origin = ?", origin);
+      ids.put(origin, id);
+    }
+    sql.queue("UPDATE author SET bytes = bytes + ? WHERE id = ?", bytes, id);
+    return id;
+  }
 
   long bytes(String origin) throws SQLException {
     return sql.number("SELECT bytes FROM author WHERE origin = ?", origin);

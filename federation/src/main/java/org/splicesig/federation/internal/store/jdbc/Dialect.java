@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * The tables' statements are standard SQL with three things of SQLite's: its hints to the planner,
  * numbered parameters, and {@code x''} for no bytes. This spells them for each database.
  *
- * <p>PostgreSQL takes no hints, and may plan a statement while a table is empty and keep the plan. So
- * the wrong index is put out of its reach: a {@code +} hides a column from every index, and {@code (SELECT 0)} hides a value from a partial one.
+ * <p>PostgreSQL takes no hints, and may plan a statement while a table is empty and keep the plan.
+ * So the wrong index is put out of its reach: a {@code +} hides a column from every index, and
+ * {@code (SELECT 0)} hides a value from a partial one.
  */
 enum Dialect {
   SQLITE,
   POSTGRES;
 
-  private static final Pattern HINTS =
-      Pattern.compile("INDEXED BY \\w+|CROSS (?=JOIN)");
+  private static final Pattern HINTS = Pattern.compile("INDEXED BY \\w+|CROSS (?=JOIN)");
 
-/** The columns of bytes that have a {@code +}, which only numbers take there. */
-private static final Pattern HIDDEN_BYTES = Pattern.compile("\\+(name|conversation)\\b");
+  /** The columns of bytes that have a {@code +}, which only numbers take there. */
+  private static final Pattern HIDDEN_BYTES = Pattern.compile("\\+(name|conversation)\\b");
 
   private static final Pattern PARAMETER = Pattern.compile("\\?([0-9]*)");
 
@@ -44,7 +44,11 @@ private static final Pattern HIDDEN_BYTES = Pattern.compile("\\+(name|conversati
   }
 
   private static Spelling forPostgres(String statement) {
-    String plain = HIDDEN_BYTES.matcher(HINTS.matcher(statement).replaceAll("")).replaceAll("($1 || x'')").replace("x''", "''::bytea");
+    String plain =
+        HIDDEN_BYTES
+            .matcher(HINTS.matcher(statement).replaceAll(""))
+            .replaceAll("($1 || x'')")
+            .replace("x''", "''::bytea");
     ImmutableIntArray.Builder order = ImmutableIntArray.builder();
     int highest = 0;
     for (Matcher each = PARAMETER.matcher(plain); each.find(); ) {

@@ -1,16 +1,14 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.base.Splitter;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.splicesig.Cutter;
 import org.splicesig.KeyId;
@@ -62,8 +60,14 @@ final class ErasedTable {
   /** Returns those of the indexes whose messages are not erased. */
   int[] notErased(Cutter bundle, int[] indexes) throws SQLException {
     Set<String> withAny = new HashSet<>();
-sql.scanIn(row -> withAny.add(Sql.blob(row, 1).toStringUtf8()), "SELECT column1 FROM (VALUES %s) AS names WHERE EXISTS (SELECT 1 FROM erased WHERE conversation = column1)",
-Arrays.stream(indexes).mapToObj(i -> bundle.messages().get(i).context()).distinct().map(Sql::name).toList());
+    sql.scanIn(
+        row -> withAny.add(Sql.blob(row, 1).toStringUtf8()),
+        "SELECT column1 FROM (VALUES %s) AS names WHERE EXISTS (SELECT 1 FROM erased WHERE conversation = column1)",
+        Arrays.stream(indexes)
+            .mapToObj(i -> bundle.messages().get(i).context())
+            .distinct()
+            .map(Sql::name)
+            .toList());
     ImmutableIntArray.Builder rest = ImmutableIntArray.builder(indexes.length);
     for (int index : indexes) {
       String conversation = bundle.messages().get(index).context();

@@ -1,21 +1,20 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import com.google.common.collect.Sets;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.Inspection;
@@ -212,7 +211,8 @@ final class InboxTable {
     }
     return page(
         messages,
-        PIECES + "WHERE conversation = ? AND state = (SELECT 0) AND piece.peer = ? ORDER BY piece.id",
+        PIECES
+            + "WHERE conversation = ? AND state = (SELECT 0) AND piece.peer = ? ORDER BY piece.id",
         Sql.name(conversation),
         peer);
   }
@@ -279,10 +279,14 @@ final class InboxTable {
   }
 
   /** Returns when each of these pieces came, if it is still waiting. */
-Map<Long, Long> waitingSince(List<Long> ids) throws SQLException {
-Map<Long, Long> since = new HashMap<>();
-sql.scanIn(row -> since.put(row.getLong(1), row.getLong(2)), "SELECT id, at FROM piece WHERE id IN (%s) AND +state = 0", ids);
-return since; }
+  Map<Long, Long> waitingSince(List<Long> ids) throws SQLException {
+    Map<Long, Long> since = new HashMap<>();
+    sql.scanIn(
+        row -> since.put(row.getLong(1), row.getLong(2)),
+        "SELECT id, at FROM piece WHERE id IN (%s) AND +state = 0",
+        ids);
+    return since;
+  }
 
   /** Puts what is left of a piece in its place, once so many of its messages have been erased. */
   void shorten(long id, Bundle rest, int erased) throws SQLException {
@@ -327,23 +331,43 @@ return since; }
     sql.update("DELETE FROM want WHERE ?1 IN (peer, origin)", origin);
   }
 
-  void remove(long id) throws SQLException { remove(List.of(id), Set.of()); }
+  void remove(long id) throws SQLException {
+    remove(List.of(id), Set.of());
+  }
 
-/**
- * Takes pieces out, and an arrival with the last of its pieces.
- *
- * @param notEmpty conversations that are known to hold something else
- */
-void remove(List<Long> ids, Set<String> notEmpty) throws SQLException {
-record Gone(String peer, long messages, long bytes) {}
-List<Gone> gone = new ArrayList<>(); Set<Long> arrivals = new HashSet<>(); Set<String> names = new HashSet<>();
-sql.scanIn(row -> { arrivals.add(row.getLong(4)); names.add(Sql.blob(row, 5).toStringUtf8()); return gone.add(new Gone(row.getString(1), row.getLong(2), row.getLong(3))); },
-"DELETE FROM piece WHERE id IN (%s) RETURNING peer, count, size, arrival, conversation", ids);
-sql.scanIn(row -> gone.add(new Gone(row.getString(1), 0, row.getLong(2))),
-"DELETE FROM arrival WHERE id IN (%s) AND NOT EXISTS (SELECT 1 FROM piece WHERE piece.arrival = arrival.id) RETURNING peer, bytes", List.copyOf(arrivals));
-for (Map.Entry<String, List<Gone>> each : gone.stream().collect(Collectors.groupingBy(Gone::peer)).entrySet()) {
-charge(each.getKey(), -each.getValue().stream().mapToLong(Gone::messages).sum(), -each.getValue().stream().mapToLong(Gone::bytes).sum()); }
-for (String name : Sets.difference(names, notEmpty)) { conversations.forgetIfEmpty(name); } }
+  /**
+   * Takes pieces out, and an arrival with the last of its pieces.
+   *
+   * @param notEmpty conversations that are known to hold something else
+   */
+  void remove(List<Long> ids, Set<String> notEmpty) throws SQLException {
+    record Gone(String peer, long messages, long bytes) {}
+    List<Gone> gone = new ArrayList<>();
+    Set<Long> arrivals = new HashSet<>();
+    Set<String> names = new HashSet<>();
+    sql.scanIn(
+        row -> {
+          arrivals.add(row.getLong(4));
+          names.add(Sql.blob(row, 5).toStringUtf8());
+          return gone.add(new Gone(row.getString(1), row.getLong(2), row.getLong(3)));
+        },
+        "DELETE FROM piece WHERE id IN (%s) RETURNING peer, count, size, arrival, conversation",
+        ids);
+    sql.scanIn(
+        row -> gone.add(new Gone(row.getString(1), 0, row.getLong(2))),
+        "DELETE FROM arrival WHERE id IN (%s) AND NOT EXISTS (SELECT 1 FROM piece WHERE piece.arrival = arrival.id) RETURNING peer, bytes",
+        List.copyOf(arrivals));
+    for (Map.Entry<String, List<Gone>> each :
+        gone.stream().collect(Collectors.groupingBy(Gone::peer)).entrySet()) {
+      charge(
+          each.getKey(),
+          -each.getValue().stream().mapToLong(Gone::messages).sum(),
+          -each.getValue().stream().mapToLong(Gone::bytes).sum());
+    }
+    for (String name : Sets.difference(names, notEmpty)) {
+      conversations.forgetIfEmpty(name);
+    }
+  }
 
   void setAside(long id, State why) throws SQLException {
     sql.update("UPDATE piece SET state = ? WHERE id = ? AND +state = 0", why.number, id);

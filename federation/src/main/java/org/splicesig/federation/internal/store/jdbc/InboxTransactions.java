@@ -1,11 +1,9 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import com.google.common.collect.Lists;
-import java.util.Map;
-import java.util.Objects;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Ints;
@@ -14,8 +12,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -159,11 +158,14 @@ final class InboxTransactions {
     int published = 0;
     Set<String> news = new LinkedHashSet<>();
     List<Long> done = new ArrayList<>();
-Map<Long, Long> waiting = tables.inbox.waitingSince(Lists.transform(pieces, Store.Judged::id));
-RunTable.Outlook outlook = tables.runs.lookAhead(pieces.stream().map(Store.Judged::evidence).filter(Objects::nonNull).toList());
-for (Store.Judged piece : pieces) {
+    Map<Long, Long> waiting = tables.inbox.waitingSince(Lists.transform(pieces, Store.Judged::id));
+    RunTable.Outlook outlook =
+        tables.runs.lookAhead(
+            pieces.stream().map(Store.Judged::evidence).filter(Objects::nonNull).toList());
+    for (Store.Judged piece : pieces) {
       Cutter evidence = piece.evidence();
-      Long receivedAt = waiting.get(piece.id()); if (receivedAt == null) {
+      Long receivedAt = waiting.get(piece.id());
+      if (receivedAt == null) {
         continue; // While it was being verified it was purged, or another process settled it.
       }
       int[] held = evidence == null ? null : heldBySeals(piece, evidence);
@@ -198,7 +200,8 @@ for (Store.Judged piece : pieces) {
         case REVOKED -> tables.inbox.setAside(piece.id(), InboxTable.State.REVOKED);
       }
     }
-    tables.inbox.remove(done, news); for (String conversation : isNews ? news : Set.<String>of()) {
+    tables.inbox.remove(done, news);
+    for (String conversation : isNews ? news : Set.<String>of()) {
       tables.conversations.announce(conversation);
     }
     return published;

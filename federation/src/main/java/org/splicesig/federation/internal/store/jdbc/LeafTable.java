@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.HashSet;
-import java.util.Set;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -10,9 +8,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
 import org.splicesig.federation.internal.store.Block;
@@ -150,12 +150,16 @@ final class LeafTable {
   }
 
   /** Returns those of some conversations in which any leaf is absent. */
-Set<String> withAbsences(Set<String> conversations) throws SQLException {
-Set<String> found = new HashSet<>();
-sql.scanIn(row -> found.add(Sql.blob(row, 1).toStringUtf8()), "SELECT column1 FROM (VALUES %s) AS names WHERE EXISTS (SELECT 1 FROM sequence WHERE conversation = column1 AND lacking > 0)", conversations.stream().map(Sql::name).toList());
-return found; }
+  Set<String> withAbsences(Set<String> conversations) throws SQLException {
+    Set<String> found = new HashSet<>();
+    sql.scanIn(
+        row -> found.add(Sql.blob(row, 1).toStringUtf8()),
+        "SELECT column1 FROM (VALUES %s) AS names WHERE EXISTS (SELECT 1 FROM sequence WHERE conversation = column1 AND lacking > 0)",
+        conversations.stream().map(Sql::name).toList());
+    return found;
+  }
 
-/** Where a sequence has a leaf whose message has never come. */
+  /** Where a sequence has a leaf whose message has never come. */
   record Absence(long place, boolean isWithheld) {}
 
   Optional<Absence> absence(SequenceTable.Row sequence, MessageId id) throws SQLException {

@@ -69,7 +69,8 @@ final class OutboxReader {
     DispatchTable.Blocks seals = dispatch.seals();
     if (history != null) {
       long after = Math.max(history.after(), within);
-      scanRuns(run -> addRun(run.last(), /* isSent= */ false, after, history.through(), inside),
+      scanRuns(
+          run -> addRun(run.last(), /* isSent= */ false, after, history.through(), inside),
           RUNS + "conversation = ?2 ORDER BY position",
           after,
           history.conversation());
@@ -80,7 +81,8 @@ final class OutboxReader {
     } else {
       // One that has been joined has other runs between its own.
       long after = Math.max(place.through(), dispatch.start());
-      scanRuns(run -> addRun(run.last(), dispatch.isSent(), after, position, at),
+      scanRuns(
+          run -> addRun(run.last(), dispatch.isSent(), after, position, at),
           RUNS + "position <= ?2 AND (?3 = 0 OR audience = ?3) ORDER BY position",
           after,
           position,
@@ -88,10 +90,16 @@ final class OutboxReader {
     }
   }
 
-  private void scanRuns(ReadAhead.Visitor visitor, String query, Object... arguments) throws SQLException {
-ReadAhead.visit(ahead -> tables.sql.scan(row -> ahead.wantsMore(ReadAhead.Found.of(row)), query, arguments), loader, budget.messages(), visitor); }
+  private void scanRuns(ReadAhead.Visitor visitor, String query, Object... arguments)
+      throws SQLException {
+    ReadAhead.visit(
+        ahead -> tables.sql.scan(row -> ahead.wantsMore(ReadAhead.Found.of(row)), query, arguments),
+        loader,
+        budget.messages(),
+        visitor);
+  }
 
-/** Adds what a run has between two positions, and returns whether to read another. */
+  /** Adds what a run has between two positions, and returns whether to read another. */
   private boolean addRun(
       long position, boolean isSent, long after, long through, LongFunction<BatchId> ids)
       throws SQLException {

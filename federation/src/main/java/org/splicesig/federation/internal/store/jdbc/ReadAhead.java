@@ -1,12 +1,14 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import java.util.List;
 import com.google.common.collect.Lists;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Stands between a scan of runs and its visitor, and has their loader read many with one statement. */
+/**
+ * Stands between a scan of runs and its visitor, and has their loader read many with one statement.
+ */
 final class ReadAhead {
   private static final int BYTES = 1 << 20;
 
@@ -41,7 +43,8 @@ final class ReadAhead {
   }
 
   /** Runs a scan for a visitor that will load each run, and that wants about so many messages. */
-  static void visit(Scan scan, RunLoader loader, long messages, Visitor visitor) throws SQLException {
+  static void visit(Scan scan, RunLoader loader, long messages, Visitor visitor)
+      throws SQLException {
     var ahead = new ReadAhead(loader, messages, visitor);
     scan.run(ahead::add);
     ahead.flush();

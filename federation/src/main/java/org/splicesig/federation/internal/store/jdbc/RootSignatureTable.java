@@ -1,13 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Root signatures, each stored once. The schema drops one with the last row that is under it. */
 final class RootSignatureTable {
@@ -18,8 +18,8 @@ final class RootSignatureTable {
   private ByteBuffer lastSignature = ByteBuffer.allocate(0);
   private long lastId;
 
-/** While only queued statements have followed, nothing can have dropped that row. */
-private long usedAt;
+  /** While only queued statements have followed, nothing can have dropped that row. */
+  private long usedAt;
 
   RootSignatureTable(Sql sql) {
     this.sql = sql;
@@ -30,7 +30,9 @@ private long usedAt;
     // Buffers are compared many bytes at a time, and ByteStrings are not.
     ByteBuffer bytes = signature.asReadOnlyByteBuffer();
     if (bytes.equals(lastSignature) && usedAt == sql.flushes()) {
-sql.queue("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId); return new Use(lastId, 0); }
+      sql.queue("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId);
+      return new Use(lastId, 0);
+    }
     Use use =
         sql.find(
                 row -> new Use(row.getLong(1), row.getLong(2) == rows ? signature.size() : 0),
@@ -41,21 +43,27 @@ sql.queue("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId); return 
                 signature)
             .orElseThrow();
     lastId = use.id();
-    lastSignature = bytes; usedAt = sql.flushes();
+    lastSignature = bytes;
+    usedAt = sql.flushes();
     return use;
   }
 
   /** Reads signatures by id. */
-Map<Long, ByteString> read(Set<Long> ids) throws SQLException {
-Map<Long, ByteString> all = new HashMap<>();
-sql.scanIn(row -> all.put(row.getLong(1), Sql.blob(row, 2)), "SELECT id, signature FROM root WHERE id IN (%s)", List.copyOf(ids));
-if (all.size() < ids.size()) { throw new SQLException("a run has lost its root signature"); }
-return all; }
+  Map<Long, ByteString> read(Set<Long> ids) throws SQLException {
+    Map<Long, ByteString> all = new HashMap<>();
+    sql.scanIn(
+        row -> all.put(row.getLong(1), Sql.blob(row, 2)),
+        "SELECT id, signature FROM root WHERE id IN (%s)",
+        List.copyOf(ids));
+    if (all.size() < ids.size()) {
+      throw new SQLException("a run has lost its root signature");
+    }
+    return all;
+  }
 
   /** Counts one fewer, for a row that stays. */
   void release(long id) throws SQLException {
     sql.update("UPDATE root SET uses = uses - 1 WHERE id = ?", id);
     sql.update("DELETE FROM root WHERE id = ? AND uses = 0", id);
   }
-
 }

@@ -1,22 +1,22 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.NavigableMap;
-import java.sql.ResultSet;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.BlockEvidence;
 import org.splicesig.federation.internal.store.StoredRun;
@@ -40,17 +40,39 @@ final class RunLoader {
 """
 SELECT position, count, conversation, origin, form, audience IS NOT NULL, at - waited, root,
   EXISTS (SELECT 1 FROM sequence WHERE sequence.conversation = run.conversation
-    AND sequence.origin = author.origin AND kind < 3 AND run.position - run.count
+    AND sequence.origin = author.origin AND kind < 2 AND run.position - run.count
       < (SELECT max(last) FROM block WHERE block.sequence = sequence.id)), piece
 FROM run CROSS JOIN author ON author.id = run.author
 """;
 
-/** A run's own columns. It may be sealed if any block of its origin reaches as far. */
-private record Row(long last, int count, String conversation, String origin, StoredRun.Form form, boolean isOwn, Instant receivedAt, long root, boolean mayBeSealed, ByteString content) {
-static Row of(ResultSet row) throws SQLException {
-return new Row(row.getLong(1), row.getInt(2), Sql.blob(row, 3).toStringUtf8(), row.getString(4), StoredRun.Form.values()[row.getInt(5)], row.getBoolean(6), Instant.ofEpochMilli(row.getLong(7)), row.getLong(8), row.getBoolean(9), Sql.blob(row, 10)); } }
+  /** A run's own columns. It may be sealed if any block of its origin reaches as far. */
+  private record Row(
+      long last,
+      int count,
+      String conversation,
+      String origin,
+      StoredRun.Form form,
+      boolean isOwn,
+      Instant receivedAt,
+      long root,
+      boolean mayBeSealed,
+      ByteString content) {
+    static Row of(ResultSet row) throws SQLException {
+      return new Row(
+          row.getLong(1),
+          row.getInt(2),
+          Sql.blob(row, 3).toStringUtf8(),
+          row.getString(4),
+          StoredRun.Form.values()[row.getInt(5)],
+          row.getBoolean(6),
+          Instant.ofEpochMilli(row.getLong(7)),
+          row.getLong(8),
+          row.getBoolean(9),
+          Sql.blob(row, 10));
+    }
+  }
 
-private record Span(SequenceTable.Row sequence, long number, long first, long last) {}
+  private record Span(SequenceTable.Row sequence, long number, long first, long last) {}
 
   /**
    * One origin's blocks in one conversation that have messages after one position and up to
@@ -61,8 +83,8 @@ private record Span(SequenceTable.Row sequence, long number, long first, long la
   private final Tables tables;
   private final Map<Long, ByteString> roots = new HashMap<>();
 
-/** The rows that were read last, by position. */
-private final NavigableMap<Long, Row> rows = new TreeMap<>();
+  /** The rows that were read last, by position. */
+  private final NavigableMap<Long, Row> rows = new TreeMap<>();
 
   private final Map<List<String>, Window> windows = new HashMap<>();
   private final Map<List<Long>, BlockEvidence> blocks = new HashMap<>();
@@ -70,33 +92,67 @@ private final NavigableMap<Long, Row> rows = new TreeMap<>();
 
   RunLoader(Tables tables) {
     this.tables = tables;
-    
   }
 
-  /** Reads the runs that end at these positions, which are about to be asked for and not changed. */
-void readAhead(List<Long> positions) throws SQLException {
-rows.clear();
-tables.sql.scanIn(row -> rows.put(row.getLong(1), Row.of(row)), ROWS + "WHERE position IN (%s)", positions);
-readRoots(rows.values()); }
+  /**
+   * Reads the runs that end at these positions, which are about to be asked for and not changed.
+   */
+  void readAhead(List<Long> positions) throws SQLException {
+    rows.clear();
+    tables.sql.scanIn(
+        row -> rows.put(row.getLong(1), Row.of(row)), ROWS + "WHERE position IN (%s)", positions);
+    readRoots(rows.values());
+  }
 
-/** Keeps only those that these rows need, so that neighbours under one root read it once. */
-private void readRoots(Collection<Row> some) throws SQLException {
-Set<Long> needed = some.stream().filter(row -> row.form == StoredRun.Form.SIGNED).map(Row::root).collect(Collectors.toSet());
-if (!roots.keySet().containsAll(needed)) {
-roots.keySet().retainAll(needed);
-roots.putAll(tables.roots.read(Sets.difference(needed, roots.keySet()))); } }
+  /** Keeps only those that these rows need, so that neighbours under one root read it once. */
+  private void readRoots(Collection<Row> some) throws SQLException {
+    Set<Long> needed =
+        some.stream()
+            .filter(row -> row.form == StoredRun.Form.SIGNED)
+            .map(Row::root)
+            .collect(Collectors.toSet());
+    if (!roots.keySet().containsAll(needed)) {
+      roots.keySet().retainAll(needed);
+      roots.putAll(tables.roots.read(Sets.difference(needed, roots.keySet())));
+    }
+  }
 
-/** Returns the run that has a position, expired or not. */
-Optional<StoredRun> at(long position) throws SQLException {
-Map.Entry<Long, Row> ahead = rows.ceilingEntry(position);
-Row row = ahead != null && ahead.getKey() - ahead.getValue().count < position ? ahead.getValue()
-: tables.sql.find(Row::of, ROWS + "WHERE position = (SELECT min(position) FROM run WHERE position >= ?1) AND position - count < ?1", position).orElse(null);
-if (row == null) { return Optional.empty(); }
-readRoots(List.of(row));
-boolean hasMessages = row.form == StoredRun.Form.SIGNED || row.form == StoredRun.Form.BARE;
-return Optional.of(new StoredRun(row.last, row.conversation, row.origin, row.count, row.form, row.isOwn, row.receivedAt, row.content,
-row.form == StoredRun.Form.SIGNED ? requireNonNull(roots.get(row.root)) : ByteString.EMPTY,
-hasMessages && row.mayBeSealed ? holding(row.conversation, row.origin, row.last - row.count, row.last) : List.of())); }
+  /** Returns the run that has a position, expired or not. */
+  Optional<StoredRun> at(long position) throws SQLException {
+    Map.Entry<Long, Row> ahead = rows.ceilingEntry(position);
+    Row row =
+        ahead != null && ahead.getKey() - ahead.getValue().count < position
+            ? ahead.getValue()
+            : tables
+                .sql
+                .find(
+                    Row::of,
+                    ROWS
+                        + "WHERE position = (SELECT min(position) FROM run WHERE position >= ?1) AND position - count < ?1",
+                    position)
+                .orElse(null);
+    if (row == null) {
+      return Optional.empty();
+    }
+    readRoots(List.of(row));
+    boolean hasMessages = row.form == StoredRun.Form.SIGNED || row.form == StoredRun.Form.BARE;
+    return Optional.of(
+        new StoredRun(
+            row.last,
+            row.conversation,
+            row.origin,
+            row.count,
+            row.form,
+            row.isOwn,
+            row.receivedAt,
+            row.content,
+            row.form == StoredRun.Form.SIGNED
+                ? requireNonNull(roots.get(row.root))
+                : ByteString.EMPTY,
+            hasMessages && row.mayBeSealed
+                ? holding(row.conversation, row.origin, row.last - row.count, row.last)
+                : List.of()));
+  }
 
   /** Returns about the memory of the blocks that it has read since the last call. */
   long takeBlockBytes() {

@@ -18,8 +18,6 @@ final class RunPages {
    */
   private static final long LONG_STRETCH = 16_384;
 
-  
-
   private final Sql sql;
   private final PositionCounter positions;
   private final ConversationTable conversations;
@@ -70,15 +68,27 @@ final class RunPages {
     long[] left = {count, bytes};
     RunLoader loader = loaders.get();
     long lastRun = endOfRun(through);
-ReadAhead.Scan backwards = visitor -> scan(selection, start[0], lastRun, "DESC", count + 1, visitor);
-ReadAhead.Visitor stepBack = run -> {
-long last = Math.min(run.last(), through);
-long held = last - (run.last() - run.count());
-if (held > left[0] || left[1] <= 0) { start[0] = left[1] <= 0 ? last : last - left[0]; return false; }
-left[0] -= held;
-if (bytes < Long.MAX_VALUE) { left[1] -= weigh(load(loader, run.last() - run.count(), last, 0), loader); }
-return true; };
-if (bytes < Long.MAX_VALUE) { ReadAhead.visit(backwards, loader, count, stepBack); } else { backwards.run(stepBack); }
+    ReadAhead.Scan backwards =
+        visitor -> scan(selection, start[0], lastRun, "DESC", count + 1, visitor);
+    ReadAhead.Visitor stepBack =
+        run -> {
+          long last = Math.min(run.last(), through);
+          long held = last - (run.last() - run.count());
+          if (held > left[0] || left[1] <= 0) {
+            start[0] = left[1] <= 0 ? last : last - left[0];
+            return false;
+          }
+          left[0] -= held;
+          if (bytes < Long.MAX_VALUE) {
+            left[1] -= weigh(load(loader, run.last() - run.count(), last, 0), loader);
+          }
+          return true;
+        };
+    if (bytes < Long.MAX_VALUE) {
+      ReadAhead.visit(backwards, loader, count, stepBack);
+    } else {
+      backwards.run(stepBack);
+    }
     return start[0];
   }
 
@@ -133,7 +143,12 @@ if (bytes < Long.MAX_VALUE) { ReadAhead.visit(backwards, loader, count, stepBack
     // Under a prefix a reader goes on past what is not its own, so that it reads through it once.
     long[] end = {selection.isPrefix() ? Math.max(after, through) : after};
     if (after < through) {
-      long lastRun = endOfRun(through); ReadAhead.visit(visitor -> scan(selection, after, lastRun, "ASC", limit, visitor), loader, limit, found -> {
+      long lastRun = endOfRun(through);
+      ReadAhead.visit(
+          visitor -> scan(selection, after, lastRun, "ASC", limit, visitor),
+          loader,
+          limit,
+          found -> {
             long from = Math.max(after, found.last() - found.count());
             long last = Math.min(Math.min(found.last(), through), from + budget.messages());
             List<Conversations.Run> loaded = load(loader, from, last, stream);
@@ -178,11 +193,14 @@ if (bytes < Long.MAX_VALUE) { ReadAhead.visit(backwards, loader, count, stepBack
     return runs;
   }
 
-  
-
   /** Visits up to {@code limit} runs that end after one position and not after another. */
   private void scan(
-      Selection selection, long after, long through, String order, int limit, ReadAhead.Visitor visitor)
+      Selection selection,
+      long after,
+      long through,
+      String order,
+      int limit,
+      ReadAhead.Visitor visitor)
       throws SQLException {
     String stretch =
         " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");

@@ -1,10 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
@@ -12,6 +9,8 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -87,42 +86,70 @@ final class RunTable {
   Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices)
       throws SQLException {
     // Only what this node has sent is in its own sequence, so none of these fills an absence.
-return add(
+    return add(
         keepSplices ? signed : signed.withoutSplices(),
         indexes,
         StoredRun.Form.SIGNED,
-        audience, clock.millis(), Set.of());
+        audience,
+        clock.millis(),
+        Set.of());
   }
 
   /**
- * What has been looked up at once for all the bundles that a transaction may publish.
- *
- * @param unpublished loses each identity as it is published
- */
-record Outlook(IdentityHashMap<Cutter, List<IdentityTable.Identity>> identities, Set<IdentityTable.Identity> unpublished, Set<String> withAbsences) {}
+   * What has been looked up at once for all the bundles that a transaction may publish.
+   *
+   * @param unpublished loses each identity as it is published
+   */
+  record Outlook(
+      IdentityHashMap<Cutter, List<IdentityTable.Identity>> identities,
+      Set<IdentityTable.Identity> unpublished,
+      Set<String> withAbsences) {}
 
-Outlook lookAhead(List<Cutter> bundles) throws SQLException {
-IdentityHashMap<Cutter, List<IdentityTable.Identity>> all = new IdentityHashMap<>();
-Set<String> names = new HashSet<>();
-for (Cutter bundle : bundles) {
-all.put(bundle, IntStream.range(0, bundle.messages().size()).mapToObj(i -> IdentityTable.Identity.of(bundle.inspection().id(i))).toList());
-bundle.messages().forEach(message -> names.add(message.context())); }
-return new Outlook(all, identities.unknown(all.values().stream().flatMap(List::stream).toList()), leaves.withAbsences(names)); }
+  Outlook lookAhead(List<Cutter> bundles) throws SQLException {
+    IdentityHashMap<Cutter, List<IdentityTable.Identity>> all = new IdentityHashMap<>();
+    Set<String> names = new HashSet<>();
+    for (Cutter bundle : bundles) {
+      all.put(
+          bundle,
+          IntStream.range(0, bundle.messages().size())
+              .mapToObj(i -> IdentityTable.Identity.of(bundle.inspection().id(i)))
+              .toList());
+      bundle.messages().forEach(message -> names.add(message.context()));
+    }
+    return new Outlook(
+        all,
+        identities.unknown(all.values().stream().flatMap(List::stream).toList()),
+        leaves.withAbsences(names));
+  }
 
-/**
+  /**
    * Publishes those of a bundle's messages that are new, if any are.
    *
    * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish,
    *     which seals vouch for in place of its signature
    */
-  Optional<Added> addReceived(Cutter evidence, int @Nullable [] sealed, long receivedAt, Outlook outlook) throws SQLException {
-List<IdentityTable.Identity> all = requireNonNull(outlook.identities.get(evidence));
-int[] fresh = (sealed != null ? Arrays.stream(sealed) : IntStream.range(0, all.size())).filter(i -> outlook.unpublished.remove(all.get(i))).toArray();
-StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
-return fresh.length == 0 ? Optional.empty() : Optional.of(add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences)); }
+  Optional<Added> addReceived(
+      Cutter evidence, int @Nullable [] sealed, long receivedAt, Outlook outlook)
+      throws SQLException {
+    List<IdentityTable.Identity> all = requireNonNull(outlook.identities.get(evidence));
+    int[] fresh =
+        (sealed != null ? Arrays.stream(sealed) : IntStream.range(0, all.size()))
+            .filter(i -> outlook.unpublished.remove(all.get(i)))
+            .toArray();
+    StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
+    return fresh.length == 0
+        ? Optional.empty()
+        : Optional.of(
+            add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences));
+  }
 
   private Added add(
-      Cutter bundle, int[] indexes, StoredRun.Form form, @Nullable Long audience, long receivedAt, Set<String> withAbsences)
+      Cutter bundle,
+      int[] indexes,
+      StoredRun.Form form,
+      @Nullable Long audience,
+      long receivedAt,
+      Set<String> withAbsences)
       throws SQLException {
     List<int[]> groups = Piece.group(bundle.messages(), indexes);
     List<ByteString> contents = new ArrayList<>();
@@ -162,7 +189,10 @@ return fresh.length == 0 ? Optional.empty() : Optional.of(add(evidence.withoutSp
           form,
           contents.get(i),
           position == last ? root : new RootSignatureTable.Use(root.id(), 0));
-      int loose = withAbsences.contains(conversation) ? leaves.fill(conversation, ids, position) : ids.size();
+      int loose =
+          withAbsences.contains(conversation)
+              ? leaves.fill(conversation, ids, position)
+              : ids.size();
       if (loose > 0) {
         leaves.addLoose(
             conversation, ids.subList(0, loose), position - ids.size() + loose, audience, now);

@@ -43,7 +43,7 @@ final class Sql implements AutoCloseable {
   /** The statements that have rows from {@link #queue}, in the order of their first. */
   private final Set<PreparedStatement> queued = new LinkedHashSet<>();
 
-private long flushes;
+  private long flushes;
 
   Sql(Connection connection) {
     this(connection, Dialect.SQLITE);
@@ -86,17 +86,24 @@ private long flushes;
    * one statement at once, so the order among different queued statements must not matter.
    */
   void queue(String sql, @Nullable Object... arguments) throws SQLException {
-    PreparedStatement statement = bind(sql, arguments); if (dialect == Dialect.SQLITE) { statement.executeUpdate(); statement.clearParameters(); } else {
+    PreparedStatement statement = bind(sql, arguments);
+    if (dialect == Dialect.SQLITE) {
+      statement.executeUpdate();
+      statement.clearParameters();
+    } else {
       statement.addBatch();
       queued.add(statement);
     }
   }
 
   /** Returns a count that stays the same for as long as statements are only queued. */
-long flushes() { return flushes; }
+  long flushes() {
+    return flushes;
+  }
 
-/** Runs what is queued. To be called before a commit. */
-  void flush() throws SQLException { flushes++;
+  /** Runs what is queued. To be called before a commit. */
+  void flush() throws SQLException {
+    flushes++;
     for (PreparedStatement statement : queued) {
       statement.executeBatch();
     }
@@ -108,7 +115,10 @@ long flushes() { return flushes; }
     read(SCAN_ROWS, more, sql, arguments);
   }
 
-  /** Gives every row to {@code each}, of a statement whose only parameters are {@code IN (%s)} or {@code VALUES %s}. */
+  /**
+   * Gives every row to {@code each}, of a statement whose only parameters are {@code IN (%s)} or
+   * {@code VALUES %s}.
+   */
   void scanIn(Row<?> each, String sql, List<?> keys) throws SQLException {
     for (List<?> some : Lists.partition(keys, KEYS)) {
       // Padded, so that there are only two statements to prepare.

@@ -136,13 +136,23 @@ class SqliteStoreTest extends StoreContractTest {
                   () ->
                       database.change(
                           tables -> {
-                            tables.runs.addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle))).orElseThrow().count();
+                            tables
+                                .runs
+                                .addReceived(
+                                    bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                                .orElseThrow()
+                                .count();
                             throw new IllegalStateException("half done");
                           }))
               .hasMessage("half done");
           assertThat(
                   database.<Integer>write(
-                      tables -> tables.runs.addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle))).orElseThrow().count()))
+                      tables ->
+                          tables
+                              .runs
+                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .orElseThrow()
+                              .count()))
               .isEqualTo(3);
         });
   }
@@ -156,7 +166,12 @@ class SqliteStoreTest extends StoreContractTest {
           assertFails(
               () ->
                   database.change(
-                      tables -> tables.runs.addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle))).orElseThrow().count()),
+                      tables ->
+                          tables
+                              .runs
+                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .orElseThrow()
+                              .count()),
               FederationException.Reason.STORE_FAILING);
           assertThat(backend.failure().orElseThrow()).contains("SQLITE_FULL");
           assertThat(rows("run")).isZero();
@@ -165,7 +180,12 @@ class SqliteStoreTest extends StoreContractTest {
           assertThat(backend.failure()).isEmpty();
           assertThat(
                   database.<Integer>write(
-                      tables -> tables.runs.addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle))).orElseThrow().count()))
+                      tables ->
+                          tables
+                              .runs
+                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .orElseThrow()
+                              .count()))
               .isEqualTo(5000);
         });
   }
