@@ -21,6 +21,7 @@ import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.send.SendQueue;
 import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.Roster;
 
 /**
  * Signs this node's seals and erasures. A round plans the blocks, signs their seals as one batch,
@@ -255,10 +256,11 @@ public final class Sealer {
 
   @GuardedBy("turn")
   private boolean tellErasures(Histories into) {
-    List<Histories.Untold> untold = histories.untold(trust.roster());
+    Roster roster = trust.roster();
+    List<Histories.Untold> untold = histories.untold(roster);
     if (!untold.isEmpty()) {
       sign(Lists.transform(untold, each -> Outgoing.of(each.erasure().toMessage())))
-          .ifPresent(signed -> into.tell(untold, signed, trust.roster()));
+          .ifPresent(signed -> into.tell(untold, signed, roster));
     }
     return !untold.isEmpty();
   }

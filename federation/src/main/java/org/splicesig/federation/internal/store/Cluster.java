@@ -13,7 +13,8 @@ public interface Cluster {
   /** This process's hold on one job. Once lost it never comes back; a new one may be had. */
   interface Lease {
     /**
-     * Returns the store, whose every write fails with {@code BUSY} unless the lease still holds.
+     * Returns the store, whose every write, and every page of an outbox, fails with {@code BUSY}
+     * unless the lease still holds.
      */
     Store store();
 

@@ -20,10 +20,11 @@ public interface Conversations {
   int PAGE_BYTES = 4 << 20;
 
   /**
-   * Where a read starts; with no cursor, at the oldest that is kept.
+   * Where a read starts; with no cursor, at the oldest that is kept. A cursor that this store did
+   * not issue gives {@code CURSOR_EXPIRED}.
    *
-   * @param mustBeKept whether to throw {@code CURSOR_EXPIRED} if retention has passed the cursor,
-   *     or this store did not issue it. Otherwise the read starts at what is left
+   * @param mustBeKept whether one that retention has passed does too. Otherwise the read starts at
+   *     what is left
    */
   record Start(Optional<Cursor> after, boolean mustBeKept) {}
 

@@ -8,6 +8,14 @@ public interface Routing extends KeyOrder {
   /** Returns false once a peer or a key has changed since. */
   boolean isCurrent();
 
+  /**
+   * Returns what is known by now. A write asks this once it has the turn, since it may then have
+   * heard of a change that another process has already acted on.
+   */
+  default Routing latest() {
+    return this;
+  }
+
   boolean isPeer(String origin);
 
   /** Returns whether it is a peer that may have the conversation. */

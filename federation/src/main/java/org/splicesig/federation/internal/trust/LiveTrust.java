@@ -92,7 +92,7 @@ public final class LiveTrust {
       var next = new Roster(roster.origin(), ring, peers, roster);
       follow(next);
       // First, so that nothing is published under the old one once the new one has been acted on.
-      roster.supersede();
+      roster.supersede(next);
       roster = next;
       listeners.forEach(Runnable::run);
     }

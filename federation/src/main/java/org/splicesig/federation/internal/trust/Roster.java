@@ -26,7 +26,7 @@ import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
 
-/** The peers, and every origin's keys, at one instant. Only {@link #isCurrent} changes. */
+/** The peers, and every origin's keys, at one instant. Only {@link #latest} changes. */
 public final class Roster implements Routing {
   /** A key under which a message gets a verdict other than {@code unknown-key}. */
   private record Known(String origin, KeyId key, boolean revoked) {}
@@ -38,7 +38,7 @@ public final class Roster implements Routing {
   private final Map<String, Frame.Keys> documents = new HashMap<>();
   private final Map<String, List<KeyId>> verifying = new HashMap<>();
   private final long version;
-  private volatile boolean isCurrent = true;
+  private volatile @Nullable Roster successor;
 
   /** The version since which each key has been known, and each origin a peer. */
   private final Map<Known, Long> known = new HashMap<>();
@@ -263,10 +263,19 @@ public final class Roster implements Routing {
 
   @Override
   public boolean isCurrent() {
-    return isCurrent;
+    return successor == null;
   }
 
-  void supersede() {
-    isCurrent = false;
+  @Override
+  public Roster latest() {
+    Roster latest = this;
+    for (Roster next = successor; next != null; next = next.successor) {
+      latest = next;
+    }
+    return latest;
+  }
+
+  void supersede(Roster next) {
+    successor = next;
   }
 }

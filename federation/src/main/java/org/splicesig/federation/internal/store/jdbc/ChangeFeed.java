@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.federation.model.Cursor;
@@ -25,31 +26,36 @@ final class ChangeFeed {
   private static final int KEPT = 4096;
 
   private static final int PAGE = 64;
-  private static final String ROWS = "SELECT serial, tag, position, epoch, changes FROM change ";
+  private static final String ROWS =
+      "SELECT serial, tag, position, epoch, changes, synced FROM change ";
 
-  /** One row. Its cursor is at position 0 unless the write was synced. */
-  private record Entry(long serial, long tag, Cursor reached, ByteString changes) {}
+  /** One row. Its cursor is at position 0 unless a node synced the write. */
+  private record Entry(
+      long serial, long tag, Cursor reached, ByteString changes, boolean isSynced) {}
 
   private final RandomGenerator random;
   private final Consumer<Changes> listener;
 
-  private volatile Entry seen = new Entry(0, 0, new Cursor(0, 0, 0), ByteString.EMPTY);
+  private volatile Entry seen = new Entry(0, 0, new Cursor(0, 0, 0), ByteString.EMPTY, false);
 
   /** The furthest that the store is known to have got on its disk. */
   @GuardedBy("this")
   private Cursor durable = seen.reached;
 
+  /** The newest row that is known to have been on the disk. Not every write moves the cursor. */
+  @GuardedBy("this")
+  private @Nullable Entry lastSynced;
+
   private volatile boolean hasGoneBack;
   private volatile boolean wasRestored;
 
-  /** Takes a listener that may throw, and is then told again. */
   ChangeFeed(RandomGenerator random, Consumer<Changes> listener) {
     this.random = random;
     this.listener = listener;
   }
 
   synchronized boolean start(Tables tables) throws SQLException {
-    see(newest(tables.sql));
+    ends(tables.sql).forEach(this::see);
     return true;
   }
 
@@ -93,17 +99,31 @@ final class ChangeFeed {
 
   @GuardedBy("this")
   private void skipToTheEnd(Tables tables) throws SQLException {
-    if (durable.position() > 0 && !tables.positions.issued(durable)) {
+    if ((durable.position() > 0 && !tables.positions.issued(durable))
+        || hasLostSynced(tables.sql)) {
       LOG.error(
           "the database has been restored to an earlier state: what was sent, read, revoked or removed since then is undone");
       wasRestored = true;
       durable = new Cursor(0, 0, 0);
+      lastSynced = null;
     }
-    Entry newest = newest(tables.sql);
+    List<Entry> ends = ends(tables.sql);
     var all = new Changes();
     all.anything = true;
     listener.accept(all);
-    see(newest);
+    ends.forEach(this::see);
+  }
+
+  /** Rows are trimmed oldest first, so one that is missing while an older is there was lost. */
+  @GuardedBy("this")
+  private boolean hasLostSynced(Sql sql) throws SQLException {
+    return lastSynced != null
+        && sql.find(
+                    row -> row.getLong(1),
+                    "SELECT tag FROM change WHERE serial <= ? ORDER BY serial DESC LIMIT 1",
+                    lastSynced.serial)
+                .orElse(lastSynced.tag)
+            != lastSynced.tag;
   }
 
   /**
@@ -120,14 +140,15 @@ final class ChangeFeed {
     Entry before = seen;
     Cursor reached =
         sync ? tables.positions.cursor(tables.positions.last(), 0) : new Cursor(0, 0, 0);
-    var entry = new Entry(before.serial + 1, random.nextLong(), reached, encoded);
+    var entry = new Entry(before.serial + 1, random.nextLong(), reached, encoded, sync);
     tables.sql.update(
-        "INSERT INTO change VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO change VALUES (?, ?, ?, ?, ?, ?)",
         entry.serial,
         entry.tag,
         reached.position(),
         reached.epoch(),
-        encoded);
+        encoded,
+        sync);
     return () -> {
       synchronized (this) {
         hasGoneBack &= !startsOver;
@@ -140,12 +161,10 @@ final class ChangeFeed {
 
   /** Adds a row to a write that is no node's, and has changed whom the nodes trust. */
   static void announceTrust(Sql sql, RandomGenerator random) throws SQLException {
-    var changes = new Changes();
-    changes.trust = true;
     sql.update(
-        "INSERT INTO change SELECT max(serial) + 1, ?, 0, 0, ? FROM change",
+        "INSERT INTO change SELECT max(serial) + 1, ?, 0, 0, ?, 1 FROM change",
         random.nextLong(),
-        changes.encode());
+        Changes.ofTrust().encode());
   }
 
   int trim(Sql sql) throws SQLException {
@@ -155,11 +174,17 @@ final class ChangeFeed {
   @GuardedBy("this")
   private void see(Entry entry) {
     seen = entry;
+    lastSynced = entry.isSynced ? entry : lastSynced;
     durable = entry.reached.position() > 0 ? entry.reached : durable;
   }
 
-  private static Entry newest(Sql sql) throws SQLException {
-    return sql.find(ChangeFeed::read, ROWS + "ORDER BY serial DESC LIMIT 1").orElseThrow();
+  /** Returns the newest row that was synced, if one is left, and then the newest of all. */
+  private static List<Entry> ends(Sql sql) throws SQLException {
+    return sql.list(
+        ChangeFeed::read,
+        ROWS
+            + "WHERE serial IN ((SELECT max(serial) FROM change WHERE synced = 1),"
+            + " (SELECT max(serial) FROM change)) ORDER BY serial");
   }
 
   private static Entry read(ResultSet row) throws SQLException {
@@ -167,6 +192,7 @@ final class ChangeFeed {
         row.getLong(1),
         row.getLong(2),
         new Cursor(row.getLong(3), row.getLong(4), 0),
-        Sql.blob(row, 5));
+        Sql.blob(row, 5),
+        row.getBoolean(6));
   }
 }

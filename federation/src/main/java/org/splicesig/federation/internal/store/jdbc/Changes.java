@@ -33,6 +33,12 @@ final class Changes {
   /** Whether anything at all may have. */
   boolean anything;
 
+  static Changes ofTrust() {
+    var changes = new Changes();
+    changes.trust = true;
+    return changes;
+  }
+
   void tell(Set<String> some, Consumer<Set<String>> listener) {
     if (!some.isEmpty()) {
       listener.accept(some);

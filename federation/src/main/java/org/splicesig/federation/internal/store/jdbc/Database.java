@@ -49,6 +49,11 @@ final class Database {
     return backend.read(work);
   }
 
+  /** Reads as {@link #read} does, after the check that a write starts with. */
+  <T> T readFenced(Work<T> work) {
+    return backend.read(fenced(work));
+  }
+
   /** Returns once the transaction is on the disk. */
   <T> T write(Work<T> work) {
     return write(/* sync= */ true, work);
@@ -90,12 +95,14 @@ final class Database {
   }
 
   private <T> T write(boolean sync, Work<T> work) {
-    return backend.write(
-        sync,
-        tables -> {
-          fence.run(tables);
-          return work.run(tables);
-        });
+    return backend.write(sync, fenced(work));
+  }
+
+  private <T> Work<T> fenced(Work<T> work) {
+    return tables -> {
+      fence.run(tables);
+      return work.run(tables);
+    };
   }
 
   void afterWrites(Consumer<Changes> listener) {

@@ -62,11 +62,9 @@ final class JdbcConversations implements Conversations {
       throws SQLException {
     long expired = tables.pages.expired(selection);
     long after = start.after().map(Cursor::position).orElse(expired);
-    if (start.mustBeKept()) {
-      requireIssued(tables, start.after());
-      if (after < expired) {
-        throw expired("retention has taken messages that follow this cursor");
-      }
+    requireIssued(tables, start.after()); // The store can be restored while a reader waits.
+    if (start.mustBeKept() && after < expired) {
+      throw expired("retention has taken messages that follow this cursor");
     }
     return Math.max(after, expired);
   }
@@ -150,9 +148,9 @@ final class JdbcConversations implements Conversations {
   @Override
   public Members changeMembers(String conversation, MemberChange change, Routing routing) {
     return database.writeIf(
-        tables -> tables.rules(conversation, routing).after(change),
+        tables -> tables.rules(conversation, routing.latest()).after(change),
         (tables, members) -> {
-          List<String> joiners = tables.rules(conversation, routing).joiners(change);
+          List<String> joiners = tables.rules(conversation, routing.latest()).joiners(change);
           if (change.history() == History.ALL && !joiners.isEmpty()) {
             JdbcOutboxes.addHistory(
                 tables,

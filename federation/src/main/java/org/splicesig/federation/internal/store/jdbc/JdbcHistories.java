@@ -52,7 +52,7 @@ final class JdbcHistories implements Histories {
   public boolean sealWith(KeyId key, Routing routing) {
     return database.write(
         tables -> {
-          OwnSeals.requireLatest(tables, routing, key);
+          OwnSeals.requireLatest(tables, routing.latest(), key);
           boolean had = tables.sql.number("SELECT sealing_key IS NOT NULL FROM counter") == 1;
           if (tables.sql.update(
                   "UPDATE counter SET sealing_key = ?1 WHERE sealing_key IS DISTINCT FROM ?1",
@@ -94,7 +94,7 @@ final class JdbcHistories implements Histories {
         tables -> {
           Iterator<SignedMessage> rest = seals.iterator();
           for (Plan plan : plans) {
-            new OwnSeals(tables, routing).keep(plan, rest);
+            new OwnSeals(tables, routing.latest()).keep(plan, rest);
           }
         });
   }
@@ -108,7 +108,8 @@ final class JdbcHistories implements Histories {
   public void tell(List<Untold> erasures, List<SignedMessage> signed, Routing routing) {
     database.change(
         tables -> {
-          for (int i = 0; i < erasures.size(); i++) {
+          // If the peers have changed since they were listed, the next round lists them again.
+          for (int i = 0; routing.isCurrent() && i < erasures.size(); i++) {
             new ErasureNotes(tables, routing).tell(erasures.get(i), signed.get(i));
           }
         });
@@ -166,7 +167,7 @@ final class JdbcHistories implements Histories {
       Routing routing) {
     database.change(
         tables -> {
-          var inbox = new InboxTransactions(tables, routing);
+          var inbox = new InboxTransactions(tables, routing.latest());
           if (!bundles.isEmpty()) {
             tables.inbox.setLastId(
                 peer, tables.inbox.lastId(peer)); // So that the inbox has its row.
@@ -193,7 +194,7 @@ final class JdbcHistories implements Histories {
     }
     database.change(
         tables -> {
-          var review = new RunReview(tables, routing);
+          var review = new RunReview(tables, routing.latest());
           if (!review.isPrepared()) {
             review.prepare();
           }
@@ -206,16 +207,16 @@ final class JdbcHistories implements Histories {
     if (!database.read(tables -> tables.blocks.hasDue(BlockTable.Job.COMPACT))) {
       return false;
     }
-    database.change(tables -> new RunReview(tables, routing).compact());
+    database.change(tables -> new RunReview(tables, routing.latest()).compact());
     return true;
   }
 
   @Override
   public void erase(Erasure erasure, Routing routing) {
     database.writeIf(
-        tables -> new Eraser(tables, routing, erasure).requireKnown(),
+        tables -> new Eraser(tables, routing.latest(), erasure).requireKnown(),
         (tables, known) -> {
-          new Eraser(tables, routing, erasure).run();
+          new Eraser(tables, routing.latest(), erasure).run();
           // Before the scrubber does, so that none is sent meanwhile, even after a crash.
           new MessageCopies(tables).cutFromOutboxes();
         });

@@ -112,7 +112,7 @@ final class JdbcOutboxes implements Outboxes {
       Tables tables, Set<String> conversations, List<String> to, Routing routing)
       throws SQLException {
     for (String conversation : conversations) {
-      tables.rules(conversation, routing).requireMembers(to);
+      tables.rules(conversation, routing.latest()).requireMembers(to);
     }
     return true;
   }
@@ -216,7 +216,8 @@ final class JdbcOutboxes implements Outboxes {
 
   @Override
   public Page next(String peer, OutboxPlace after, boolean singly) {
-    return database.read(tables -> new OutboxReader(tables, peer, after, singly).read());
+    // A restore ends every lease. A link that went on from its place would skip what is new there.
+    return database.readFenced(tables -> new OutboxReader(tables, peer, after, singly).read());
   }
 
   @Override

@@ -100,7 +100,8 @@ public final class JdbcStore implements Store {
 
   @Override
   public List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing) {
-    return database.write(tables -> new SendTransaction(tables, routing, requests, signed).run());
+    return database.write(
+        tables -> new SendTransaction(tables, routing.latest(), requests, signed).run());
   }
 
   @Override
@@ -109,7 +110,7 @@ public final class JdbcStore implements Store {
     return database.write(
         tables -> {
           tables.inbox.setLastId(peer, lastId);
-          var inbox = new InboxTransactions(tables, routing);
+          var inbox = new InboxTransactions(tables, routing.latest());
           List<Declined> declined = inbox.receive(peer, bundles, quota());
           inbox.receiveNotes(peer, notes, Frame.Want.Kind.OTHER, quota());
           return declined;

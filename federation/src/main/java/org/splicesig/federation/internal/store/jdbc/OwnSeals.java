@@ -169,8 +169,7 @@ final class OwnSeals {
    * one signs for a thief's.
    */
   static void requireLatest(Tables tables, Routing routing, KeyId key) throws SQLException {
-    if (routing.isCurrent()
-        && routing.standing(routing.origin(), key) == KeyLineage.Standing.TRUSTED) {
+    if (routing.standing(routing.origin(), key) == KeyLineage.Standing.TRUSTED) {
       return;
     }
     Optional<KeyId> sealing =

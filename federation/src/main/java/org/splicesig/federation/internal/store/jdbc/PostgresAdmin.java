@@ -124,15 +124,11 @@ public final class PostgresAdmin {
   }
 
   private <T> T transact(Work<T> work) throws IOException {
-    try (var sql = new Sql(schema.borrow(/* forTransaction= */ true), Dialect.POSTGRES)) {
-      try {
-        T result = work.run(sql);
-        sql.flush();
-        sql.connection().commit();
-        return result;
-      } finally {
-        PostgresSchema.abandon(sql);
-      }
+    try (BorrowedConnection borrowed = schema.borrow(/* forTransaction= */ true, null)) {
+      T result = work.run(borrowed.sql);
+      borrowed.sql.flush();
+      borrowed.sql.connection().commit();
+      return result;
     } catch (SQLException e) {
       throw new IOException(schema + ": " + Backend.describe(e), e);
     }

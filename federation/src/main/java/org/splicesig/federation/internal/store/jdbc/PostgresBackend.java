@@ -4,11 +4,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.random.RandomGenerator;
@@ -33,6 +34,9 @@ final class PostgresBackend extends Backend {
   private final RandomGenerator random;
   final ChangeFeed feed;
   private final List<Runnable> trustListeners = new CopyOnWriteArrayList<>();
+
+  /** Changes that wait for the trust to be read again. Each is removed only after that. */
+  private final Queue<Changes> behindTrust = new ConcurrentLinkedQueue<>();
 
   /** For whoever has the turn to write. */
   private @Nullable Tables writer;
@@ -80,61 +84,84 @@ final class PostgresBackend extends Backend {
     if (elsewhere.members || elsewhere.anything) {
       isWriterStale.set(true);
     }
-    if (elsewhere.trust || elsewhere.anything) {
-      trustListeners.forEach(Runnable::run);
+    if (elsewhere.trust || elsewhere.anything || !behindTrust.isEmpty()) {
+      behindTrust.add(elsewhere);
+    } else {
+      tell(elsewhere);
     }
-    tell(elsewhere);
   }
 
-  private Connection borrow(boolean forTransaction) throws SQLException {
+  /** The listeners need a connection, so the caller must have none: the pool may have just one. */
+  private void followTrust() {
+    synchronized (behindTrust) {
+      for (Changes next = behindTrust.peek(); next != null; next = behindTrust.peek()) {
+        if (next.trust || next.anything) {
+          trustListeners.forEach(Runnable::run);
+        }
+        tell(behindTrust.remove());
+      }
+    }
+  }
+
+  private BorrowedConnection borrow(boolean forTransaction, @Nullable Sql earlier)
+      throws SQLException {
     if (isAway && !Thread.currentThread().equals(prober)) {
       throw new FederationException(
           FederationException.Reason.STORE_FAILING, failure().orElse("the database is away"));
     }
-    return schema.borrow(forTransaction);
+    return schema.borrow(forTransaction, earlier);
   }
 
   @Override
   <T> T transactReading(Database.Work<T> work) throws SQLException {
-    var sql = new Sql(borrow(/* forTransaction= */ true), Dialect.POSTGRES);
-    try {
-      schema.enterToRead(sql);
-      return new Tables(sql, clock, random).read(work);
-    } finally {
-      giveBack(sql);
+    try (BorrowedConnection borrowed = borrow(/* forTransaction= */ true, null)) {
+      return read(borrowed.sql, work);
     }
+  }
+
+  private <T> T read(Sql sql, Database.Work<T> work) throws SQLException {
+    schema.enterToRead(sql);
+    return new Tables(sql, clock, random).read(work);
   }
 
   @Override
   <T> T transact(boolean sync, Changes changes, Database.Work<T> work) throws SQLException {
-    Sql sql = null;
     writeTurn.lock();
     try {
       requireOpen();
-      Tables tables = writer;
-      writer = null; // It comes back only if all goes well.
-      Connection connection = borrow(/* forTransaction= */ true);
-      sql = tables == null ? new Sql(connection, Dialect.POSTGRES) : tables.sql;
-      sql.moveTo(connection);
-      PostgresSchema.Turn turn = schema.enterToWrite(sql, sync);
-      if (!feed.hasSeen(turn.lastChange())) {
-        feed.catchUp(new Tables(sql, clock, random));
+      while (true) {
+        followTrust();
+        Tables tables = writer;
+        writer = null; // It comes back only if all goes well.
+        try (BorrowedConnection borrowed =
+            borrow(/* forTransaction= */ true, tables == null ? null : tables.sql)) {
+          Sql sql = borrowed.sql;
+          PostgresSchema.Turn turn = schema.enterToWrite(sql, sync);
+          if (!feed.hasSeen(turn.lastChange())) {
+            feed.catchUp(new Tables(sql, clock, random));
+          }
+          if (!behindTrust.isEmpty()) {
+            continue;
+          }
+          boolean mayBeRestored = !turn.isSameServer() || feed.hasGoneBack();
+          if (isWriterStale.getAndSet(false) || mayBeRestored || tables == null) {
+            tables = new Tables(sql, clock, random);
+          }
+          if (mayBeRestored) {
+            startOver(tables, changes);
+          }
+          T result = tables.write(changes, work);
+          Runnable onCommit = feed.append(tables, changes, sync, mayBeRestored);
+          sql.connection().commit();
+          onCommit.run();
+          if (changes.trust) { // The caller reads it again too, but may be slow to, or fail.
+            behindTrust.add(Changes.ofTrust());
+          }
+          writer = tables;
+          return result;
+        }
       }
-      if (isWriterStale.getAndSet(false) || tables == null) {
-        tables = new Tables(sql, clock, random);
-      }
-      boolean mayBeRestored = !turn.isSameServer() || feed.hasGoneBack();
-      if (mayBeRestored) {
-        startOver(tables, changes);
-      }
-      T result = tables.write(changes, work);
-      Runnable onCommit = feed.append(tables, changes, sync, mayBeRestored);
-      connection.commit();
-      onCommit.run();
-      writer = tables;
-      return result;
     } finally {
-      giveBack(sql);
       writeTurn.unlock();
     }
   }
@@ -150,31 +177,30 @@ final class PostgresBackend extends Backend {
     changes.anything = true;
   }
 
-  private void giveBack(@Nullable Sql sql) {
-    if (sql != null) {
-      PostgresSchema.abandon(sql);
-      discard(sql);
-    }
-  }
-
   /** Hears what other processes have written, and tries a failing store again. For one thread. */
   void follow() {
     try {
       requireOpen();
-      if (failure().isPresent() && System.nanoTime() - triedAt >= RETRY_NANOS) {
+      if ((isAway || failure().isPresent()) && System.nanoTime() - triedAt >= RETRY_NANOS) {
         tryAgain();
       }
+      followTrust(); // First as well, so that no changes pile up while this fails.
       long newest;
-      try (var sql = new Sql(borrow(/* forTransaction= */ false), Dialect.POSTGRES)) {
+      try (BorrowedConnection borrowed = borrow(/* forTransaction= */ false, null)) {
         newest =
-            sql.number("SELECT tag FROM " + schema.name + ".change ORDER BY serial DESC LIMIT 1");
+            borrowed.sql.number(
+                "SELECT tag FROM " + schema.name + ".change ORDER BY serial DESC LIMIT 1");
       }
       if (!feed.hasSeen(newest)) {
-        // Held from before the snapshot, or this process's next write would seem to be undone.
-        synchronized (feed) {
-          transactReading(feed::catchUp);
+        // The connection comes first, since a writer waits for the feed while it has one.
+        try (BorrowedConnection borrowed = borrow(/* forTransaction= */ true, null)) {
+          // Held from before the snapshot, or this process's next write would seem to be undone.
+          synchronized (feed) {
+            read(borrowed.sql, feed::catchUp);
+          }
         }
       }
+      followTrust();
       if (System.nanoTime() - measuredAt >= MEASURE_NANOS) {
         measure();
       }

@@ -4,11 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One store's schema in a PostgreSQL database: how it is made and migrated, and how a transaction
@@ -18,9 +17,6 @@ import javax.sql.DataSource;
 final class PostgresSchema {
   /** Script n takes a schema from version n to n + 1. A released script never changes. */
   private static final List<String> SCRIPTS = List.of(Schema.script("postgres-1.sql"));
-
-  /** After this, a server that says nothing is taken to be gone. */
-  private static final Duration SILENCE = Duration.ofSeconds(30);
 
   /**
    * What a writer finds once it has the turn.
@@ -46,16 +42,8 @@ final class PostgresSchema {
   }
 
   /** Returns a connection from the pool, which closing gives back. */
-  Connection borrow(boolean forTransaction) throws SQLException {
-    Connection connection = source.getConnection();
-    try {
-      connection.setAutoCommit(!forTransaction);
-      connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+  BorrowedConnection borrow(boolean forTransaction, @Nullable Sql earlier) throws SQLException {
+    return new BorrowedConnection(source, forTransaction, earlier);
   }
 
   /** Starts a transaction that sees one instant. */
@@ -97,17 +85,10 @@ final class PostgresSchema {
     }
   }
 
-  /** Ends whatever has not been committed, since a pool need not. */
-  static void abandon(Sql sql) {
-    try {
-      sql.connection().rollback();
-    } catch (SQLException broken) { // The server ends the transaction with the connection.
-    }
-  }
-
   /** Makes the tables, or brings them up to date. Of processes that start at once, one does it. */
   void migrate() throws SQLException {
-    try (var sql = new Sql(borrow(/* forTransaction= */ true), Dialect.POSTGRES)) {
+    try (BorrowedConnection borrowed = borrow(/* forTransaction= */ true, null)) {
+      Sql sql = borrowed.sql;
       // So that a start does not wait for the turn without the means to end a stalled writer.
       if (version(sql) != SCRIPTS.size()) {
         sql.connection().rollback();

@@ -65,6 +65,12 @@ final class Sql implements AutoCloseable {
     queued.clear();
   }
 
+  void closeStatements() throws SQLException {
+    for (Prepared each : prepared.values()) {
+      each.statement.close();
+    }
+  }
+
   /** Runs statements that are not worth keeping, or that act as they are prepared. */
   void script(String statements) throws SQLException {
     flush();
@@ -186,11 +192,13 @@ final class Sql implements AutoCloseable {
   }
 
   /** The tables have bytes, text and 64-bit numbers. */
-  private static @Nullable Object stored(@Nullable Object value) {
+  private @Nullable Object stored(@Nullable Object value) {
     if (value instanceof ByteString bytes) {
       return bytes.toByteArray();
     } else if (value instanceof Boolean flag) {
       return flag ? 1L : 0L;
+    } else if (value instanceof String text && dialect == Dialect.POSTGRES) {
+      return text.replace('\0', '\uFFFD'); // A peer can send a NUL, which would fail the statement.
     }
     return value instanceof Integer number ? (Object) number.longValue() : value;
   }

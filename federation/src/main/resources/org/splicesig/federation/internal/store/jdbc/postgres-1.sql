@@ -476,9 +476,10 @@ CREATE TABLE change (
   tag bigint NOT NULL,
   position bigint NOT NULL,
   epoch bigint NOT NULL,
-  changes bytea NOT NULL
+  changes bytea NOT NULL,
+  synced bigint NOT NULL
 );
-INSERT INTO change VALUES (0, random_number(), 0, 0, '\x00');
+INSERT INTO change VALUES (0, random_number(), 0, 0, '\x00', 1);
 
 CREATE TABLE process (id bigint PRIMARY KEY, fit bigint NOT NULL, expires timestamptz NOT NULL);
 CREATE TABLE lease (

@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,12 +25,28 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.splicesig.Algorithm;
+import org.splicesig.KeyId;
+import org.splicesig.SigningKey;
+import org.splicesig.VerifyingKey;
 import org.splicesig.federation.PostgresServer;
 import org.splicesig.federation.PostgresStore;
 import org.splicesig.federation.internal.store.Cluster;
+import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.Outboxes;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreContractTest;
+import org.splicesig.federation.internal.trust.LiveTrust;
+import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.wire.Frame;
+import org.splicesig.federation.internal.wire.OutboxPlace;
+import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
+import org.splicesig.federation.model.History;
+import org.splicesig.federation.model.MemberChange;
+import org.splicesig.federation.trust.Peer;
+import org.splicesig.federation.trust.PeerList;
 
 /**
  * The contract on PostgreSQL. A backup goes through an SQLite file, so that is tested both ways.
@@ -184,5 +202,221 @@ class PostgresStoreTest extends StoreContractTest {
       assertThat(unheard).hasValue(1);
       assertThat(behind.cluster().wasRestored()).isFalse();
     }
+  }
+
+  /** Returns a node's copy of the trust, which follows the store. */
+  private LiveTrust liveTrust() throws IOException {
+    store.changeKeys(ring -> ring.withCurrent(KEY.verifyingKey()));
+    var trust = new LiveTrust("a", store, store.keys());
+    store.cluster().onTrustChange(trust::reloadPeers);
+    store.cluster().onTrustChange(trust::reloadKeys);
+    return trust;
+  }
+
+  private static void addPeer(Store at, String origin) throws IOException {
+    var peer =
+        new Peer(
+            origin,
+            "https://peer.example",
+            List.of(),
+            List.of(KEY.verifyingKey()),
+            List.of(),
+            List.of());
+    at.changePeers(list -> list.with(peer));
+  }
+
+  @Test
+  void aSendReachesAMemberThatAnotherProcessHasJustAdded() throws Exception {
+    Roster before = liveTrust().roster();
+    try (Store other = open()) {
+      addPeer(other, "b");
+      other
+          .conversations()
+          .changeMembers("r", MemberChange.NONE.adding(List.of("b"), History.NONE), routing);
+    }
+    var toMembers = new Draft(draft("r", "welcome").message(), null, null);
+
+    store.send(List.of(List.of(toMembers)), sign("a", List.of(draft("r", "welcome"))), before);
+
+    assertThat(store.outboxes().totals("b").messages()).isEqualTo(1);
+  }
+
+  @Test
+  void aKeyThatAnotherProcessHasJustReplacedDoesNotSealAgain() throws Exception {
+    Roster before = liveTrust().roster();
+    VerifyingKey next = SigningKey.generate(Algorithm.ED25519).verifyingKey();
+    try (Store other = open()) {
+      other.changeKeys(ring -> ring.withCurrent(next));
+      other.histories().sealWith(next.id(), routing);
+    }
+
+    assertFails(
+        () -> store.histories().sealWith(KEY.verifyingKey().id(), before),
+        FederationException.Reason.KEY_FAILING);
+  }
+
+  @Test
+  void aRevocationThatAnotherProcessHasJustAppliedIsNotTakenBack() throws Exception {
+    KeyId first = new KeyId(1);
+    addPeer(store, "b");
+    store.changePeers(
+        list -> new PeerList(list.peers(), List.of(new PeerList.Revoked("b", first))));
+    Roster before = liveTrust().roster();
+    receive("b", draft("r", "under a stolen key"));
+    settle("b", Store.Outcome.VALID);
+    try (Store other = open()) {
+      other.changePeers(list -> list.revoking("b", Optional.empty()));
+      other.histories().prepare(new LiveTrust("a", other, other.keys()).roster());
+    }
+    assertThat(PostgresServer.shared().query(schema, "SELECT position FROM voided")).hasSize(1);
+
+    store.histories().prepare(before);
+
+    assertThat(PostgresServer.shared().query(schema, "SELECT position FROM voided")).hasSize(1);
+  }
+
+  @Test
+  void aWriteSeesTheTrustThatItsOwnProcessHasChangedAndFailedToRead() throws Exception {
+    LiveTrust trust = liveTrust();
+    addPeer(store, "b");
+    send(draft("r", "for the new peer", "b"));
+
+    store.maintain(trust::roster, dropped -> {});
+
+    assertThat(store.outboxes().totals("b").messages()).isEqualTo(1);
+  }
+
+  /** Restores the schema to a dump, and has another process send more than has been lost. */
+  private void restoreAndOvertake(String dump) throws IOException {
+    PostgresServer.shared().restore(dump);
+    Store mine = store;
+    try (Store other = open()) {
+      store = other;
+      for (int i = 0; i < 3; i++) {
+        send(draft("r", "after", "b"));
+      }
+    } finally {
+      store = mine;
+    }
+  }
+
+  @Test
+  void aLinkDoesNotGoOnFromItsPlaceInARestoredStore() throws Exception {
+    store.cluster().renew(claims("link"));
+    Outboxes outboxes = store.cluster().held("link").orElseThrow().store().outboxes();
+    String dump = PostgresServer.shared().dump(schema);
+    send(draft("r", "lost", "b"));
+    OutboxPlace place = outboxes.next("b", OutboxPlace.START, false).end();
+
+    restoreAndOvertake(dump);
+
+    assertFails(() -> outboxes.next("b", place, false), FederationException.Reason.BUSY);
+  }
+
+  @Test
+  void aWaitingReaderDoesNotGoOnFromItsPlaceInARestoredStore() throws Exception {
+    String dump = PostgresServer.shared().dump(schema);
+    send(draft("r", "lost", "b"));
+    Selection all = Selection.under("");
+    var end =
+        new Conversations.Start(
+            Optional.of(store.conversations().beforeLast(all, 0)), /* mustBeKept= */ false);
+
+    restoreAndOvertake(dump);
+
+    assertFails(
+        () -> store.conversations().read(all, end, 9), FederationException.Reason.CURSOR_EXPIRED);
+  }
+
+  @Test
+  void aRestoreThatUndoesOnlyADocumentIsReported() throws Exception {
+    send(draft("r", "kept"));
+    String dump = PostgresServer.shared().dump(schema);
+    new PostgresStore(pool, schema).changeDocuments(all -> all.put("tokens", "one fewer"));
+    store.cluster().follow();
+
+    PostgresServer.shared().restore(dump);
+    store.cluster().follow();
+
+    assertThat(store.cluster().wasRestored()).isTrue();
+  }
+
+  @Test
+  void theLossOfAnUnsyncedWriteIsNoRestore() throws Exception {
+    send(draft("r", "kept"));
+    String dump = PostgresServer.shared().dump(schema);
+    store.histories().want("b", Frame.Want.of(Frame.Want.Kind.HEADS, "", "", "", 0));
+
+    PostgresServer.shared().restore(dump);
+    store.cluster().follow();
+
+    assertThat(store.cluster().wasRestored()).isFalse();
+  }
+
+  @Test
+  void oneConnectionIsEnoughToHearOfAChangeOfTrust() throws Exception {
+    Store other = store;
+    try (other;
+        HikariDataSource single = PostgresServer.shared().newPool()) {
+      single.setMaximumPoolSize(1);
+      single.setConnectionTimeout(5000);
+      store = new JdbcStore(single, schema, limits, () -> now, new SecureRandom());
+      LiveTrust trust = liveTrust();
+
+      addPeer(other, "b");
+      store.cluster().follow();
+      assertThat(trust.roster().isPeer("b")).isTrue();
+      addPeer(other, "c");
+      send(draft("r", "a write"));
+      assertThat(trust.roster().isPeer("c")).isTrue();
+    }
+  }
+
+  @Test
+  void aConnectionGoesBackAsItCameToAPoolThatResetsNothing() throws Exception {
+    try (Connection real = pool.getConnection()) {
+      List<Statement> statements = new ArrayList<>();
+      Connection lent =
+          Reflection.newProxy(
+              Connection.class,
+              (proxy, method, arguments) -> {
+                Object result =
+                    method.getName().equals("close") ? null : method.invoke(real, arguments);
+                if (result instanceof Statement statement) {
+                  statements.add(statement);
+                }
+                return result;
+              });
+      DataSource source = Reflection.newProxy(DataSource.class, (proxy, method, arguments) -> lent);
+      real.setNetworkTimeout(Runnable::run, 777_000);
+      String foreign = PostgresServer.newSchema();
+      PostgresServer.shared()
+          .query(schema, "CREATE SCHEMA %s CREATE TABLE run (id int)".formatted(foreign));
+
+      try (Store host = new JdbcStore(source, schema, limits, () -> now, new SecureRandom())) {
+        host.cluster().follow();
+        host.purge("b");
+      }
+      assertThatThrownBy(
+              () -> new JdbcStore(source, foreign, limits, () -> now, new SecureRandom()))
+          .hasMessageContaining("not a node's");
+
+      assertThat(real.getAutoCommit()).isTrue();
+      assertThat(real.getNetworkTimeout()).isEqualTo(777_000);
+      for (Statement statement : statements) {
+        assertThat(statement.isClosed()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aPeersWantWithANulDoesNotFailTheStore() {
+    for (Frame.Want.Kind kind : Frame.Want.Kind.values()) {
+      assertThat(
+              store.histories().find("b", Frame.Want.of(kind, "r", "\0", "\0", 0), routing).notes())
+          .isEmpty();
+    }
+
+    assertThat(store.trouble()).isEmpty();
   }
 }
