@@ -68,6 +68,14 @@ final class LeaseTable {
         LIFE.toSeconds());
   }
 
+  /** Has this process's leases last, unless another has already found them to have run out. */
+  void extend() throws SQLException {
+    sql.update(
+        "UPDATE process SET expires = clock_timestamp() + ? * interval '1 second' WHERE id = ?",
+        LIFE.toSeconds(),
+        process);
+  }
+
   Renewal renew(Cluster.Claims claims) throws SQLException {
     stayAlive("excluded.fit", claims.isFit());
     sql.update("DELETE FROM process WHERE expires <= clock_timestamp()");

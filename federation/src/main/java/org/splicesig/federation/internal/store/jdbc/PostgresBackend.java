@@ -38,6 +38,9 @@ final class PostgresBackend extends Backend {
   /** Changes that wait for the trust to be read again. Each is removed only after that. */
   private final Queue<Changes> behindTrust = new ConcurrentLinkedQueue<>();
 
+  /** Is run at the end of every write. */
+  volatile Database.Change withEachWrite = tables -> {};
+
   /** For whoever has the turn to write. */
   private @Nullable Tables writer;
 
@@ -151,6 +154,7 @@ final class PostgresBackend extends Backend {
             startOver(tables, changes);
           }
           T result = tables.write(changes, work);
+          withEachWrite.run(tables);
           Runnable onCommit = feed.append(tables, changes, sync, mayBeRestored);
           sql.connection().commit();
           onCommit.run();

@@ -1,6 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import com.google.common.base.Suppliers;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +22,9 @@ final class PostgresCluster implements Cluster {
   private final long process;
   private final Map<String, Held> held = new ConcurrentHashMap<>();
   private volatile long followedAt = System.nanoTime();
+
+  /** For whoever has the turn to write. */
+  private long shownAt = System.nanoTime();
 
   private final class Held implements Lease {
     final String job;
@@ -63,6 +67,19 @@ final class PostgresCluster implements Cluster {
     this.random = random;
     database = new Database(backend);
     process = random.nextLong();
+    backend.withEachWrite = this::showLife;
+  }
+
+  /**
+   * Has any write keep the leases. On a slow database a renewal can wait behind this process's
+   * other writes for longer than they last, and the links would then move back and forth.
+   */
+  private void showLife(Tables tables) throws SQLException {
+    long now = System.nanoTime();
+    if (now - shownAt > LeaseTable.LIFE.toNanos() / 6) {
+      leases(tables).extend();
+      shownAt = now;
+    }
   }
 
   private LeaseTable leases(Tables tables) {

@@ -144,6 +144,24 @@ class PostgresStoreTest extends StoreContractTest {
   }
 
   @Test
+  void aProcessThatGoesOnWritingKeepsItsLeasesWithoutARenewal() throws Exception {
+    store.cluster().renew(claims("job"));
+    PostgresServer.shared().query(schema, "UPDATE process SET expires = 'epoch'");
+
+    while (PostgresServer.shared()
+        .query(schema, "SELECT 1 FROM process WHERE expires > now()")
+        .isEmpty()) {
+      store.purge("b");
+      Thread.sleep(200);
+    }
+
+    try (Store other = open()) {
+      other.cluster().renew(claims("job"));
+      assertThat(other.cluster().held("job")).isEmpty();
+    }
+  }
+
+  @Test
   void aSeizedLeaseFencesItsOldHolderAtOnce() throws Exception {
     try (Store other = open()) {
       Cluster.Lease old = store.cluster().seize("job");
