@@ -148,7 +148,8 @@ class ProcessFaultTest {
       assertThat(before).allMatch(request -> copied.containsAll(request.labels()));
       assertThat(copied.size()).isLessThan(traffic.acknowledged().size());
 
-      // The clients repeat everything. What the copy has gets its first leaves, and the rest is new.
+      // The clients repeat everything. What the copy has gets its first leaves, and the rest is
+      // new.
       for (Writer writer : traffic.writers) {
         for (Writer.Sent first : writer.sent()) {
           assertThat(writer.send(first.labels()).equals(first))
