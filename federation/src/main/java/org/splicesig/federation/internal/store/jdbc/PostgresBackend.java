@@ -177,6 +177,9 @@ final class PostgresBackend extends Backend {
   private static void startOver(Tables tables, Changes changes) throws SQLException {
     tables.positions.startEpoch();
     tables.sql.update("DELETE FROM lease");
+    // A verdict that is on its way names its piece by id, so no id may be given again.
+    tables.sql.number(
+        "SELECT setval('piece_id_seq', greatest(last_value, (1e6 * extract(epoch FROM now()))::bigint)) FROM piece_id_seq");
     tables.sql.update("UPDATE splicesig SET server = this_server()");
     changes.anything = true;
   }

@@ -437,4 +437,18 @@ class PostgresStoreTest extends StoreContractTest {
 
     assertThat(store.trouble()).isEmpty();
   }
+
+  @Test
+  void aVerdictFromBeforeARestoreSettlesNoOtherPiece() throws Exception {
+    String dump = PostgresServer.shared().dump(schema);
+    receive("b", draft("r", "forged"));
+    long judged = store.newestWaiting("b");
+    PostgresServer.shared().restore(dump);
+    receive("b", draft("r", "genuine"));
+
+    store.settle(
+        "b", List.of(new Store.Judged(judged, Store.Outcome.REJECTED, null)), true, routing);
+
+    assertThat(settle("b", Store.Outcome.VALID)).isEqualTo(1);
+  }
 }
