@@ -48,6 +48,7 @@ import org.splicesig.history.TimestampAuthorities;
 
 /** The origin a will say that its key was stolen, and the holder b gets timestamps. */
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class ClaimedTheftTest extends WithSeals {
   private static final String SCHEME = "SHA256withECDSA";
   private static final Instant THEFT = Instant.parse("2020-03-01T00:00:00Z");

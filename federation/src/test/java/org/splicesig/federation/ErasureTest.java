@@ -27,6 +27,7 @@ import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.history.SaltedMessage;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class ErasureTest extends WithSeals {
   private static final String SECRET = "a secret that is to go";
 

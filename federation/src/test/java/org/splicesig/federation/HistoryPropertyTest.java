@@ -37,6 +37,7 @@ import org.splicesig.federation.model.PublishedMessage;
  * more.
  */
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class HistoryPropertyTest extends WithSeals {
   private static final List<String> ORIGINS = List.of("a", "b", "hub");
   private static final int STEPS = 40;

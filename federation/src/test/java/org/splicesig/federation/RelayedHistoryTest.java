@@ -10,6 +10,7 @@ import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.MemberChange;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class RelayedHistoryTest extends WithSeals {
   @Test
   void whatCameBeforeANodeWasARelayIsNotItsMembersToAskFor() throws Exception {

@@ -26,6 +26,7 @@ import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.PublishedMessage;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class SealsTest extends WithSeals {
   @Test
   void sealedMessagesKeepTheirIdentitiesAndStillVerifyAlone() throws Exception {

@@ -32,6 +32,7 @@ import org.splicesig.federation.transport.TimestampAuthority;
 import org.splicesig.history.Audit;
 
 @Execution(ExecutionMode.CONCURRENT)
+@OnEachDatabase
 class StolenKeyTest extends WithSeals {
   /** Signs as a thief would, and has a peer of the victim's carry the message in. */
   private void forge(String text, Node carrier, String to) {

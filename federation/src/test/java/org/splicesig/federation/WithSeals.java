@@ -29,7 +29,6 @@ import org.splicesig.history.Audit;
 import org.splicesig.history.AuditReport;
 
 /** The base of tests that seal the room, and audit its archive. */
-@OnEachDatabase
 abstract class WithSeals extends WithNodes {
   static Conversation room(Node node) {
     return node.conversation("room");

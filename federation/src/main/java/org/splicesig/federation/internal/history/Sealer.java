@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.history;
 
+import java.time.Instant;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
@@ -114,13 +115,14 @@ public final class Sealer {
         hasResealedHeads = true;
       }
       suspectsRestore = false;
-      Histories.Backlog backlog = histories.unsealed();
+      Instant now = clock.instant(); // First, so that a round takes all the news up to then.
+Histories.Backlog backlog = histories.unsealed();
       sealRequested(backlog.through());
       if (owned.isEmpty()) {
         return false;
       }
       boolean told = tellErasures(owned.get());
-      if (roundThrough == 0 && isDue(backlog)) {
+      if (roundThrough == 0 && isDue(backlog, now)) {
         startRound(backlog);
       }
       if (roundThrough > 0
@@ -136,14 +138,14 @@ public final class Sealer {
   }
 
   @GuardedBy("turn")
-  private boolean isDue(Histories.Backlog backlog) {
+  private boolean isDue(Histories.Backlog backlog, Instant now) {
     // Either way, so that a clock which steps back puts nothing off.
     return backlog.hasDueBlocks()
         || sends.stored() - sentAtRound >= BUSY_MESSAGES
         || backlog
             .since()
             .filter(
-                since -> Duration.between(since, clock.instant()).abs().compareTo(sealAfter) >= 0)
+                since -> Duration.between(since, now).abs().compareTo(sealAfter) >= 0)
             .isPresent();
   }
 

@@ -24,7 +24,7 @@ final class LeaseTable {
   static final Duration LIFE = Duration.ofSeconds(12);
 
   /** The tokens of this process's leases, and the notes on the others', by job. */
-  record Renewal(Map<String, Long> tokens, Map<String, String> othersNotes) {}
+  record Renewal(Map<String, Long> tokens, Map<String, String> othersNotes, boolean isAlone) {}
 
   private record Row(String job, long process, long token, boolean isSeized, String note) {}
 
@@ -114,7 +114,7 @@ final class LeaseTable {
         sql.queue("UPDATE lease SET note = ? WHERE job = ?", note, row.job);
       }
     }
-    return new Renewal(tokens, others);
+    return new Renewal(tokens, others, fitness.size() == 1);
   }
 
   void leave() throws SQLException {
