@@ -70,7 +70,7 @@ public final class Peers {
     Roster roster = trust.roster();
     checkArgument(!roster.isPeer(name), "%s is still a peer; remove it first", name);
     checkArgument(!name.equals(roster.origin()), "a node does not purge its own messages");
-    store.purge(name);
+    store.purge(name, roster);
   }
 
   /** Revokes one of a peer's keys for good: nothing that it signed is valid. */

@@ -1,9 +1,9 @@
 package org.splicesig.federation.internal.history;
 
-import java.time.Instant;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -116,7 +116,7 @@ public final class Sealer {
       }
       suspectsRestore = false;
       Instant now = clock.instant(); // First, so that a round takes all the news up to then.
-Histories.Backlog backlog = histories.unsealed();
+      Histories.Backlog backlog = histories.unsealed();
       sealRequested(backlog.through());
       if (owned.isEmpty()) {
         return false;
@@ -144,8 +144,7 @@ Histories.Backlog backlog = histories.unsealed();
         || sends.stored() - sentAtRound >= BUSY_MESSAGES
         || backlog
             .since()
-            .filter(
-                since -> Duration.between(since, now).abs().compareTo(sealAfter) >= 0)
+            .filter(since -> Duration.between(since, now).abs().compareTo(sealAfter) >= 0)
             .isPresent();
   }
 

@@ -177,10 +177,10 @@ public interface Store extends TrustStore, AutoCloseable {
   // The whole.
 
   /**
-   * Has {@link #maintain} drop what an origin has written so far, and what is in its inbox.
-   * <b>Durable.</b>
+   * Has {@link #maintain} drop what an origin has written so far, and what is in its inbox, unless
+   * it has become a peer again. <b>Durable.</b>
    */
-  void purge(String origin);
+  void purge(String origin, Routing routing);
 
   /** Returns why nothing new should be stored. Publishing and reading go on. It never blocks. */
   Optional<String> trouble();

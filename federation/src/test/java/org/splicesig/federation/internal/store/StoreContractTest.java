@@ -487,7 +487,11 @@ public abstract class StoreContractTest {
     assertThat(store.lackOfRoomFor("c")).isEmpty();
     assertThat(store.peersWithInbox()).containsExactly("b");
 
-    store.purge("b");
+    store.purge("b", routing);
+    maintain();
+    assertThat(texts("r")).as("a peer is not purged").hasSize(2);
+    peers.remove("b");
+    store.purge("b", routing);
     reopen();
     maintain();
 

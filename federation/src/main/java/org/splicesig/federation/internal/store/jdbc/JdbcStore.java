@@ -150,9 +150,12 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public void purge(String origin) {
+  public void purge(String origin, Routing routing) {
     database.change(
         tables -> {
+          if (routing.latest().isPeer(origin)) {
+            return;
+          }
           tables.inbox.condemn(origin);
           tables.erased.dropWarrants(origin);
           tables.authors.startPurge(origin, tables.positions.last());

@@ -23,7 +23,7 @@ final class OutboxReader {
   private static final int NOTE_WEIGHT = 2 * Bundles.MAX_MESSAGES / HistoryFrames.MAX_NOTES;
 
   private static final String RUNS =
-      "SELECT " + ReadAhead.Found.COLUMNS + " FROM run WHERE position > ?1 AND form < 2 AND ";
+      "SELECT " + Lookahead.Found.COLUMNS + " FROM run WHERE position > ?1 AND form < 2 AND ";
 
   private final Tables tables;
   private final String peer;
@@ -90,10 +90,10 @@ final class OutboxReader {
     }
   }
 
-  private void scanRuns(ReadAhead.Visitor visitor, String query, Object... arguments)
+  private void scanRuns(Lookahead.Visitor visitor, String query, Object... arguments)
       throws SQLException {
-    ReadAhead.visit(
-        ahead -> tables.sql.scan(row -> ahead.wantsMore(ReadAhead.Found.of(row)), query, arguments),
+    Lookahead.visit(
+        ahead -> tables.sql.scan(row -> ahead.wantsMore(Lookahead.Found.of(row)), query, arguments),
         loader,
         budget.messages(),
         visitor);

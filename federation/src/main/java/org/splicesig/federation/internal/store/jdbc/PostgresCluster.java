@@ -1,4 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Suppliers;
@@ -17,15 +18,16 @@ import org.splicesig.federation.model.FederationException;
 /** One process among those that share a schema, with the leases that it believes it has. */
 final class PostgresCluster implements Cluster {
   /** A process that is alone has only commands to hear of, and a newcomer within a renewal. */
-private static final long PAUSE_ALONE = MILLISECONDS.toNanos(100);
+  private static final long PAUSE_ALONE = MILLISECONDS.toNanos(100);
 
-private final PostgresBackend backend;
+  private final PostgresBackend backend;
   private final Database database;
   private final Function<Database, Store> stores;
   private final RandomGenerator random;
   private final long process;
   private final Map<String, Held> held = new ConcurrentHashMap<>();
-  private volatile long followedAt = System.nanoTime(); private volatile boolean isAlone;
+  private volatile long followedAt = System.nanoTime();
+  private volatile boolean isAlone;
 
   /** For whoever has the turn to write. */
   private long shownAt = System.nanoTime();
@@ -113,14 +115,17 @@ private final PostgresBackend backend;
     LeaseTable.Renewal renewal = database.writeUnsynced(tables -> leases(tables).renew(claims));
     held.values().removeIf(lease -> !Objects.equals(renewal.tokens().get(lease.job), lease.token));
     renewal.tokens().forEach((job, token) -> held.computeIfAbsent(job, it -> new Held(it, token)));
-    isAlone = renewal.isAlone(); return renewal.othersNotes();
+    isAlone = renewal.isAlone();
+    return renewal.othersNotes();
   }
 
   @Override
   public void follow() {
     long start = System.nanoTime();
-    if (!isAlone || start - followedAt >= PAUSE_ALONE || backend.failure().isPresent()) { backend.follow();
-    followedAt = start; }
+    if (!isAlone || start - followedAt >= PAUSE_ALONE || backend.failure().isPresent()) {
+      backend.follow();
+      followedAt = start;
+    }
   }
 
   @Override

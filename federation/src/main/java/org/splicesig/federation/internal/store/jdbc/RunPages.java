@@ -68,9 +68,9 @@ final class RunPages {
     long[] left = {count, bytes};
     RunLoader loader = loaders.get();
     long lastRun = endOfRun(through);
-    ReadAhead.Scan backwards =
+    Lookahead.Scan backwards =
         visitor -> scan(selection, start[0], lastRun, "DESC", count + 1, visitor);
-    ReadAhead.Visitor stepBack =
+    Lookahead.Visitor stepBack =
         run -> {
           long last = Math.min(run.last(), through);
           long held = last - (run.last() - run.count());
@@ -85,7 +85,7 @@ final class RunPages {
           return true;
         };
     if (bytes < Long.MAX_VALUE) {
-      ReadAhead.visit(backwards, loader, count, stepBack);
+      Lookahead.visit(backwards, loader, count, stepBack);
     } else {
       backwards.run(stepBack);
     }
@@ -144,7 +144,7 @@ final class RunPages {
     long[] end = {selection.isPrefix() ? Math.max(after, through) : after};
     if (after < through) {
       long lastRun = endOfRun(through);
-      ReadAhead.visit(
+      Lookahead.visit(
           visitor -> scan(selection, after, lastRun, "ASC", limit, visitor),
           loader,
           limit,
@@ -200,7 +200,7 @@ final class RunPages {
       long through,
       String order,
       int limit,
-      ReadAhead.Visitor visitor)
+      Lookahead.Visitor visitor)
       throws SQLException {
     String stretch =
         " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
@@ -219,8 +219,8 @@ final class RunPages {
               + (under.formatted("name") + ")" + ordered + ")");
     }
     sql.scan(
-        row -> visitor.wantsMore(ReadAhead.Found.of(row)),
-        "SELECT " + ReadAhead.Found.COLUMNS + " FROM run" + where + ordered,
+        row -> visitor.wantsMore(Lookahead.Found.of(row)),
+        "SELECT " + Lookahead.Found.COLUMNS + " FROM run" + where + ordered,
         after,
         through,
         limit,

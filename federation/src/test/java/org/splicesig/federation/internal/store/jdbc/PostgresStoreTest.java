@@ -125,20 +125,20 @@ class PostgresStoreTest extends StoreContractTest {
     try (Store other = open()) {
       store.cluster().renew(claims("job"));
       Cluster.Lease lease = store.cluster().held("job").orElseThrow();
-      lease.store().purge("b");
+      lease.store().purge("gone", routing);
       other.cluster().renew(claims("job"));
       assertThat(other.cluster().held("job")).isEmpty();
 
       PostgresServer.shared().query(schema, "UPDATE process SET expires = now()");
       other.cluster().renew(claims("job"));
 
-      other.cluster().held("job").orElseThrow().store().purge("b");
-      assertFails(() -> lease.store().purge("b"), FederationException.Reason.BUSY);
+      other.cluster().held("job").orElseThrow().store().purge("gone", routing);
+      assertFails(() -> lease.store().purge("gone", routing), FederationException.Reason.BUSY);
       assertThat(lease.isHeld()).isFalse();
       other.cluster().leave();
       store.cluster().renew(claims("job"));
-      store.cluster().held("job").orElseThrow().store().purge("b");
-      assertFails(() -> lease.store().purge("b"), FederationException.Reason.BUSY);
+      store.cluster().held("job").orElseThrow().store().purge("gone", routing);
+      assertFails(() -> lease.store().purge("gone", routing), FederationException.Reason.BUSY);
       assertThat(store.trouble()).isEmpty();
     }
   }
@@ -151,7 +151,7 @@ class PostgresStoreTest extends StoreContractTest {
     while (PostgresServer.shared()
         .query(schema, "SELECT 1 FROM process WHERE expires > now()")
         .isEmpty()) {
-      store.purge("b");
+      store.purge("gone", routing);
       Thread.sleep(200);
     }
 
@@ -166,9 +166,9 @@ class PostgresStoreTest extends StoreContractTest {
     try (Store other = open()) {
       Cluster.Lease old = store.cluster().seize("job");
 
-      other.cluster().seize("job").store().purge("b");
+      other.cluster().seize("job").store().purge("gone", routing);
 
-      assertFails(() -> old.store().purge("b"), FederationException.Reason.BUSY);
+      assertFails(() -> old.store().purge("gone", routing), FederationException.Reason.BUSY);
     }
   }
 
@@ -413,7 +413,7 @@ class PostgresStoreTest extends StoreContractTest {
 
       try (Store host = new JdbcStore(source, schema, limits, () -> now, new SecureRandom())) {
         host.cluster().follow();
-        host.purge("b");
+        host.purge("gone", routing);
       }
       assertThatThrownBy(
               () -> new JdbcStore(source, foreign, limits, () -> now, new SecureRandom()))

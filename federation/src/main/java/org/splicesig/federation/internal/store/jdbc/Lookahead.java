@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * Stands between a scan of runs and its visitor, and has their loader read many with one statement.
  */
-final class ReadAhead {
+final class Lookahead {
   private static final int BYTES = 1 << 20;
 
   /** A run, without its messages. */
@@ -36,7 +36,7 @@ final class ReadAhead {
   private long messagesLeft;
   private long bytes;
 
-  private ReadAhead(RunLoader loader, long messages, Visitor visitor) {
+  private Lookahead(RunLoader loader, long messages, Visitor visitor) {
     this.loader = loader;
     this.visitor = visitor;
     messagesLeft = messages;
@@ -45,7 +45,7 @@ final class ReadAhead {
   /** Runs a scan for a visitor that will load each run, and that wants about so many messages. */
   static void visit(Scan scan, RunLoader loader, long messages, Visitor visitor)
       throws SQLException {
-    var ahead = new ReadAhead(loader, messages, visitor);
+    var ahead = new Lookahead(loader, messages, visitor);
     scan.run(ahead::add);
     ahead.flush();
   }
