@@ -69,6 +69,11 @@ abstract class Backend {
   /** Returns about the size of the store. It never blocks. */
   abstract Database.Size size();
 
+  /** Brings {@link #size} up to date within a transaction, where writes do not, and returns it. */
+  Database.Size measure(Tables tables) throws SQLException {
+    return size();
+  }
+
   /** Returns the free space on its disk, or {@link Long#MAX_VALUE} if that cannot be seen. */
   abstract long freeBytes();
 

@@ -136,6 +136,9 @@ public final class JdbcStore implements Store {
           if (inbox.bytes() >= limits.inboxBytes() || tables.notes.isFull(peer)) {
             return Optional.of("its inbox is full");
           }
+          if (limits.storeBytes() - backend.size().used() < UNSEEN_DISK_QUOTA) {
+            backend.measure(tables); // The quota is what is left, which a flood soon changes.
+          }
           // What is only set aside must not stop the link.
           long coming = inbox.messages() > inbox.setAside() ? inbox.bytes() : 0;
           return tables.authors.bytes(peer) + coming >= quota()

@@ -22,12 +22,12 @@ import org.splicesig.federation.model.FederationException;
  * on SQLite. A connection is borrowed for each transaction.
  */
 final class PostgresBackend extends Backend {
-  private static final long MEASURE_NANOS = SECONDS.toNanos(5);
+  private static final long MEASURE_NANOS = SECONDS.toNanos(1);
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(200);
 
+  /** The tables' files never shrink, so a store that was measured by them would stay full. */
   private static final String SIZE =
-      "SELECT sum(pg_total_relation_size(oid)) FROM pg_class"
-          + " WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace";
+      "SELECT coalesce((SELECT sum(bytes) FROM author), 0) + coalesce((SELECT sum(bytes) FROM inlet), 0)";
 
   private final PostgresSchema schema;
   private final InstantSource clock;
@@ -229,7 +229,13 @@ final class PostgresBackend extends Backend {
 
   private void measure() throws SQLException {
     measuredAt = System.nanoTime();
-    size = new Database.Size(transactReading(tables -> tables.sql.number(SIZE)), 0);
+    transactReading(this::measure);
+  }
+
+  @Override
+  Database.Size measure(Tables tables) throws SQLException {
+    size = new Database.Size(tables.sql.number(SIZE), 0);
+    return size;
   }
 
   @Override
