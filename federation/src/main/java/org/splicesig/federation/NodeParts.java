@@ -202,6 +202,7 @@ final class NodeParts {
                 () ->
                     fenced.maintain(trust::roster, gone -> activities.of(gone.peer()).drop(gone))));
     if (cluster.isShared()) {
+      leases.step(); // So that it counts as running from when its start returns.
       threads.every(Duration.ofMillis(15), cluster::follow);
       threads.every(Duration.ofMillis(100), leases::step);
     }

@@ -8,6 +8,7 @@ import static org.splicesig.gateway.federation.Member.ok;
 import static org.splicesig.gateway.federation.Member.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +88,7 @@ class SharedStoreTest extends Mesh {
       a.start();
 
       assertThat(a.site.status().at("/disk").has("free_bytes")).isEqualTo(store.equals("sqlite"));
-      assertThat(a.page("room", "").get("messages")).isEqualTo(page.get("messages"));
+      assertThat(withoutSignatures(a.page("room", ""))).isEqualTo(withoutSignatures(page));
       assertThat(texts(a.page("room", "&after=" + cursor).get("messages")))
           .containsExactly("waiting for " + store);
       assertThat(a.count(b.origin, "/backlog/outbox_messages")).isEqualTo(1);
@@ -115,6 +116,13 @@ class SharedStoreTest extends Mesh {
       }
       each.assertReads("room", all);
     }
+  }
+
+  /** A sealed message loses its own signature at any time, and is then read with its seal's. */
+  private static JsonNode withoutSignatures(JsonNode page) {
+    JsonNode messages = page.get("messages").deepCopy();
+    messages.forEach(message -> ((ObjectNode) message).remove("signature"));
+    return messages;
   }
 
   private interface Move {
