@@ -187,7 +187,8 @@
   </build>
 
   <profiles>
-    <!-- The tests' Kafka broker, key services and database. -Dquick builds no test jar. -->
+    <!-- The tests' Kafka broker, key services and database. -Dquick builds no test jar.
+       The exclusions keep the order of the manifest's class path the same with and without it. -->
     <profile>
       <id>test-jars</id>
       <activation>
@@ -216,6 +217,12 @@
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.splicesig</groupId>
@@ -223,6 +230,12 @@
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

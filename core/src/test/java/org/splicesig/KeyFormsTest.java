@@ -141,6 +141,7 @@ class KeyFormsTest {
     assertPair(SigningKey.read(json(JWK.replace("}", ",'d':'" + url(SEED) + "'}"))), ED25519);
     assertPrivateRefused(json(JWK.replace("}", ",'d':'" + X + "'}")), "damaged");
     assertPublicRefused(json(JWK.replace("Ed25519", "X25519")), "X25519 are not supported");
+    assertPublicRefused(json(JWK.replace("Ed25519", "Xé")), "X? are not supported");
     assertPublicRefused(json(JWK.replace("OKP", "oct")), "must be OKP, EC or RSA");
     assertPublicRefused(json(JWK.replace("'x'", "'y'")), "lacks \"x\"");
     assertPublicRefused(json(JWK.replace("}", "")), "cut short");

@@ -32,7 +32,8 @@ final class Curves {
   }
 
   static BadKeyException unsupported(String curve) {
-    return new BadKeyException("ECDSA on %s is not supported; use P-256 or P-384".formatted(curve));
+    return new BadKeyException(
+        "ECDSA on %s is not supported; use P-256 or P-384".formatted(KeyPolicy.shown(curve)));
   }
 
   // Every part is compared: the right curve with another base point lets anyone claim any key.

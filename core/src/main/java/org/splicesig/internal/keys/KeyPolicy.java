@@ -3,6 +3,7 @@ package org.splicesig.internal.keys;
 import static java.math.BigInteger.ONE;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import java.math.BigInteger;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
@@ -72,7 +73,12 @@ final class KeyPolicy {
   static BadKeyException unsupported(String type) {
     return new BadKeyException(
         "keys of type %s are not supported; use Ed25519, ECDSA, RSA, DSA, ML-DSA or SLH-DSA"
-            .formatted(Ascii.truncate(type, 64, "...")));
+            .formatted(shown(type)));
+  }
+
+  /** Returns a name from a file as it may go to a terminal or a log. */
+  static String shown(String name) {
+    return CharMatcher.inRange(' ', '~').negate().replaceFrom(Ascii.truncate(name, 64, "..."), '?');
   }
 
   static void checkRsa(BigInteger modulus, BigInteger exponent) {
