@@ -34,7 +34,10 @@ final class TurnBenchmark {
 
   private TurnBenchmark() {}
 
-  static void measure() throws IOException {
+  static void measure() throws IOException { measure(1, 1); measure(100, 1); measure(1000, 1); measure(100, 100); }
+
+/** Each shape has stores of its own, so that none pays for the sealing of another. */
+private static void measure(int messages, int conversations) throws IOException {
     try (var sending = new ScratchSchema();
         var receiving = new ScratchSchema();
         var pool = new HikariDataSource()) {
@@ -47,15 +50,14 @@ final class TurnBenchmark {
           Node b = start("b", network, atReceiver.watch(pool), receiving)) {
         a.peers().add("b", "https://b", b.keys().signing());
         b.peers().add("a", null, a.keys().signing());
-        for (int[] shape : new int[][] {{1, 1}, {100, 1}, {1000, 1}, {100, 100}}) {
-          exchange(a, b, shape[0], shape[1]);
+        
+          exchange(a, b, messages, conversations);
           atSender.reset();
           atReceiver.reset();
-          int batches = exchange(a, b, shape[0], shape[1]);
+          int batches = exchange(a, b, messages, conversations);
           report(
               "turn: a batch of %,d with ids, in %d conversations: %s at its sender, and %s at its receiver",
-              shape[0], shape[1], atSender.describe(batches), atReceiver.describe(batches));
-        }
+              messages, conversations, atSender.describe(batches), atReceiver.describe(batches));
       }
     }
   }

@@ -100,8 +100,8 @@ final class OwnSeals {
         tables.sql.list(
             row -> new Due(row.getLong(1), row.getString(2), row.getLong(3)),
             """
-            SELECT block.id, audience, number FROM sequence JOIN block ON block.sequence = sequence.id
-            JOIN due ON job = 0 AND due.block = block.id WHERE conversation = ? AND origin = ?
+            SELECT block.id, audience, number FROM sequence CROSS JOIN block ON block.sequence = sequence.id
+            CROSS JOIN due ON job = 0 AND due.block = block.id WHERE conversation = ? AND origin = ?
             ORDER BY kind, audience, number
             """,
             Sql.name(conversation),

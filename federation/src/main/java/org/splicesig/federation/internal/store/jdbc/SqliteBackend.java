@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.time.Duration;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -123,11 +125,14 @@ final class SqliteBackend extends Backend {
    * Empties the write-ahead log, and returns false if another process still reads it. SQLite does
    * that by itself, but only at a moment when nobody reads, which a busy node may never have.
    */
-  boolean emptyLog() {
+  boolean emptyLog() { return emptyLog(Duration.ofDays(1)); }
+
+/** Gives up if a read of its own lasts longer, since every write waits meanwhile. */
+private boolean emptyLog(Duration patience) {
     try {
       return withWriter(
           tables -> {
-            readTurns.acquireUninterruptibly(READERS);
+            if (!Uninterruptibles.tryAcquireUninterruptibly(readTurns, READERS, patience)) { return false; }
             try {
               return SqliteFiles.emptyLog(tables.sql);
             } finally {
@@ -143,8 +148,7 @@ final class SqliteBackend extends Backend {
   void probe() {
     if (failure().isPresent()) {
       recover();
-    } else if (new File(file + "-wal").length() > MAX_LOG_BYTES) {
-      emptyLog();
+    } else if (new File(file + "-wal").length() > MAX_LOG_BYTES) { emptyLog(Duration.ofMillis(100));
     }
   }
 
