@@ -34,10 +34,15 @@ final class TurnBenchmark {
 
   private TurnBenchmark() {}
 
-  static void measure() throws IOException { measure(1, 1); measure(100, 1); measure(1000, 1); measure(100, 100); }
+  static void measure() throws IOException {
+    measure(1, 1);
+    measure(100, 1);
+    measure(1000, 1);
+    measure(100, 100);
+  }
 
-/** Each shape has stores of its own, so that none pays for the sealing of another. */
-private static void measure(int messages, int conversations) throws IOException {
+  /** Each shape has stores of its own, so that none pays for the sealing of another. */
+  private static void measure(int messages, int conversations) throws IOException {
     try (var sending = new ScratchSchema();
         var receiving = new ScratchSchema();
         var pool = new HikariDataSource()) {
@@ -50,14 +55,14 @@ private static void measure(int messages, int conversations) throws IOException 
           Node b = start("b", network, atReceiver.watch(pool), receiving)) {
         a.peers().add("b", "https://b", b.keys().signing());
         b.peers().add("a", null, a.keys().signing());
-        
-          exchange(a, b, messages, conversations);
-          atSender.reset();
-          atReceiver.reset();
-          int batches = exchange(a, b, messages, conversations);
-          report(
-              "turn: a batch of %,d with ids, in %d conversations: %s at its sender, and %s at its receiver",
-              messages, conversations, atSender.describe(batches), atReceiver.describe(batches));
+
+        exchange(a, b, messages, conversations);
+        atSender.reset();
+        atReceiver.reset();
+        int batches = exchange(a, b, messages, conversations);
+        report(
+            "turn: a batch of %,d with ids, in %d conversations: %s at its sender, and %s at its receiver",
+            messages, conversations, atSender.describe(batches), atReceiver.describe(batches));
       }
     }
   }

@@ -1,11 +1,11 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.time.Duration;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -125,14 +125,18 @@ final class SqliteBackend extends Backend {
    * Empties the write-ahead log, and returns false if another process still reads it. SQLite does
    * that by itself, but only at a moment when nobody reads, which a busy node may never have.
    */
-  boolean emptyLog() { return emptyLog(Duration.ofDays(1)); }
+  boolean emptyLog() {
+    return emptyLog(Duration.ofDays(1));
+  }
 
-/** Gives up if a read of its own lasts longer, since every write waits meanwhile. */
-private boolean emptyLog(Duration patience) {
+  /** Gives up if a read of its own lasts longer, since every write waits meanwhile. */
+  private boolean emptyLog(Duration patience) {
     try {
       return withWriter(
           tables -> {
-            if (!Uninterruptibles.tryAcquireUninterruptibly(readTurns, READERS, patience)) { return false; }
+            if (!Uninterruptibles.tryAcquireUninterruptibly(readTurns, READERS, patience)) {
+              return false;
+            }
             try {
               return SqliteFiles.emptyLog(tables.sql);
             } finally {
@@ -148,7 +152,8 @@ private boolean emptyLog(Duration patience) {
   void probe() {
     if (failure().isPresent()) {
       recover();
-    } else if (new File(file + "-wal").length() > MAX_LOG_BYTES) { emptyLog(Duration.ofMillis(100));
+    } else if (new File(file + "-wal").length() > MAX_LOG_BYTES) {
+      emptyLog(Duration.ofMillis(100));
     }
   }
 
