@@ -473,7 +473,7 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
-              <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal,*.internal.*,org.splicesig.schemes.measure,org.splicesig.sim,org.splicesig.sim.commands</excludePackageNames>
               <!-- Each of these would fetch a list of packages. -->
               <detectJavaApiLink>false</detectJavaApiLink>
               <detectOfflineLinks>false</detectOfflineLinks>
