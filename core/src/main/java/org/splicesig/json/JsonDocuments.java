@@ -31,7 +31,7 @@ import org.splicesig.internal.format.Utf16;
  */
 public final class JsonDocuments {
   private static final int MAX_DEPTH = 200;
-  private static final int MAX_NAME_OR_NUMBER = 1000;
+  static final int MAX_NAME_OR_NUMBER = 1000;
 
   /** Up to here a document is decoded in one call; a longer one as it is parsed. */
   private static final int SHORT_DOCUMENT = 1 << 16;
@@ -59,7 +59,6 @@ public final class JsonDocuments {
                 StreamReadConstraints.builder()
                     .maxStringLength(Math.toIntExact(maxString))
                     .maxNestingDepth(MAX_DEPTH)
-                    .maxNameLength(MAX_NAME_OR_NUMBER)
                     .maxNumberLength(MAX_NAME_OR_NUMBER)
                     .build())
             .build();

@@ -2,6 +2,7 @@ package org.splicesig.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -57,6 +58,10 @@ public final class JsonObjects {
     Set<String> names = new HashSet<>();
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       String name = parser.currentName();
+      // Jackson 2.15 has no setting for this. It bounds a name as it does any string.
+      if (name.length() > JsonDocuments.MAX_NAME_OR_NUMBER) {
+        throw new StreamConstraintsException("a name is too long");
+      }
       JsonStrings.utf8Length(name);
       if (!names.add(name)) {
         // The name is anybody's text, and the reason may go to a log or a terminal.

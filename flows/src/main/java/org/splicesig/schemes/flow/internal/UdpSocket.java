@@ -9,12 +9,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.FixedRecvByteBufAllocator;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.DatagramPacket;
-import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.InternetProtocolFamily;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -45,17 +44,16 @@ public final class UdpSocket implements AutoCloseable {
     void apply(DatagramChannel channel) throws IOException;
   }
 
+  @SuppressWarnings("deprecation") // Netty 4.1 lacks what takes the place of these two in 4.2.
   private UdpSocket(InetSocketAddress address) {
     this.address = address;
     // A socket of the other family cannot join a group, or choose the interface for one.
     channel =
         new NioDatagramChannel(
             address.getAddress() instanceof Inet6Address
-                ? SocketProtocolFamily.INET6
-                : SocketProtocolFamily.INET);
-    loop =
-        new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("splicesig-udp", true), NioIoHandler.newFactory());
+                ? InternetProtocolFamily.IPv6
+                : InternetProtocolFamily.IPv4);
+    loop = new NioEventLoopGroup(1, new DefaultThreadFactory("splicesig-udp", true));
   }
 
   private static UdpSocket open(String purpose, InetSocketAddress address, Setup setup)

@@ -3,17 +3,17 @@ package org.splicesig.netty.internal.failure;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoEventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.SingleThreadIoEventLoop;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.DefaultSelectStrategyFactory;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.util.concurrent.AbstractScheduledEventExecutor;
+import io.netty.util.concurrent.DefaultEventExecutorChooserFactory;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.ScheduledFuture;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.RejectedExecutionHandlers;
+import io.netty.util.concurrent.ThreadPerTaskExecutor;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +22,27 @@ import org.jspecify.annotations.Nullable;
  * a handler or a listener before the loop sees it, so a handler's {@code exceptionCaught} must call
  * {@link #report}, and a listener must be a {@link #listener}.
  */
-public final class EventLoops extends MultiThreadIoEventLoopGroup {
-  public EventLoops(int threads, String name, FatalErrors errors) {
-    super(threads, new DefaultThreadFactory(name), NioIoHandler.newFactory(), errors);
-    forEach(loop -> loop.terminationFuture().addListener(ended -> errors.report(ended.cause())));
-  }
+@SuppressWarnings("deprecation") // Netty 4.1 lacks what takes this group's place in 4.2.
+public final class EventLoops extends NioEventLoopGroup {
+  private final FatalErrors errors;
 
-  /** Netty calls this from its constructor, with that constructor's last arguments. */
-  @Override
-  protected IoEventLoop newChild(Executor executor, IoHandlerFactory io, Object... arguments) {
-    return new Loop(this, executor, io, (FatalErrors) arguments[arguments.length - 1]);
+  public EventLoops(int threads, String name, FatalErrors errors) {
+    super(
+        threads,
+        errors.guard(new ThreadPerTaskExecutor(new DefaultThreadFactory(name))),
+        DefaultEventExecutorChooserFactory.INSTANCE,
+        SelectorProvider.provider(),
+        DefaultSelectStrategyFactory.INSTANCE,
+        RejectedExecutionHandlers.reject(),
+        capacity -> new Tasks(errors));
+    this.errors = errors;
+    forEach(loop -> loop.terminationFuture().addListener(ended -> errors.report(ended.cause())));
   }
 
   /** Reports a failure to the gateway that a channel belongs to. For any thread. */
   public static void report(Channel channel, @Nullable Throwable failure) {
-    if (failure != null && channel.eventLoop() instanceof Loop loop) {
-      loop.errors.report(failure);
+    if (failure != null && channel.eventLoop().parent() instanceof EventLoops loops) {
+      loops.errors.report(failure);
     }
   }
 
@@ -59,30 +64,33 @@ public final class EventLoops extends MultiThreadIoEventLoopGroup {
     };
   }
 
-  private static final class Loop extends SingleThreadIoEventLoop {
+  /** A loop's queue. Every task passes through it, and so does a timer when it is due. */
+  private static final class Tasks extends ConcurrentLinkedQueue<Runnable> {
+    /** Netty wakes a loop with an empty task from this class, and must know it again. */
+    private static final String WAKE_UP = AbstractScheduledEventExecutor.class.getName();
+
     private final FatalErrors errors;
-    private final Executor guarded;
 
-    Loop(IoEventLoopGroup parent, Executor executor, IoHandlerFactory io, FatalErrors errors) {
-      super(parent, executor, io);
+    Tasks(FatalErrors errors) {
       this.errors = errors;
-      guarded = errors.guard(super::execute);
     }
 
     @Override
-    public void execute(Runnable task) {
-      guarded.execute(task);
+    public boolean offer(Runnable task) {
+      try {
+        return super.offer(task.getClass().getName().startsWith(WAKE_UP) ? task : () -> run(task));
+      } catch (Error e) {
+        errors.report(e);
+        throw e;
+      }
     }
 
-    @Override
-    public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-      return super.schedule(() -> errors.run(task), delay, unit);
-    }
-
-    @Override
-    public ScheduledFuture<?> scheduleWithFixedDelay(
-        Runnable task, long first, long delay, TimeUnit unit) {
-      return super.scheduleWithFixedDelay(() -> errors.run(task), first, delay, unit);
+    private void run(Runnable task) {
+      errors.run(task);
+      // A timer keeps what it throws.
+      if (task instanceof Future<?> timer && !timer.isCancelled()) {
+        errors.report(timer.cause());
+      }
     }
   }
 }

@@ -72,18 +72,17 @@ public final class HttpServer {
   }
 
   private ServerBootstrap bootstrap(FatalErrors errors) {
+    var reads =
+        new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ).maxMessagesPerRead(READS_IN_A_TURN);
     return new ServerBootstrap()
         .group(loops)
         .channel(NioServerSocketChannel.class)
         .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-        .childOption(
-            ChannelOption.RECVBUF_ALLOCATOR,
-            new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ)
-                .maxMessagesPerRead(READS_IN_A_TURN))
         .childHandler(
             new ChannelInitializer<SocketChannel>() {
               @Override
               protected void initChannel(SocketChannel channel) {
+                channel.config().setRecvByteBufAllocator(reads);
                 accept(channel);
               }
 

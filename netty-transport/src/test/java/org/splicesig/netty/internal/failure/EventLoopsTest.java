@@ -52,6 +52,11 @@ class EventLoopsTest {
   }
 
   @Test
+  void beingWokenIsNoWorkThatKeepsALoopFromStopping() throws Exception {
+    assertThat(loops.shutdownGracefully(1, 600_000, MILLISECONDS).await().isSuccess()).isTrue();
+  }
+
+  @Test
   void inAListener() throws Exception {
     var channel = new NioSocketChannel();
     loops.register(channel).sync();
