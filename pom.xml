@@ -28,6 +28,7 @@
     <module>client</module>
     <module>netty-transport</module>
     <module>integrations/kafka</module>
+    <module>integrations/spring-boot</module>
     <module>trace-sim</module>
     <module>cli</module>
     <module>benchmarks</module>

@@ -1,0 +1,24 @@
+package org.splicesig.spring.internal;
+
+import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.actuate.health.Health;
+import org.springframework.boot.actuate.health.HealthIndicator;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The health indicator, with the classes of Boot 3. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass({HealthIndicator.class, ConditionalOnEnabledHealthIndicator.class})
+@ConditionalOnEnabledHealthIndicator("splicesig")
+class Boot3HealthConfiguration {
+  @Bean
+  @ConditionalOnMissingBean(name = "splicesigHealthIndicator")
+  HealthIndicator splicesigHealthIndicator(HealthWatch watch) {
+    return () -> {
+      HealthWatch.Report report = watch.report();
+      return Health.status(report.status()).withDetails(report.parts()).build();
+    };
+  }
+}
