@@ -69,6 +69,11 @@
         <artifactId>splicesig-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.splicesig</groupId>
+        <artifactId>splicesig-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

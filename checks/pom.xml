@@ -16,7 +16,7 @@
   </properties>
 
   <dependencies>
-    <!-- It brings every other module of the product. -->
+    <!-- It brings every other module of the product, but for the next two. -->
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-cli</artifactId>
@@ -26,6 +26,12 @@
     <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-spring-boot-starter</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

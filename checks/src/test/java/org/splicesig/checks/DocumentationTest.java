@@ -47,6 +47,9 @@ class DocumentationTest {
       import org.splicesig.schemes.flow.*;
       import org.splicesig.schemes.progressive.*;
       import org.splicesig.splice.*;
+      import org.splicesig.spring.*;
+      import org.springframework.context.annotation.*;
+      import org.springframework.stereotype.Service;
 
       abstract class Manual {
         SigningKey key;

@@ -23,6 +23,7 @@ enum ProductModule {
       SPLICE),
   NATIVE(List.of(".nativecrypto.."), CORE),
   KAFKA(List.of(".kafka.."), CORE, SPLICE),
+  SPRING_BOOT(List.of(".spring.."), CORE, SPLICE, FEDERATION, NETTY_TRANSPORT),
   TRACE_SIM(List.of(".sim.."), CORE, SPLICE, SCHEMES),
   CLI(
       List.of(".cli.."),

@@ -66,7 +66,8 @@ class ActuatorTest {
                   () -> {
                     throw new IllegalStateException("the token hunter2 is refused");
                   });
-              assertThatException().isThrownBy(room.append(HELLO, "a.example").toCompletableFuture()::join);
+              assertThatException()
+                  .isThrownBy(room.append(HELLO, "a.example").toCompletableFuture()::join);
               assertThatException().isThrownBy(() -> sign(signer));
               Health health = indicator.health();
               assertThat(health.getStatus().getCode()).isEqualTo("DOWN");
@@ -137,7 +138,8 @@ class ActuatorTest {
               verify(app, sign(app.getBean(SignQueue.class)));
               assertThat(registry.get("splicesig.signer.signed").functionCounter().count())
                   .isEqualTo(2);
-              assertThat(registry.get("splicesig.verifier.valid").functionCounter().count()).isOne();
+              assertThat(registry.get("splicesig.verifier.valid").functionCounter().count())
+                  .isOne();
               assertThat(registry.get("splicesig.messages.signed").functionCounter().count())
                   .isZero();
             });

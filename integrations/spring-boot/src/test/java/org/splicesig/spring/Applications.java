@@ -33,7 +33,8 @@ final class Applications {
   }
 
   static ApplicationContextRunner withKey() {
-    return bare().withPropertyValues("splicesig.origin=a.example", "splicesig.key.pem=" + A.toPem());
+    return bare()
+        .withPropertyValues("splicesig.origin=a.example", "splicesig.key.pem=" + A.toPem());
   }
 
   static ApplicationContextRunner withNoNode() {

@@ -131,7 +131,8 @@ class BeansTest {
   @Test
   void anApplicationWithItsOwnNodeAndQueuesNeedsNoProperties() throws IOException {
     Transport transport = new MemoryNetwork().at("https://a.example");
-    Node node = Node.builder("a.example", A).store(dir.resolve("a.db")).transport(transport).start();
+    Node node =
+        Node.builder("a.example", A).store(dir.resolve("a.db")).transport(transport).start();
     bare()
         .withBean(Node.class, () -> node)
         .withBean(SignQueue.class, () -> SplicedSigner.builder("a.example", A).start())
@@ -149,7 +150,8 @@ class BeansTest {
   void theNodeStartsThoughBeansAreLazy() {
     withNodeIn(dir)
         .withInitializer(
-            app -> app.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+            app ->
+                app.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
         .run(app -> assertThat(dir.resolve("a.db")).exists());
   }
 

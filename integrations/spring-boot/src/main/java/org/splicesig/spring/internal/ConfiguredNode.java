@@ -31,7 +31,10 @@ public final class ConfiguredNode {
     set("splicesig.node.retain", node.retain(), builder::retain);
     set("splicesig.node.seal-after", node.sealAfter(), builder::sealAfter);
     set("splicesig.node.peer-bytes", node.peerBytes(), size -> builder.peerBytes(size.toBytes()));
-    set("splicesig.node.store-bytes", node.storeBytes(), size -> builder.storeBytes(size.toBytes()));
+    set(
+        "splicesig.node.store-bytes",
+        node.storeBytes(),
+        size -> builder.storeBytes(size.toBytes()));
 
     String file = node.file();
     if (file != null) {
