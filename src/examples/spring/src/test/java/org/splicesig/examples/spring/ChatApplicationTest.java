@@ -120,9 +120,10 @@ class ChatApplicationTest {
   }
 
   private String await(Site site, String path, String wanted) throws Exception {
-    String page;
-    while (!(page = get(site, path)).contains(wanted)) {
+    String page = get(site, path);
+    while (!page.contains(wanted)) {
       Thread.sleep(100);
+      page = get(site, path);
     }
     return page;
   }
