@@ -40,7 +40,6 @@ import org.springframework.context.annotation.Lazy;
  */
 @AutoConfiguration
 @ConditionalOnBooleanProperty(name = "splicesig.enabled", matchIfMissing = true)
-@EnableConfigurationProperties(SplicesigProperties.class)
 @Import(ActuatorImports.class)
 @SuppressWarnings("exports") // Only Spring reads the annotations.
 public final class SplicesigAutoConfiguration {
@@ -96,6 +95,11 @@ public final class SplicesigAutoConfiguration {
     return new HealthWatch(
         node.getIfUnique(), signer.getIfUnique(), verifier.getIfUnique(), events);
   }
+
+  /** Apart, since JDK 17's Javadoc fails on a public class whose annotation names that record. */
+  @Configuration(proxyBeanMethods = false)
+  @EnableConfigurationProperties(SplicesigProperties.class)
+  static class PropertiesConfiguration {}
 
   /** Spring registers a nested class's beans first, so the conditions above see the node. */
   @Configuration(proxyBeanMethods = false)

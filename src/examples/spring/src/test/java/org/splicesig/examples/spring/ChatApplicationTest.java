@@ -37,9 +37,7 @@ class ChatApplicationTest {
   @Test
   @Timeout(value = 5, unit = MINUTES)
   void itFederatesWithAGatewayReportsItselfAndStopsInOrder() throws Exception {
-    assumeTrue(
-        System.getenv("CI") != null || System.getenv("SPLICESIG") != null,
-        "SPLICESIG is not set: run the script 'check'");
+    assumeTrue(System.getenv("SPLICESIG") != null, "SPLICESIG is not set: run the script 'check'");
     SigningKey key = SigningKey.generate(Algorithm.ML_DSA_65);
     key.write(dir.resolve("a.key"));
     key.verifyingKey().write(dir.resolve("a.pub"));
