@@ -7,11 +7,14 @@ import unittest
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from urllib.parse import urlencode
 
-from playwright.sync_api import Browser, Locator, Page, Route, expect, sync_playwright
+from playwright.sync_api import Browser, Error, Locator, Page, Route, expect, sync_playwright
 
 import chromium
 from cases import ROOT
@@ -23,6 +26,18 @@ B = "b.example"
 VERIFIED = "Verified"
 SEALED = r"\s+Sealed"
 ERASED = "This message was erased."
+CALLS = """async ([gateway, token]) => {
+  const url = `${gateway}/v1/messages`;
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const body = JSON.stringify({ messages: [{ conversation: "cors", to: [], text: "from afar" }] });
+  const sent = await fetch(url, { method: "POST", headers, body });
+  const refused = await fetch(url, { headers: { Authorization: "Bearer wrong" } });
+  const events = { ...headers, Accept: "text/event-stream", "Last-Event-ID": "" };
+  const stream = await fetch(`${url}?conversation=cors`, { headers: events });
+  const reader = stream.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let text = ""; !text.includes("from afar"); ) text += (await reader.read()).value.toString();
+  return [sent.status, refused.status, (await refused.json()).detail];
+}"""
 
 
 def composer(page: Page) -> Locator:
@@ -105,17 +120,23 @@ class Chat(unittest.TestCase):
     a: Gateway
     b: Gateway
     browser: Browser
+    elsewhere: str
 
     @classmethod
     def setUpClass(cls) -> None:
         def started(origin: str) -> Gateway:
             gateway = Gateway(folder, origin)
             cls.addClassCleanup(gateway.kill)
-            gateway.start()
+            gateway.start(SPLICESIG_CORS_ORIGINS=cls.elsewhere if origin == A else "")
             return gateway
 
         program = chromium.find()
         folder = Path(cls.enterClassContext(TemporaryDirectory()))
+        empty = partial(SimpleHTTPRequestHandler, directory=cls.enterClassContext(TemporaryDirectory()))
+        site = cls.enterClassContext(ThreadingHTTPServer(("127.0.0.1", 0), empty))
+        Thread(target=site.serve_forever, daemon=True).start()
+        cls.addClassCleanup(site.shutdown)
+        cls.elsewhere = f"http://127.0.0.1:{site.server_port}"
         with ThreadPoolExecutor(2) as pool:
             starting = pool.map(started, [A, B])
             launch = cls.enterClassContext(sync_playwright()).chromium.launch
@@ -145,6 +166,13 @@ class Chat(unittest.TestCase):
         sign_in(page, gateway.token)
         expect(page.locator("#beginning")).not_to_be_empty()
         return page
+
+    def test_a_foreign_page_can_call_only_the_gateway_that_lists_it(self) -> None:
+        page = self.enterContext(self.browser.new_page())
+        page.goto(self.elsewhere)
+        self.assertEqual(page.evaluate(CALLS, [self.a.url, self.a.token]), [200, 401, "the token is not known"])
+        with self.assertRaisesRegex(Error, "Failed to fetch"):
+            page.evaluate(CALLS, [self.b.url, self.b.token])
 
     def test_a_fresh_gateway_says_how_to_sign_in(self) -> None:
         page = self.visit(self.a)

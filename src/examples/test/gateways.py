@@ -1,6 +1,7 @@
 """Real gateways on loopback, each a process that serves the chat page."""
 
 import json
+import os
 import re
 import subprocess
 import time
@@ -32,12 +33,13 @@ class Gateway:
             assert time.monotonic() < deadline, f"{self.origin} has not noticed its peer"
             time.sleep(0.05)
 
-    def start(self) -> None:
+    def start(self, **variables: str) -> None:
         """Starts on a free port, and from then on keeps to that one."""
         log = self.path.with_suffix(".log")
         with log.open("w") as errors:
             command = [str(ROOT / "splicesig"), "serve", str(self.path)]
-            self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
+            environment = os.environ | variables
+            self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment)
         assert self._process.stdout
         with self._process.stdout as output:
             self.url = output.readline().strip()

@@ -29,6 +29,8 @@ import org.splicesig.netty.internal.http.Problem;
 import org.splicesig.netty.internal.http.ServedHosts;
 import org.splicesig.netty.internal.http.ServerTls;
 import org.splicesig.netty.internal.http.Workers;
+import org.splicesig.netty.internal.outbound.Connector;
+import org.splicesig.netty.internal.outbound.ProxyRules;
 import org.splicesig.netty.internal.websocket.WebSocketTransport;
 import org.splicesig.spi.NodeUrl;
 
@@ -55,6 +57,7 @@ public final class NettyLinks implements Transport {
   private @Nullable ServerTls tls;
   private Optional<Path> authorities = Optional.empty();
   private List<String> proxyHosts = List.of();
+  private ProxyRules proxies = ProxyRules.USUAL;
   private boolean plainHttp;
   private volatile @Nullable Running running;
 
@@ -91,6 +94,20 @@ public final class NettyLinks implements Transport {
     return this;
   }
 
+  /**
+   * Dials through an HTTP proxy, in place of any that the variables {@code HTTPS_PROXY}, {@code
+   * HTTP_PROXY} and {@code NO_PROXY} choose.
+   *
+   * @param proxy {@code http://host:port}; a {@code user:password@} in it is sent as basic
+   *     authentication, and is in no log or status
+   * @param except the hosts to dial directly: each a name and all under it, an address, a range
+   *     such as {@code 10.0.0.0/8}, or {@code *}
+   */
+  public NettyLinks dialThrough(URI proxy, String... except) {
+    proxies = ProxyRules.through(proxy, except);
+    return this;
+  }
+
   /** Listens and dials without TLS beyond loopback too, for a network that is private already. */
   public NettyLinks allowPlainHttp() {
     plainHttp = true;
@@ -117,7 +134,9 @@ public final class NettyLinks implements Transport {
       throw new IOException(address + " is beyond loopback, so it needs tls() or allowPlainHttp()");
     }
     errors.alsoTell(onError);
-    var links = new WebSocketTransport(authorities, plainHttp, errors);
+    var links =
+        new WebSocketTransport(
+            Connector.toPeers(authorities, plainHttp, proxies, System.getenv()), errors);
     links.listen(onOpen, onError);
     var workers = new Workers("splicesig-worker", 2, 0, errors);
     var hosts = new ServedHosts(address.getHostString(), proxyHosts);

@@ -103,7 +103,7 @@ public final class Site implements AutoCloseable {
   public void replaceSettings(String text) throws IOException {
     Path file = path.resolve("splicesig.toml");
     String store =
-        StoreSettings.read(file)
+        StoreSettings.read(file, Map.of())
             .url()
             .map(
                 url ->

@@ -7,6 +7,7 @@ import static org.splicesig.gateway.Site.eventually;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.splicesig.federation.Node;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.gateway.Answer;
+import org.splicesig.gateway.ForwardProxy;
 import org.splicesig.gateway.OpenSsl;
 import org.splicesig.gateway.Wire;
 
@@ -39,6 +41,24 @@ class NettyLinksTest {
 
       assertCarries(a, b, "hello".getBytes(UTF_8));
       assertCarries(b, a, new byte[Draft.MAX_BYTES]);
+    }
+  }
+
+  @Test
+  void linksDialThroughAProxyExceptToTheHostsNamed() throws Exception {
+    try (var proxy = new ForwardProxy()) {
+      NettyLinks linksA = loopback().dialThrough(URI.create(proxy.url()));
+      NettyLinks linksB = loopback().dialThrough(URI.create(proxy.url()), "127.0.0.0/8");
+      try (Node a = start("a.example", linksA);
+          Node b = start("b.example", linksB)) {
+        a.peers().add("b.example", linksB.uri().toString(), b.keys().signing());
+        b.peers().add("a.example", linksA.uri().toString(), a.keys().signing());
+
+        assertCarries(a, b, new byte[Draft.MAX_BYTES]);
+        assertCarries(b, a, "hello".getBytes(UTF_8));
+        String toB = "CONNECT " + linksB.uri().getAuthority() + " ";
+        assertThat(proxy.heads).isNotEmpty().allMatch(head -> head.startsWith(toB));
+      }
     }
   }
 

@@ -12,6 +12,7 @@ import org.splicesig.cli.ExitStatus;
 import org.splicesig.cli.Session;
 import org.splicesig.cli.Text;
 import org.splicesig.gateway.server.GatewayDirectory;
+import org.splicesig.gateway.server.KeyFingerprint;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,15 +57,19 @@ public final class InitCommand implements Callable<Integer> {
     SigningKey key = SigningKey.generate(algorithm);
     Session session = Session.of(requireNonNull(spec));
     GatewayDirectory directory =
-        store == null
-            ? GatewayDirectory.create(target.path(), origin, listen, key)
-            : GatewayDirectory.create(
-                target.path(), origin, listen, key, store, session.environment());
+        GatewayDirectory.create(target.path(), origin, listen, key, store, session.environment());
     session.print(
         Text.printable(
                 "%s signs with key %s (%s); %s holds a token with every scope"
                     .formatted(
-                        origin, key.verifyingKey().id(), algorithm, directory.firstTokenFile()))
+                        directory.origin(),
+                        key.verifyingKey().id(),
+                        algorithm,
+                        directory.firstTokenFile()))
+            + "\nThe key's fingerprint is "
+            + KeyFingerprint.of(key.verifyingKey())
+            + "\nHand a peer this command, by a way that nobody can tamper with:\n  "
+            + JoinLine.of(directory, key.verifyingKey())
             + "\n");
     directory
         .exposure()

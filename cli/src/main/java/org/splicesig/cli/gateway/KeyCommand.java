@@ -14,6 +14,7 @@ import org.splicesig.cli.Session;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.OwnKey;
 import org.splicesig.gateway.server.GatewayDirectory;
+import org.splicesig.gateway.server.KeyFingerprint;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,12 +57,31 @@ public final class KeyCommand {
     session().print(next.id() + "\n");
   }
 
-  @Command(description = "Print each key's id, algorithm and status, oldest first.")
+  @Command(
+      description =
+          "Print each key's id, algorithm, status and fingerprint, oldest first. The current key's line ends with the command to hand to a peer.")
   void list(@Mixin Target target) throws IOException {
-    KeyRing ring = target.open().trust().keys();
+    GatewayDirectory directory = target.open();
+    KeyRing ring = directory.trust().keys();
     for (OwnKey key : ring.keys()) {
       VerifyingKey it = key.publicKey();
-      Rows.print(requireNonNull(spec), it.id().toString(), it.algorithm(), ring.status(key));
+      Rows.print(
+          requireNonNull(spec),
+          it.id().toString(),
+          it.algorithm(),
+          ring.status(key),
+          KeyFingerprint.of(it).toString(),
+          it.equals(ring.current()) ? joinLine(directory, it) : "");
+    }
+  }
+
+  /** A slip in the settings must not hide the keys. */
+  private String joinLine(GatewayDirectory directory, VerifyingKey key) {
+    try {
+      return JoinLine.of(directory, key);
+    } catch (IOException e) {
+      session().tell("the command for a peer is left out: " + e.getMessage());
+      return "";
     }
   }
 

@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.splicesig.KeyDocument;
 import org.splicesig.KeyId;
-import org.splicesig.PublicKeyFile;
 import org.splicesig.VerifyingKey;
 import org.splicesig.cli.CommandException;
 import org.splicesig.cli.Converters;
@@ -18,7 +15,6 @@ import org.splicesig.cli.Session;
 import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.Peer;
 import org.splicesig.federation.trust.PeerList;
-import org.splicesig.federation.trust.TrustStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,7 +22,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code splicesig peer}. */
-@Command(name = "peer", description = "Say which other origins a gateway trusts and talks to.")
+@Command(
+    name = "peer",
+    description = "Say which other origins a gateway trusts and talks to.",
+    subcommands = PeerAddCommand.class)
 public final class PeerCommand {
   @Spec private @Nullable CommandSpec spec;
 
@@ -38,55 +37,6 @@ public final class PeerCommand {
         converter = Converters.Origin.class,
         description = "The peer's origin.")
     private String name = "";
-  }
-
-  @Command(description = "Trust a key for an origin, beside any that it has already.")
-  void add(
-      @Mixin Target target,
-      @Mixin Origin origin,
-      @Option(
-              names = "--key",
-              required = true,
-              paramLabel = "FILE",
-              description = "Its public key, or its key document.")
-          Path key,
-      @Option(
-              names = "--url",
-              paramLabel = "URL",
-              description = "Its gateway, if messages are sent to it.")
-          @Nullable String url,
-      @Option(
-              names = "--prefix",
-              paramLabel = "TEXT",
-              description =
-                  "A start of the conversations that it may send and be sent. Default: all.")
-          @Nullable List<String> prefixes)
-      throws IOException {
-    PublicKeyFile file = PublicKeyFile.read(key);
-    List<String> shared = requireNonNullElse(prefixes, List.of());
-    TrustStore trust = target.open().trust();
-    if (!(file instanceof PublicKeyFile.Document listed)) {
-      var peer = new Peer(origin.name, url, shared, file.keys());
-      trust.changePeers(peers -> peers.with(peer));
-      return;
-    }
-    KeyDocument document = listed.document();
-    if (!document.origin().equals(origin.name)) {
-      throw new CommandException(
-          "%s: this key document is for %s, not for %s"
-              .formatted(key, document.origin(), origin.name));
-    }
-    trust.changePeers(peers -> peers.with(document, url, shared));
-    PeerList peers = trust.peers();
-    KeyLineage added = peers.lineage(peers.find(origin.name).orElseThrow());
-    for (KeyDocument.ListedKey each : document.keys()) {
-      if (added.standing(each.key().id()) == KeyLineage.Standing.UNKNOWN) {
-        Session.of(requireNonNull(spec))
-            .tell(
-                "retired key %s has endorsed no successor, so it is not pinned: it could open links"
-                    .formatted(each.key().id()));
-      }
-    }
   }
 
   @Command(description = "Print each key's origin, id, algorithm, status, URL and prefixes.")

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +42,14 @@ class AdministrationTest {
     Run.of("init", gateway, "--origin", "b").failedWith("already exists");
     Run.of("init", dir.resolve("x"), "--origin", "b", "--listen", "h:1\"\nmode")
         .failedWith("host and port");
+    Run.in(
+            Map.of("SPLICESIG_MODE", "fast"),
+            InputStream.nullInputStream(),
+            "init",
+            dir.resolve("x"),
+            "--origin",
+            "b")
+        .failedWith("SPLICESIG_MODE: mode must be");
     assertThat(dir.resolve("x")).doesNotExist();
     Run.of("token", "list", dir).failedWith("has no splicesig.toml");
     Run.of("serve", dir.resolve("x")).failedWith("has no splicesig.toml");
@@ -130,7 +140,7 @@ class AdministrationTest {
         Run.of("key", "rotate", gateway, "--algorithm", "ed25519").succeeded().out().strip();
     Run.of("key", "revoke", gateway, first).succeeded();
 
-    assertThat(list("key").lines())
+    assertThat(list("key").lines().map(row -> row.replaceFirst("\t[0-9a-f]{64}\t.*", "")))
         .containsExactly(
             first + "\tecdsa-p256\trevoked",
             second + "\tecdsa-p256\tretired",

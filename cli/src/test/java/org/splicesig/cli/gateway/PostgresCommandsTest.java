@@ -63,6 +63,24 @@ class PostgresCommandsTest {
   }
 
   @Test
+  void theWholeUrlMayBeInTheEnvironment() {
+    Path path = dir.resolve("gateway");
+    var environment = Map.of("SPLICESIG_STORE_URL", url + "&password=" + PASSWORD);
+    InputStream none = InputStream.nullInputStream();
+    Run.in(environment, none, "init", path, "--origin", "a", "--store", url + "x")
+        .failedWith("another store");
+
+    Run.in(environment, none, "init", path, "--origin", "a").succeeded();
+
+    assertThat(path).isDirectoryNotContaining("glob:**/{tokens.json,store.password}");
+    assertThat(path.resolve("splicesig.toml")).content().doesNotContain(PASSWORD);
+    assertThat(Run.in(environment, none, "token", "list", path).succeeded().out())
+        .startsWith("admin\t");
+    Run.in(environment, none, "store", "copy", path, "--to", "sqlite")
+        .failedWith("SPLICESIG_STORE_URL");
+  }
+
+  @Test
   void thePasswordMayBeInTheEnvironment() throws IOException {
     Path path = dir.resolve("gateway");
     Run.of("init", path, "--origin", "a.example", "--store", url).failedWith("password");

@@ -28,7 +28,7 @@ public final class Gateway implements AutoCloseable {
    * Starts the gateway of a directory that {@code splicesig init} made, and returns once its key
    * has made a test signature and it is listening. It never makes a key.
    *
-   * @param environment where the passwords of a key and a database are looked up
+   * @param environment where settings, and the passwords of a key and a database, are looked up
    * @throws IOException with one line that names the cause, if the directory is in use or is a
    *     later release's, or its settings, store, key or address cannot be used
    */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.Algorithm;
 import org.splicesig.KeyId;
 import org.splicesig.SigningKey;
@@ -39,22 +40,28 @@ public final class GatewayDirectory {
   }
 
   /**
-   * Does the same on PostgreSQL, where it makes the tables. That needs the driver and HikariCP.
+   * Does the same, but on PostgreSQL if it is given a URL or {@code SPLICESIG_STORE_URL} has one.
+   * It makes the tables there, which needs the driver and HikariCP.
    *
-   * @param store a JDBC URL. A password in it is kept in a file of its own
-   * @param environment where the database's password is looked up otherwise
+   * @param store a JDBC URL, or null. A password in it is kept in a file of its own
+   * @param environment where settings and the database's password are looked up
    */
   public static GatewayDirectory create(
       Path path,
       String origin,
       String listen,
       SigningKey key,
-      String store,
+      @Nullable String store,
       Map<String, String> environment)
       throws IOException {
     return new GatewayDirectory(
         Directory.create(
-            path, origin, listen, key, Optional.of(StoreUrl.parse(store)), environment));
+            path,
+            origin,
+            listen,
+            key,
+            Optional.ofNullable(store).map(StoreUrl::parse),
+            environment));
   }
 
   /** Opens one, unless it is a later release's, and finishes any change that a crash cut short. */
@@ -62,7 +69,7 @@ public final class GatewayDirectory {
     return new GatewayDirectory(Directory.open(path));
   }
 
-  /** Does the same, and looks a database's password up in {@code environment}. */
+  /** Does the same, and looks settings and a database's password up in {@code environment}. */
   public static GatewayDirectory open(Path path, Map<String, String> environment)
       throws IOException {
     return new GatewayDirectory(Directory.open(path, environment));
@@ -76,6 +83,21 @@ public final class GatewayDirectory {
   /** Returns why the gateway will not start, if it is to serve beyond loopback with no TLS. */
   public Optional<String> exposure() throws IOException {
     return directory.exposure();
+  }
+
+  /** Returns the name that the gateway signs as. */
+  public String origin() throws IOException {
+    return directory.config().origin();
+  }
+
+  /** Returns the URL for peers to dial, as far as the settings show it. */
+  public Optional<String> urlForPeers() throws IOException {
+    return directory.config().urlForPeers();
+  }
+
+  /** Fetches the key document of the gateway at a URL, and trusts none of it. */
+  public FetchedKeys fetchKeys(String url) throws IOException {
+    return new FetchedKeys(url, directory.fetchKeys(url));
   }
 
   /** Returns the scopes that a token can have. */

@@ -40,7 +40,7 @@ public final class Api {
     var sign = new SignRoute(bodies, node);
     var verify = new VerifyRoute(bodies, node);
     var send = new SendRoute(bodies, node, config.mode());
-    var reads = new WaitedReads(access);
+    var reads = new WaitedReads(access, config.limits().silence());
     var read = new ReadRoute(reads, node, PageWriter.within(memory));
     var conversations = new ConversationsRoute(reads, node);
     var receipts = new ReceiptsRoute(reads, node);
@@ -101,7 +101,7 @@ public final class Api {
       main.add(links);
     }
     Pages.read(config.pages()).forEach((path, page) -> main.add(page(path, page)));
-    clients = new Router(List.copyOf(main), access, metrics);
+    clients = new CrossOrigin(config.corsOrigins(), new Router(List.copyOf(main), access, metrics));
     peers =
         new Router(Stream.concat(forAnybody.stream(), Stream.of(links)).toList(), access, metrics);
   }

@@ -7,13 +7,14 @@ import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.Node;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.netty.internal.http.Reply;
+import org.splicesig.netty.internal.outbound.KeysRequest;
 
 /**
  * The gateway's public keys, for anybody. Endorsements and revocations are signed messages, so they
  * can be believed whoever passes them on; the rest is only as good as the connection.
  */
 final class KeyDocumentRoute {
-  static final String PATH = "/.well-known/splicesig/keys";
+  static final String PATH = KeysRequest.PATH;
 
   private static final Map<String, String> HEADERS =
       Map.of(

@@ -25,9 +25,6 @@ record ReadRoute(WaitedReads reads, Node node, PageWriter pages) {
   private static final String EVENTS = "text/event-stream";
   private static final int DEFAULT_LIMIT = 100;
 
-  /** So that proxies keep a quiet stream open, and a dead client is noticed. */
-  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
-
   Application.Handler admit(HttpRequest head) {
     Token token = reads.admit(head);
     var query = new Query(head);
@@ -104,7 +101,7 @@ record ReadRoute(WaitedReads reads, Node node, PageWriter pages) {
                   EVENTS,
                   () -> {
                     ReadFrom after = ReadFrom.after(requireNonNull(next.get()));
-                    return events(call, head, messages, after, limit, HEARTBEAT);
+                    return events(call, head, messages, after, limit, reads.heartbeat());
                   });
         });
   }

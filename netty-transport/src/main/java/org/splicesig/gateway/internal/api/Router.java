@@ -70,7 +70,7 @@ record Router(List<Route> routes, Access access, Metrics metrics) implements App
         .collect(joining(", "));
   }
 
-  private static String path(HttpRequest head) {
+  static String path(HttpRequest head) {
     String target = head.uri();
     if (!target.startsWith("/")) {
       target = target.replaceFirst("^(?i)https?://[^/]*", "");

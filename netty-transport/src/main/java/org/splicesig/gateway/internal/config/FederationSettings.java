@@ -7,10 +7,12 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.splicesig.federation.NodeBuilder;
+import org.splicesig.spi.NodeUrl;
 
 /**
  * The {@code [federation]} table.
  *
+ * @param url where peers dial, if the listener does not show that
  * @param listen a listener for peers alone, if they do not use the main one
  * @param tls for that listener
  * @param trust the authorities for peers' certificates, if not the system's
@@ -21,6 +23,7 @@ import org.splicesig.federation.NodeBuilder;
  * @param verifyAfter how long a message waits for a reader before it is verified anyway
  */
 public record FederationSettings(
+    Optional<NodeUrl> url,
     Optional<HostAndPort> listen,
     Optional<Config.Tls> tls,
     Optional<Path> trust,
@@ -38,6 +41,7 @@ public record FederationSettings(
 
   static FederationSettings read(Section table, Optional<Config.Tls> mainTls) throws IOException {
     table.only(
+        "url",
         "listen",
         "certificate",
         "key",
@@ -58,6 +62,7 @@ public record FederationSettings(
       throw table.fault("listen", "is missing; certificate and key are for that listener");
     }
     return new FederationSettings(
+        table.optional("url", KeySettings.URL, NodeUrl::parse),
         table.optional("listen", ListenAddress.RULE, ListenAddress::parse),
         ownTls
             ? Optional.of(

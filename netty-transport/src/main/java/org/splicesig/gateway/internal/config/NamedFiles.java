@@ -40,12 +40,13 @@ public final class NamedFiles {
 
   private NamedFiles() {}
 
-  /** Returns each path as it is written, by its setting. The settings must be sound. */
-  public static Map<String, String> in(String settings) {
+  /** Returns each path as it is given, by its setting. The settings must be sound. */
+  public static Map<String, String> in(String settings, Map<String, String> environment) {
     TomlParseResult toml = Toml.parse(settings);
     Map<String, String> paths = new LinkedHashMap<>();
     for (String setting : SETTINGS) {
-      String path = toml.getString(setting);
+      String path =
+          SettingVariables.valueOf(setting, environment).orElseGet(() -> toml.getString(setting));
       if (path != null) {
         paths.put(setting, path);
       }

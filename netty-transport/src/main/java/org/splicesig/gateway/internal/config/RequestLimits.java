@@ -14,6 +14,7 @@ public record RequestLimits(
     int connections,
     Duration stall,
     Duration idle,
+    Duration silence,
     Duration shutdown) {
   private static final int MIB = 1 << 20;
 
@@ -30,6 +31,7 @@ public record RequestLimits(
         "connections",
         "stall_seconds",
         "idle_seconds",
+        "silence_seconds",
         "shutdown_seconds");
     long heap = Runtime.getRuntime().maxMemory();
     return new RequestLimits(
@@ -42,6 +44,7 @@ public record RequestLimits(
             limits.integer("connections", Math.min(heap / CONNECTION_BYTES, 10_000), 1, 1_000_000),
         limits.seconds("stall_seconds", 30, 0.1),
         limits.seconds("idle_seconds", 120, 0.1),
+        limits.seconds("silence_seconds", 50, 0.1),
         limits.seconds("shutdown_seconds", 30, 0));
   }
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,8 +20,8 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /**
- * One table of a TOML file. A fault names the file, the line, the setting and what is allowed, but
- * never the value, which may be a secret in the wrong place.
+ * One table of a TOML file, and the variables that go before it. A fault names the file and line or
+ * the variable, the setting and what is allowed, but never the value, which may be a secret.
  */
 final class Section {
   private static final String PATH = "a file's path";
@@ -30,41 +31,56 @@ final class Section {
   private final Path base;
   private final String prefix;
   private final TomlTable table;
+  private final SettingVariables variables;
 
-  private Section(Path file, Path base, String prefix, TomlTable table) {
+  private Section(
+      Path file, Path base, String prefix, TomlTable table, SettingVariables variables) {
+    this.variables = variables;
     this.file = file;
     this.base = base;
     this.prefix = prefix;
     this.table = table;
   }
 
-  static Section read(Path file, Path base) throws IOException {
-    TomlParseResult toml = Toml.parse(TextFiles.read(file));
+  static Section read(Path file, Path base, SettingVariables variables) throws IOException {
+    return parse(TextFiles.read(file), file, base, variables);
+  }
+
+  /** Reads the text that a file has, or is to have. */
+  static Section parse(String text, Path file, Path base, SettingVariables variables)
+      throws IOException {
+    TomlParseResult toml = Toml.parse(text);
     if (toml.hasErrors()) {
       TomlParseError first = toml.errors().get(0);
       throw new IOException(
           file + ":" + first.position().line() + ": not TOML: " + first.getMessage());
     }
-    return new Section(file, base, "", toml);
+    return new Section(file, base, "", toml, variables);
+  }
+
+  /** Returns this table as the file has it, whatever the environment says. */
+  Section asWritten() {
+    return new Section(file, base, prefix, table, new SettingVariables(Map.of()));
   }
 
   /** Returns a table in this one, which is empty if it is left out. */
   Section table(String name) throws IOException {
-    TomlTable inner = value(name, TomlTable.class, "a table, [" + name + "]");
-    return new Section(file, base, name + ".", inner == null ? Toml.parse("") : inner);
+    TomlTable inner = asWritten().value(name, TomlTable.class, "a table, [" + name + "]");
+    return new Section(file, base, name + ".", inner == null ? Toml.parse("") : inner, variables);
   }
 
   /** Refuses any other setting. */
   void only(String... allowed) throws IOException {
     for (String name : table.keySet()) {
       if (!Arrays.asList(allowed).contains(name)) {
-        throw fault(name, "is an unknown setting; allowed here: " + String.join(", ", allowed));
+        throw asWritten()
+            .fault(name, "is an unknown setting; allowed here: " + String.join(", ", allowed));
       }
     }
   }
 
   boolean has(String name) {
-    return table.contains(List.of(name));
+    return variables.text(prefix + name).isPresent() || table.contains(List.of(name));
   }
 
   /** Reads a string through {@code parser}, which throws IllegalArgumentException to refuse it. */
@@ -108,6 +124,18 @@ final class Section {
     return array.toList().stream().map(String.class::cast).toList();
   }
 
+  /** Reads a list that may be empty or left out. {@code parser} may say why it refuses an item. */
+  <T> List<T> list(String name, String allowed, Function<String, T> parser) throws IOException {
+    TomlArray array = value(name, TomlArray.class, allowed);
+    try {
+      return array == null || array.isEmpty()
+          ? List.of()
+          : strings(name, allowed).stream().map(parser).toList();
+    } catch (IllegalArgumentException e) {
+      throw fault(name, "must be " + allowed + "; " + e.getMessage());
+    }
+  }
+
   boolean flag(String name) throws IOException {
     return Objects.equals(value(name, Boolean.class, "true or false"), true);
   }
@@ -136,8 +164,11 @@ final class Section {
 
   IOException fault(String name, String problem) {
     TomlPosition at = table.inputPositionOf(List.of(name));
-    return new IOException(
-        file + (at == null ? "" : ":" + at.line()) + ": " + prefix + name + " " + problem);
+    String place =
+        variables.text(prefix + name).isPresent()
+            ? SettingVariables.nameOf(prefix + name)
+            : file + (at == null ? "" : ":" + at.line());
+    return new IOException(place + ": " + prefix + name + " " + problem);
   }
 
   private IOException missing(String name, String allowed) {
@@ -145,7 +176,11 @@ final class Section {
   }
 
   private <T> @Nullable T value(String name, Class<T> type, String allowed) throws IOException {
-    Object value = table.get(List.of(name));
+    Optional<String> variable = variables.text(prefix + name);
+    Object value =
+        variable.isPresent()
+            ? SettingVariables.parse(variable.get(), type)
+            : table.get(List.of(name));
     if (value != null && !type.isInstance(value)) {
       throw fault(name, "must be " + allowed);
     }

@@ -38,11 +38,13 @@ public record StoreSettings(
    * Reads this table alone: a slip elsewhere in the settings must not stand in the way of removing
    * a token or revoking a key.
    */
-  public static StoreSettings read(Path file) throws IOException {
+  public static StoreSettings read(Path file, Map<String, String> environment) throws IOException {
     try {
-      return read(Section.read(file, file.resolveSibling("")).table("store"));
+      var variables = new SettingVariables(environment);
+      return read(Section.read(file, file.resolveSibling(""), variables).table("store"));
     } catch (IOException e) {
-      if (NAMES_A_DATABASE.matcher(TextFiles.read(file)).find()) {
+      if (SettingVariables.valueOf("store.url", environment).isPresent()
+          || NAMES_A_DATABASE.matcher(TextFiles.read(file)).find()) {
         throw e;
       }
       return SQLITE;

@@ -2,6 +2,7 @@ package org.splicesig.gateway.internal.directory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.splicesig.federation.PostgresStore;
 import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.KeySource;
 import org.splicesig.gateway.internal.config.NamedFiles;
+import org.splicesig.gateway.internal.config.SettingVariables;
 import org.splicesig.netty.internal.files.TextFiles;
 
 /**
@@ -37,19 +39,22 @@ final class Backup {
   private static final String OUTSIDE = "outside";
 
   private final Path from;
+  private final Map<String, String> environment;
   private final Path copy;
   private final List<String> notes = new ArrayList<>();
 
   /** The folders that are being copied, by their real paths, so that a loop of links is noticed. */
   private final Set<Path> entered = new HashSet<>();
 
-  private Backup(Path from, Path copy) {
+  private Backup(Path from, Map<String, String> environment, Path copy) {
     this.from = from;
+    this.environment = environment;
     this.copy = copy;
   }
 
   /** Implements {@link Directory#backUp}. */
-  static List<String> copy(Path from, Optional<PostgresStore> database, Path to)
+  static List<String> copy(
+      Path from, Map<String, String> environment, Optional<PostgresStore> database, Path to)
       throws IOException {
     Path target = to.toAbsolutePath().normalize();
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)
@@ -63,7 +68,7 @@ final class Backup {
     }
     try (var incomplete = new IncompleteCopy(parent)) {
       incomplete.deleteLeftovers();
-      var backup = new Backup(from.toRealPath(), incomplete.path());
+      var backup = new Backup(from.toRealPath(), environment, incomplete.path());
       // The store goes first, so that the copy knows every key that its messages have.
       backup.copyFiles(backup.copyStore(database));
       incomplete.renameTo(target);
@@ -91,7 +96,15 @@ final class Backup {
     try (FileTransaction reading = FileTransaction.begin(from)) {
       Path file = from.resolve(Directory.CONFIG);
       String settings = TextFiles.read(follow(file));
-      KeySource key = Config.read(file).key().source();
+      Config config = Config.read(file, environment);
+      if (!config.fromEnvironment().isEmpty()) {
+        notes.add(
+            "the copy's settings lack what these variables give: "
+                + config.fromEnvironment().stream()
+                    .map(SettingVariables::nameOf)
+                    .collect(joining(", ")));
+      }
+      KeySource key = config.key().source();
       if (key instanceof KeySource.InFile inFile) {
         follow(inFile.file());
       } else {
@@ -119,10 +132,17 @@ final class Backup {
           copyTree(entry, copy.resolve(name));
         }
       }
-      for (Map.Entry<String, String> named : NamedFiles.in(settings).entrySet()) {
+      for (Map.Entry<String, String> named : NamedFiles.in(settings, environment).entrySet()) {
         Path path = from.getFileSystem().getPath(named.getValue());
         String place = bringIn(named.getKey(), path);
-        if (!place.equals(path.toString())) {
+        if (place.equals(path.toString())) {
+          continue;
+        }
+        if (config.fromEnvironment().contains(named.getKey())) {
+          notes.add(
+              "for the copy, set %s to \"%s\", which holds what %s did"
+                  .formatted(SettingVariables.nameOf(named.getKey()), place, path));
+        } else {
           settings = NamedFiles.with(settings, named.getKey(), place);
           notes.add(
               "in the copy, %s is \"%s\", which holds what %s did"

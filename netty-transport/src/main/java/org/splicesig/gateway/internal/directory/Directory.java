@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.splicesig.KeyDocument;
 import org.splicesig.SigningKey;
 import org.splicesig.federation.PostgresStore;
 import org.splicesig.federation.model.Contexts;
@@ -26,9 +27,12 @@ import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
 import org.splicesig.federation.trust.TrustStore;
 import org.splicesig.gateway.internal.config.Config;
+import org.splicesig.gateway.internal.config.SettingVariables;
 import org.splicesig.gateway.internal.config.StoreSettings;
 import org.splicesig.gateway.internal.config.StoreUrl;
 import org.splicesig.netty.internal.files.TextFiles;
+import org.splicesig.netty.internal.outbound.KeysRequest;
+import org.splicesig.netty.internal.websocket.WebSocketTransport;
 
 /**
  * The files of one gateway, and its documents, which may be in a database. Safe for any number of
@@ -60,13 +64,18 @@ public final class Directory implements TrustStore {
           STORE_PASSWORD);
 
   private final Path path;
-
+  private final Map<String, String> environment;
   private final Optional<PostgresLogin> login;
   private final Optional<PostgresStore> database;
   private final Documents documents;
 
-  private Directory(Path path, Optional<PostgresLogin> login, Optional<PostgresStore> database) {
+  private Directory(
+      Path path,
+      Map<String, String> environment,
+      Optional<PostgresLogin> login,
+      Optional<PostgresStore> database) {
     this.path = path;
+    this.environment = environment;
     this.login = login;
     this.database = database;
     documents =
@@ -75,8 +84,8 @@ public final class Directory implements TrustStore {
             : new FileDocuments(path);
   }
 
-  private Directory(Path path, Optional<PostgresLogin> login) {
-    this(path, login, login.map(PostgresLogin::unpooled));
+  private Directory(Path path, Map<String, String> environment, Optional<PostgresLogin> login) {
+    this(path, environment, login, login.map(PostgresLogin::unpooled));
   }
 
   /**
@@ -87,17 +96,24 @@ public final class Directory implements TrustStore {
     return create(path, origin, listen, key, Optional.empty(), Map.of());
   }
 
-  /** Does the same, on PostgreSQL if it is given a URL. */
+  /** Does the same, on PostgreSQL if it is given a URL, or the environment has one. */
   public static Directory create(
       Path path,
       String origin,
       String listen,
       SigningKey key,
-      Optional<StoreUrl> url,
+      Optional<StoreUrl> given,
       Map<String, String> environment)
       throws IOException {
     String config = Config.template(origin, listen);
-    Optional<PostgresLogin> login = login(url, StoreSettings.SQLITE, environment);
+    StoreSettings variables = Config.parse(config, path.resolve(CONFIG), path, environment).store();
+    if (given.isPresent() && variables.url().isPresent() && !given.equals(variables.url())) {
+      throw new IOException("SPLICESIG_STORE_URL names another store than the one that is given");
+    }
+    Optional<PostgresLogin> login = login(given.or(variables::url), variables, environment);
+    // A password that came in a variable is written nowhere.
+    Optional<StoreUrl> url =
+        given.or(() -> variables.url().map(it -> StoreUrl.parse(it.withoutPassword())));
     PrivateFiles.createDirectories(path);
     try (FileTransaction change = FileTransaction.begin(path)) {
       for (String name : FILES) {
@@ -128,7 +144,7 @@ public final class Directory implements TrustStore {
       change.write(KEYS, StoredJson.write(keys));
       change.commit();
     }
-    return new Directory(path, login);
+    return new Directory(path, environment, login);
   }
 
   /** Opens one with this process's environment. */
@@ -140,7 +156,7 @@ public final class Directory implements TrustStore {
    * Opens a gateway's directory, unless it is a later release's, and finishes any change that a
    * crash cut short.
    *
-   * @param environment where a database's password is looked up
+   * @param environment where settings and a database's password are looked up
    */
   public static Directory open(Path path, Map<String, String> environment) throws IOException {
     Config.requireFormat(path.resolve(CONFIG));
@@ -150,8 +166,8 @@ public final class Directory implements TrustStore {
     } catch (NoSuchFileException e) {
       throw new IOException(path + ": has no " + CONFIG + "; 'splicesig init' makes a gateway", e);
     }
-    StoreSettings store = StoreSettings.read(path.resolve(CONFIG));
-    return new Directory(path, login(store.url(), store, environment));
+    StoreSettings store = StoreSettings.read(path.resolve(CONFIG), environment);
+    return new Directory(path, environment, login(store.url(), store, environment));
   }
 
   private static Optional<PostgresLogin> login(
@@ -174,11 +190,23 @@ public final class Directory implements TrustStore {
 
   /** Returns the same directory, whose database is reached through {@code pool}. */
   public Directory through(DataSource pool) {
-    return new Directory(path, login, login.map(it -> new PostgresStore(pool, it.schema())));
+    return new Directory(
+        path, environment, login, login.map(it -> new PostgresStore(pool, it.schema())));
   }
 
   public Path path() {
     return path;
+  }
+
+  /** Reads the settings, from the file and the environment. */
+  public Config config() throws IOException {
+    return Config.read(path.resolve(CONFIG), environment);
+  }
+
+  /** Fetches the key document of the gateway at a URL, by the way that a link to it would take. */
+  public KeyDocument fetchKeys(String url) throws IOException {
+    return KeysRequest.fetch(
+        config().connectorToPeers(environment), WebSocketTransport.gatewayAt(url));
   }
 
   /** Claims the directory for one server, until the claim is closed or the process ends. */
@@ -234,7 +262,7 @@ public final class Directory implements TrustStore {
    */
   public boolean purgePeer(String origin) throws IOException {
     String name = Contexts.origin(origin);
-    if (name.equals(Config.read(path.resolve(CONFIG)).origin())) {
+    if (name.equals(config().origin())) {
       throw new IllegalArgumentException(
           name + " is this gateway, which does not purge its own messages");
     }
@@ -282,31 +310,42 @@ public final class Directory implements TrustStore {
    * each thing that a restore will find changed or missing.
    */
   public List<String> backUp(Path to) throws IOException {
-    return Backup.copy(path, database, to);
+    return Backup.copy(path, environment, database, to);
   }
 
   /** Moves the stopped gateway into a database, and returns the new name of its SQLite file. */
   public Path moveToPostgres(StoreUrl url, Map<String, String> environment) throws IOException {
+    requireStoreInFile();
     return StoreMove.toPostgres(this, url, environment);
   }
 
   /** Moves the gateway, all of whose processes are stopped, into this directory. */
   public void moveToSqlite() throws IOException {
+    requireStoreInFile();
     StoreMove.toSqlite(
         this, database.orElseThrow(() -> new IOException(path + ": is on SQLite already")));
+  }
+
+  private void requireStoreInFile() throws IOException {
+    if (SettingVariables.valueOf("store.url", environment).isPresent()) {
+      throw new IOException(
+          "SPLICESIG_STORE_URL is set, and would undo the move; until that is done, keep store.url in "
+              + path.resolve(CONFIG)
+              + " alone");
+    }
   }
 
   /**
    * Returns why the gateway will not start, if it is to serve clients beyond loopback with no TLS.
    */
   public Optional<String> exposure() throws IOException {
-    Config config = Config.read(path.resolve(CONFIG));
+    Config config = config();
     return config.exposureOfClients(new InetSocketAddress(config.listen().getHost(), 0));
   }
 
   /** Returns this gateway's own keys. */
   public OwnKeys ownKeys() {
-    return new OwnKeys(path, documents, isShared());
+    return new OwnKeys(path, environment, documents, isShared());
   }
 
   @Override

@@ -33,6 +33,7 @@ import org.splicesig.netty.internal.files.TextFiles;
  */
 public final class OwnKeys {
   private final Path directory;
+  private final Map<String, String> variables;
   private final Documents documents;
   private final boolean isShared;
 
@@ -43,7 +44,8 @@ public final class OwnKeys {
     void stage(FileTransaction change) throws IOException;
   }
 
-  OwnKeys(Path directory, Documents documents, boolean isShared) {
+  OwnKeys(Path directory, Map<String, String> variables, Documents documents, boolean isShared) {
+    this.variables = variables;
     this.directory = directory;
     this.documents = documents;
     this.isShared = isShared;
@@ -59,7 +61,8 @@ public final class OwnKeys {
   public State state() throws IOException {
     Optional<KeyRing> shared = shared();
     try (FileTransaction reading = FileTransaction.begin(directory)) {
-      return new State(readRing(shared), Config.read(directory.resolve(Directory.CONFIG)));
+      return new State(
+          readRing(shared), Config.read(directory.resolve(Directory.CONFIG), variables));
     }
   }
 
@@ -105,7 +108,7 @@ public final class OwnKeys {
       throws IOException {
     State state = state();
     String text = TextFiles.read(config);
-    Config nextConfig = Config.read(config, directory);
+    Config nextConfig = Config.read(config, directory, variables);
     if (!nextConfig.origin().equals(state.config().origin())) {
       throw new IOException(config + ": origin must stay " + state.config().origin());
     }

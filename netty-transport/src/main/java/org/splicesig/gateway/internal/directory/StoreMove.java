@@ -14,7 +14,6 @@ import org.splicesig.VerifyingKey;
 import org.splicesig.federation.PostgresStore;
 import org.splicesig.federation.trust.KeyRing;
 import org.splicesig.federation.trust.PeerList;
-import org.splicesig.gateway.internal.config.Config;
 import org.splicesig.gateway.internal.config.StoreLines;
 import org.splicesig.gateway.internal.config.StoreSettings;
 import org.splicesig.gateway.internal.config.StoreUrl;
@@ -36,7 +35,7 @@ final class StoreMove {
     Path path = directory.path();
     try (Closeable claim = directory.claim();
         FileTransaction change = FileTransaction.begin(path)) {
-      StoreSettings settings = Config.read(path.resolve(Directory.CONFIG)).store();
+      StoreSettings settings = directory.config().store();
       if (settings.url().isPresent()) {
         throw new IOException(path + ": is on PostgreSQL already; it can be copied only to sqlite");
       }

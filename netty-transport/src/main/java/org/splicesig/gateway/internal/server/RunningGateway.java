@@ -96,6 +96,7 @@ public final class RunningGateway {
       throws IOException {
     OwnKeys.State state = directory.ownKeys().state();
     Config config = state.config();
+    config.requireNoMisspeltVariable();
     RequestLimits limits = config.limits();
     VerifyingKey key = state.ring().current();
     // Read before the store is migrated, so that a directory which is refused is left as it was.
@@ -114,7 +115,8 @@ public final class RunningGateway {
     var metrics = new Metrics();
     parts.push(metrics.registry()::close);
     FederationSettings federation = config.federation();
-    var transport = new WebSocketTransport(federation.trust(), federation.allowPlainHttp(), errors);
+    var transport =
+        new WebSocketTransport(config.connectorToPeers(surroundings.environment()), errors);
     NodeBuilder builder =
         Node.builder(config.origin(), opened)
             .trustStore(trust)
@@ -127,7 +129,7 @@ public final class RunningGateway {
         source -> builder.store(source, directory.login().orElseThrow().schema()),
         () -> builder.store(store));
     federation.applyTo(builder);
-    config.history().applyTo(builder);
+    config.history().applyTo(builder, config.proxies(), surroundings.environment());
     surroundings.node().accept(builder, store);
     Node node;
     try {

@@ -13,7 +13,7 @@ import org.splicesig.gateway.internal.config.KeySource;
 /**
  * What a gateway takes from outside its directory, so that tests can break it.
  *
- * @param environment where the passwords of a key and a database are looked up
+ * @param environment where settings, and the passwords of a key and a database, are looked up
  * @param keys what every key passes through
  * @param node has the last word on the node's settings, and is given the store's file
  */

@@ -1,6 +1,7 @@
 package org.splicesig.netty.internal.http;
 
 import io.netty.handler.codec.http.HttpRequest;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
@@ -24,6 +25,11 @@ public interface Application {
 
   /** Judges a request by its head, and returns its handler or throws a {@link Problem}. */
   Handler admit(HttpRequest head);
+
+  /** Returns headers for whatever answers a request, even a refusal by the server itself. */
+  default Map<String, String> headers(HttpRequest head) {
+    return Map.of();
+  }
 
   /** Hears of each answer, as it starts to be written. */
   default void answered(HttpRequest head, int status, long nanos) {}

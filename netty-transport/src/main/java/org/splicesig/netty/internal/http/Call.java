@@ -118,6 +118,19 @@ public final class Call {
     return due;
   }
 
+  /** Returns a stage that completes with {@code work}, or after a time if that is sooner. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Neither step can fail.
+  public CompletionStage<Void> within(Duration time, CompletionStage<?> work) {
+    var due = new CompletableFuture<Void>();
+    var timer = channel.eventLoop().schedule(() -> due.complete(null), time.toNanos(), NANOSECONDS);
+    work.whenComplete(
+        (result, failure) -> {
+          timer.cancel(false);
+          due.complete(null);
+        });
+    return due;
+  }
+
   /**
    * Returns where to go on with a large result: on the thread that has it, unless that is the event
    * loop. It then waits in no queue, where nothing would be charged for it.

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
@@ -224,7 +225,9 @@ final class HttpConnection extends ChannelInboundHandlerAdapter
       return;
     }
     ending |= reply.sequel() != null;
-    channel.write(HttpHeads.of(reply, exchange.head, !ending));
+    HttpResponse head = HttpHeads.of(reply, exchange.head, !ending);
+    shared.application().headers(exchange.head).forEach(head.headers()::add);
+    channel.write(head);
     if (exchange.head.method().equals(HttpMethod.HEAD)) {
       reply.body().forEach(ByteBuf::release);
       write(exchange, List.of(Unpooled.EMPTY_BUFFER), null);
@@ -291,6 +294,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter
   }
 
   private void finish() {
+    hurry(); // An answer that was cut short may have left its read waiting.
     exchange = null;
     if (!channel.isActive() || channel.isInputShutdown()) {
       channel.close();

@@ -13,11 +13,8 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
-import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -30,6 +27,8 @@ import org.splicesig.netty.internal.failure.FatalErrors;
 import org.splicesig.netty.internal.http.Application;
 import org.splicesig.netty.internal.http.Problem;
 import org.splicesig.netty.internal.http.Reply;
+import org.splicesig.netty.internal.outbound.Connector;
+import org.splicesig.spi.NodeUrl;
 
 /** Dials peers, and turns the requests that a listener passes it into channels. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel.
@@ -40,10 +39,16 @@ public final class WebSocketTransport implements Transport {
   private final boolean allowPlainHttp;
   private volatile @Nullable Function<FrameChannel, FrameReceiver> onAccept;
 
-  public WebSocketTransport(Optional<Path> authorities, boolean allowPlainHttp, FatalErrors errors)
-      throws IOException {
-    this.allowPlainHttp = allowPlainHttp;
-    dialler = new WebSocketDialler(authorities, allowPlainHttp, InetAddress::getAllByName, errors);
+  public WebSocketTransport(Connector connector, FatalErrors errors) {
+    allowPlainHttp = connector.allowsPlainHttp();
+    dialler = new WebSocketDialler(connector, InetAddress::getAllByName, errors);
+  }
+
+  /** Reads a peer's URL, which may or may not end with {@link #PATH}, and leaves that off. */
+  public static NodeUrl gatewayAt(String url) {
+    NodeUrl given = NodeUrl.parse(url);
+    return new NodeUrl(
+        given.secure(), given.host(), given.port(), given.path().replaceFirst(PATH + "$", ""));
   }
 
   /** Its errors go to whoever made it, who has the listener too. */

@@ -7,6 +7,10 @@ info:
     RFC 9457 problem documents. A query parameter that is unknown or repeated gets 400. So does an unknown
     member, except in a signed message, in one to erase and in the body of `/v1/verify`, where it is ignored. A later
     release may add members to a reply. Every GET also answers HEAD. The limits given here are the defaults.
+
+    A `wait` that passes 50 s, except an archive's, sends the status 200 and then spaces before the JSON; a
+    failure after that cuts the answer short. For the origins in the setting `cors.origins`, every route answers a
+    browser's preflight, and every reply has `Access-Control-Allow-Origin`. Any other origin's preflight gets 403.
   license:
     name: Apache-2.0
     identifier: Apache-2.0

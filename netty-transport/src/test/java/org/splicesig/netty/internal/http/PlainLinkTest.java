@@ -10,12 +10,15 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.splicesig.netty.internal.failure.FatalErrors;
+import org.splicesig.netty.internal.outbound.Connector;
+import org.splicesig.netty.internal.outbound.ProxyRules;
 import org.splicesig.netty.internal.websocket.WebSocketTransport;
 
 /** Who may open a link without TLS. The channel is in memory, and its address is only a label. */
@@ -54,7 +57,10 @@ class PlainLinkTest {
         .add("sec-websocket-key", "AAAAAAAAAAAAAAAAAAAAAA==")
         .add("x-forwarded-for", "127.0.0.1");
     Application.Handler handler;
-    try (var links = new WebSocketTransport(Optional.empty(), allowPlain, new FatalErrors())) {
+    try (var links =
+        new WebSocketTransport(
+            Connector.toPeers(Optional.empty(), allowPlain, ProxyRules.USUAL, Map.of()),
+            new FatalErrors())) {
       handler = links.admit(head);
     }
 

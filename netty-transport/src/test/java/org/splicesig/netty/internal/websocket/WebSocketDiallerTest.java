@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.gateway.Site;
 import org.splicesig.netty.internal.failure.FatalErrors;
+import org.splicesig.netty.internal.outbound.Connector;
+import org.splicesig.netty.internal.outbound.ProxyRules;
 
 /** Dials this test's own gateway, with a resolver that asks no name server. */
 class WebSocketDiallerTest {
@@ -31,7 +34,11 @@ class WebSocketDiallerTest {
   @BeforeEach
   void start(@TempDir Path dir) throws IOException {
     site = new Site(dir).start();
-    dialler = new WebSocketDialler(Optional.empty(), false, this::resolve, new FatalErrors());
+    dialler =
+        new WebSocketDialler(
+            Connector.toPeers(Optional.empty(), false, ProxyRules.USUAL, Map.of()),
+            this::resolve,
+            new FatalErrors());
   }
 
   @AfterEach
