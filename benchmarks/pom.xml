@@ -54,6 +54,11 @@
       <artifactId>splicesig-netty-transport</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.splicesig</groupId>
       <artifactId>splicesig-kafka</artifactId>
       <scope>runtime</scope>

@@ -25,6 +25,10 @@
       <artifactId>splicesig-schemes</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

@@ -12,6 +12,7 @@ module org.splicesig.sim {
   requires org.apache.commons.csv;
   requires org.apache.commons.io;
   requires org.jsoup;
+  requires org.splicesig.client;
   requires org.splicesig.schemes;
 
   exports org.splicesig.sim to
@@ -22,6 +23,8 @@ module org.splicesig.sim {
   opens org.splicesig.sim.internal.cost to
       com.fasterxml.jackson.databind;
   opens org.splicesig.sim.internal.flood to
+      com.fasterxml.jackson.databind;
+  opens org.splicesig.sim.internal.gateway to
       com.fasterxml.jackson.databind;
   opens org.splicesig.sim.internal.paper to
       com.fasterxml.jackson.databind;

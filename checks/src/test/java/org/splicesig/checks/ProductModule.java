@@ -24,7 +24,7 @@ enum ProductModule {
   NATIVE(List.of(".nativecrypto.."), CORE),
   KAFKA(List.of(".kafka.."), CORE, SPLICE),
   SPRING_BOOT(List.of(".spring.."), CORE, SPLICE, FEDERATION, NETTY_TRANSPORT),
-  TRACE_SIM(List.of(".sim.."), CORE, SPLICE, SCHEMES),
+  TRACE_SIM(List.of(".sim.."), CORE, SPLICE, CLIENT, SCHEMES),
   CLI(
       List.of(".cli.."),
       CORE,

@@ -50,16 +50,21 @@ public record Run(int status, String out, String err) {
 
   /** Requires status 0 and a silent standard error. */
   public Run succeeded() {
-    assertThat(err).isEmpty();
+    assertThat(complaints()).isEmpty();
     assertThat(status).isZero();
     return this;
   }
 
   /** Requires status 2, and one line on standard error that holds each of {@code words}. */
   public Run failedWith(String... words) {
-    assertThat(err).startsWith("splicesig: ").contains(words).hasLineCount(1);
+    assertThat(complaints()).startsWith("splicesig: ").contains(words).hasLineCount(1);
     assertThat(status).isEqualTo(2);
     return this;
+  }
+
+  /** Returns standard error without the lines of progress, which a busy machine can bring on. */
+  public String complaints() {
+    return err.replaceAll("(?m)^splicesig: still .*\\R", "");
   }
 
   List<String> lines() {

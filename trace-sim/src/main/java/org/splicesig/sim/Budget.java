@@ -13,4 +13,9 @@ public record Budget(@Nullable Double price, @Nullable Double p99Millis) {
     Ranges.checkIfSet("price", price, 0, 1e9);
     Ranges.checkMillis("p99", p99Millis);
   }
+
+  /** Returns whether this latency meets the target, if there is one. */
+  public boolean allows(double millis) {
+    return p99Millis == null || millis <= p99Millis;
+  }
 }

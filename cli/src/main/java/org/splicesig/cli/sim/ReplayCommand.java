@@ -1,5 +1,8 @@
 package org.splicesig.cli.sim;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import org.splicesig.sim.GatewayTarget;
 import java.io.IOException;
 import org.splicesig.cli.Session;
 import org.splicesig.sim.FederationModel;
@@ -12,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "replay",
     abbreviateSynopsis = true,
-    description = "Play a trace through one server's signer and verifier, in each mode.")
+    description = "Play a trace through one server's signer and verifier, in each mode, or against a running gateway.")
 final class ReplayCommand extends SimSubcommand {
   @Mixin TraceOptions trace = new TraceOptions();
   @Mixin SimKeyOptions key = new SimKeyOptions();
@@ -23,12 +26,18 @@ final class ReplayCommand extends SimSubcommand {
   @Option(names = "--stop-at-overload", description = "Give an overloaded queue no more.")
   boolean stop;
 
-  @Mixin ModelOptions model = new ModelOptions();
+  @Mixin GatewayOptions gateway = new GatewayOptions();
+@Mixin ModelOptions model = new ModelOptions();
   @Mixin ReportOptions outputs = new ReportOptions();
 
   @Override
   int run(Session session) throws IOException {
-    Scenario scenario = model.scenario(FederationModel.PAPER.servers());
+    Optional<GatewayTarget> target = gateway.target(session, requireNonNull(spec).commandLine().getParseResult().matchedOptions());
+if (target.isPresent()) {
+  Scenario whole = model.scenario(1);
+  return outputs.publish(session, trace.path, sim -> sim.replay(trace.file(), target.get(), whole, stop, session::tell));
+}
+Scenario scenario = model.scenario(FederationModel.PAPER.servers());
     return outputs.publish(
         session,
         trace.path,

@@ -1,5 +1,6 @@
 package org.splicesig.cli.sim;
 
+import org.splicesig.sim.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -7,7 +8,7 @@ import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
 import org.splicesig.sim.commands.Simulator;
 
-/** Runs one of the simulator's jobs under a progress bar. */
+/** Runs one of the simulator's jobs and shows its progress on standard error. */
 final class SimulatorJobs {
   @FunctionalInterface
   interface SimJob<T> {
@@ -18,7 +19,8 @@ final class SimulatorJobs {
 
   static <T> T run(Session session, SimJob<T> job) throws IOException {
     try (Progress bar = Progress.start(session, "sim")) {
-      return job.run(new Simulator(cache(session), (task, done) -> bar.show(done, () -> task)));
+      ProgressListener progress = session.errIsTerminal() ? (task, done) -> bar.show(done, () -> task) : new ProgressLog(session::tell, System::nanoTime);
+return job.run(new Simulator(cache(session), progress));
     }
   }
 

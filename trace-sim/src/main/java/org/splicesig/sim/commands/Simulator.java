@@ -1,5 +1,12 @@
 package org.splicesig.sim.commands;
 
+import com.google.common.collect.Streams;
+import java.security.SecureRandom;
+import java.util.function.Consumer;
+import org.splicesig.sim.GatewayTarget;
+import org.splicesig.sim.internal.gateway.GatewayPlayer;
+import org.splicesig.sim.internal.report.GatewayReplayReport;
+import org.splicesig.sim.internal.run.RealClock;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.io.IOException;
@@ -92,20 +99,37 @@ public final class Simulator {
       checkArgument(
           key.costs() != KeySpec.CostSource.PAPER, "the paper's costs need the virtual clock");
       checkArgument(key.roots() != KeySpec.RootSource.DIGEST, "the real clock needs real roots");
-      checkArgument(
-          experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(),
-          "on the real clock this would take more than a day; use --speed, --fold or --seconds");
+      requireBrief(experiment);
     }
     return ReplayReport.of(compare(experiment, modes, key, clock, stopAtOverload));
   }
 
-  /** Finds how much load each mode holds with a key, and recommends one. */
+  /**
+   * Writes a trace to a running gateway, in real time.
+   *
+   * @param notice is told what will be written, before any of it is
+   */
+public SimReport replay(TraceFile file, GatewayTarget gateway, Scenario scenario, boolean stopAtOverload, Consumer<String> notice) throws IOException {
+  Experiment experiment = Experiment.of(read(file), scenario);
+  requireBrief(experiment);
+  long messages = Streams.stream(experiment.traffic().outgoing()).count();
+  checkArgument(messages > 0, "no message falls in the replay; try more --seconds");
+  GatewayPlayer player = new GatewayPlayer(gateway, new SecureRandom());
+  notice.accept(player.describe(messages));
+  return GatewayReplayReport.of(experiment, player.play(experiment.traffic(), new RealClock(), stopAtOverload, done -> progress.report("sending", done)));
+}
+
+private static void requireBrief(Experiment experiment) {
+  checkArgument(experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(), "on the real clock this would take more than a day; use --speed, --fold or --seconds");
+}
+
+/** Finds how much load each mode holds with a key, and recommends one. */
   public SimReport plan(
       TraceFile file, List<SigningMode> modes, KeySpec key, Scenario scenario, Budget budget)
       throws IOException {
     ModeComparison asRecorded =
         compare(Experiment.of(read(file), scenario), modes, key, Timebase.VIRTUAL, false);
-    return PlanReport.of(new Planner(asRecorded, key.maxRoots(), budget).plan(progress));
+    return PlanReport.of(new Planner(asRecorded, budget).plan(progress));
   }
 
   /** Reruns the paper's experiments, playing {@code minutes} of the hour in its Table 7. */

@@ -17,7 +17,7 @@ public record Advice(@Nullable String mode, String reason) {
   private static final double PLENTY = 10;
 
   /** Costs and headrooms that are within this factor count as equal. */
-  private static final double ALIKE = 1.1;
+  static final double ALIKE = 1.1;
 
   /** Of the modes that hold: the cheapest, then those with enough headroom, then the smallest. */
   static Advice from(List<ModePlan> modes) {
@@ -54,7 +54,7 @@ public record Advice(@Nullable String mode, String reason) {
     return new Advice(best.mode(), reason);
   }
 
-  private static double cost(ModePlan plan) {
+  static double cost(ModePlan plan) {
     return requireNonNullElse(plan.costPerDay(), 0.0);
   }
 }

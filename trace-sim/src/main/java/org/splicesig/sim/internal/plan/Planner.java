@@ -1,5 +1,7 @@
 package org.splicesig.sim.internal.plan;
 
+import org.splicesig.sim.internal.gateway.GatewayEstimate;
+import org.splicesig.sim.internal.gateway.GatewayModel;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
@@ -28,12 +30,13 @@ public final class Planner {
   private static final double DAY_NANOS = TimeUnit.DAYS.toNanos(1);
 
   private final ModeComparison asRecorded;
-  private final @Nullable Double maxRoots;
+  
   private final Budget budget;
-  private final double signingPeak;
+  private final double days;
+private final double signingPeak;
   private final double verifyingPeak;
 
-  public Planner(ModeComparison asRecorded, @Nullable Double maxRoots, Budget budget) {
+  public Planner(ModeComparison asRecorded, Budget budget) {
     for (ModeResult run : asRecorded.runs()) {
       checkArgument(
           run.untested().isEmpty(),
@@ -42,10 +45,11 @@ public final class Planner {
           ModeResult.HOW_TO_ADD_LOAD);
     }
     this.asRecorded = asRecorded;
-    this.maxRoots = maxRoots;
+    
     this.budget = budget;
     Traffic traffic = asRecorded.experiment().traffic();
-    signingPeak = PeakRate.of(traffic::outgoing);
+    days = traffic.durationNanos() / DAY_NANOS;
+signingPeak = PeakRate.of(traffic::outgoing);
     verifyingPeak = PeakRate.of(traffic::incoming);
   }
 
@@ -55,17 +59,27 @@ public final class Planner {
 
   public CapacityPlan plan(ProgressListener progress) {
     List<ModePlan> modes = new ArrayList<>();
-    for (ModeResult run : asRecorded.runs()) {
-      modes.add(plan(run, done -> progress.report("searching " + run.mode(), done)));
-    }
-    return new CapacityPlan(asRecorded, signingPeak, verifyingPeak, modes, Advice.from(modes));
-  }
+List<GatewayPlan> gateways = new ArrayList<>();
+for (ModeResult run : asRecorded.runs()) {
+  ModePlan mode = plan(run, done -> progress.report("searching " + run.mode(), done));
+  modes.add(mode);
+  GatewayEstimate estimate = GatewayModel.play(setup(run), asRecorded.experiment().traffic(), done -> progress.report("modelling a gateway, " + run.mode(), done));
+  double verifyingP99 = run.verifying().service().latencyMs().p99();
+  gateways.add(GatewayPlan.of(mode, estimate, verifyingP99, budget, days));
+}
+PlainSigning plain = PlainSigning.of(asRecorded, signingPeak, verifyingPeak, budget, days);
+return new CapacityPlan(asRecorded, signingPeak, verifyingPeak, budget, modes, gateways, plain, Advice.from(modes));
+}
+
+private ServerSetup setup(ModeResult run) {
+  return ServerSetup.virtual(run.mode(), asRecorded.experiment().scenario(), asRecorded.costs(), asRecorded.maxRoots(), true);
+}
 
   private ModePlan plan(ModeResult run, DoubleConsumer progress) {
     progress.accept(0);
     Experiment experiment = asRecorded.experiment();
     ServerSetup setup =
-        ServerSetup.virtual(run.mode(), experiment.scenario(), asRecorded.costs(), maxRoots, true);
+        setup(run);
     int bytes = (int) Math.round(experiment.trace().meanBytes());
     VerifyingResult verified = run.verifying();
     // With nothing forced, a lazy verifier has no limit that a probe could see.
@@ -89,10 +103,10 @@ public final class Planner {
     }
 
     SigningResult signed = run.signing();
-    double days = experiment.traffic().durationNanos() / DAY_NANOS;
+    
     double p99 = signed.service().latencyMs().p99() + verified.service().latencyMs().p99();
     boolean overloaded = run.overloadBeganS().isPresent();
-    Double target = budget.p99Millis();
+    
     Double price = budget.price();
     return new ModePlan(
         run.mode().toString(),
@@ -106,7 +120,7 @@ public final class Planner {
         curve,
         overloaded,
         p99,
-        !overloaded && hasRoom(headroom) && (target == null || p99 <= target),
+        !overloaded && hasRoom(headroom) && budget.allows(p99),
         signed.signatureBytes(),
         signed.messages() * (signed.messageBytes() + signed.signatureBytes()) / days,
         signed.rootSignatures() / days,

@@ -1,5 +1,7 @@
 package org.splicesig.sim.internal.report;
 
+import java.util.ArrayList;
+import org.splicesig.sim.internal.run.Experiment;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
@@ -23,16 +25,28 @@ final class Assumptions {
         StatsReport.summary(stats), stats.reading(), model(comparison), clock(comparison));
   }
 
-  /** Returns a finding, and after it a warning if it rests on times that were estimated. */
-  static List<String> withSpreading(String finding, ModeComparison comparison) {
-    if (!comparison.experiment().spread()) {
-      return List.of(finding);
-    }
-    return List.of(
-        finding,
-        "The trace's clock ticks every %s, so each tick's messages were spread over it at random. If its times are exact, give --tick-ms 0."
-            .formatted(NumberText.tick(comparison.experiment().trace().tickMicros() / 1e3)));
+  /** Returns the findings, and after them a warning if they rest on times that were estimated. */
+static List<String> withSpreading(List<String> findings, Experiment experiment) {
+  List<String> lead = new ArrayList<>(findings);
+  if (experiment.spread()) {
+    lead.add("The trace's clock ticks every %s, so each tick's messages were spread over it at random. If its times are exact, give --tick-ms 0."
+            .formatted(NumberText.tick(experiment.trace().tickMicros() / 1e3)));
   }
+  return lead;
+}
+
+/** Says what the key is taken to be, as the start of a sentence. */
+static String key(ModeComparison comparison) {
+  Double quota = comparison.maxRoots();
+  return "The key is taken to be %s, at %s ms a signature, with %s".formatted(
+     comparison.costs().algorithm(), NumberText.about(comparison.costs().signRoot() / 1e6),
+     quota == null ? "no quota" : "a quota of " + NumberText.exact(quota) + " a second");
+}
+
+static String playback(Scenario scenario) {
+  return "Copies: %s, at %s times the speed%s. Seed: %s.".formatted(
+    NumberText.count(scenario.load().copies()), NumberText.about(scenario.load().speed()), scenario.load().fold() ? ", folded into an hour" : "", scenario.seed());
+}
 
   private static String model(ModeComparison comparison) {
     Scenario scenario = comparison.experiment().scenario();
@@ -45,18 +59,14 @@ final class Assumptions {
         federation.fanOut() == FederationModel.FanOut.EVERYTHING
             ? "every message, each forced on arrival"
             : "those sent to them";
-    return "Model: %s, and verifies %s%s. Those come from %s peers that sign every %s ms. Hint: %s. Copies: %s, at %s times the speed%s. Seed: %s."
+    return "Model: %s, and verifies %s%s. Those come from %s peers that sign every %s ms. Hint: %s. %s"
         .formatted(
             signs,
             verifies,
             comparison.experiment().widened() ? " (none would have crossed between servers)" : "",
             federation.signers(),
             NumberText.about(comparison.batchMillis()),
-            word(federation.hint()),
-            NumberText.count(scenario.load().copies()),
-            NumberText.about(scenario.load().speed()),
-            scenario.load().fold() ? ", folded into an hour" : "",
-            scenario.seed());
+            word(federation.hint()), playback(scenario));
   }
 
   private static String clock(ModeComparison comparison) {
@@ -83,7 +93,8 @@ final class Assumptions {
     json.put("spread", comparison.experiment().spread());
     json.put("clock", word(comparison.clock()));
     json.put("roots", comparison.realRoots() ? "real" : "digest");
-    json.set("costs_ns", ReportJson.tree(comparison.costs()));
+    json.put("max_roots_per_second", comparison.maxRoots());
+json.set("costs_ns", ReportJson.tree(comparison.costs()));
     json.putObject("model")
         .put("seed", scenario.seed())
         .put("copies", scenario.load().copies())

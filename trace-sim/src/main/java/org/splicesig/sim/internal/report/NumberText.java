@@ -28,7 +28,10 @@ final class NumberText {
         : rounded.stripTrailingZeros().toPlainString();
   }
 
-  static String aboutOrNone(@Nullable Double number) {
+  /** Returns a number that the user gave, with all its digits. */
+static String exact(double number) { return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString(); }
+
+static String aboutOrNone(@Nullable Double number) {
     return number == null ? NONE : about(number);
   }
 

@@ -17,7 +17,7 @@ import org.splicesig.sim.internal.trace.TraceStats;
 
 /** Lays out a replay, with a column for each mode. */
 public final class ReplayReport {
-  private static final String LATENCY = "latency, ms (mean / p50 / p99)";
+  static final String LATENCY = "latency, ms (mean / p50 / p99)";
 
   private ReplayReport() {}
 
@@ -30,7 +30,7 @@ public final class ReplayReport {
     json.set("runs", json(runs));
     return new ReportContents(
         "Replay of " + StatsReport.name(stats),
-        Assumptions.withSpreading(findings(runs), comparison),
+        Assumptions.withSpreading(List.of(findings(runs), Assumptions.key(comparison) + "."), comparison.experiment()),
         List.of(
             TimingPlots.latencyAgainstLoad("Verifying", verifying),
             TimingPlots.backlog("Verifying", verifying),

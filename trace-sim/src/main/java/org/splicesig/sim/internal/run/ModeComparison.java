@@ -1,5 +1,6 @@
 package org.splicesig.sim.internal.run;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,14 +25,13 @@ import org.splicesig.splice.SigningMode;
 /**
  * One experiment, replayed in several modes.
  *
+ * @param maxRoots the key's quota a second, if it has one
  * @param realRoots whether a real key made and checked the root signatures
  * @param batchMillis how often the peers signed
  */
 public record ModeComparison(
     Experiment experiment,
-    Costs costs,
-    Timebase clock,
-    boolean realRoots,
+    Costs costs, @Nullable Double maxRoots, Timebase clock, boolean realRoots,
     double batchMillis,
     List<ModeResult> runs) {
   /** The longest that {@link KeySpec.RootSource#AUTO} lets the real key take, in one mode. */
@@ -81,7 +81,7 @@ public record ModeComparison(
               ? replay.onRealClock(done -> progress.report("preparing " + mode, done), playing)
               : replay.onVirtualClock(playing));
     }
-    return new ModeComparison(experiment, costs, clock, realRoots, batchMillis, runs);
+    return new ModeComparison(experiment, costs, key.maxRoots(), clock, realRoots, batchMillis, runs);
   }
 
   private static boolean usesRealKey(Experiment experiment, KeySpec key, Costs costs) {

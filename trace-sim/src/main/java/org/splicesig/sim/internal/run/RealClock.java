@@ -3,7 +3,7 @@ package org.splicesig.sim.internal.run;
 import java.util.concurrent.locks.LockSupport;
 
 /** The machine's own time. */
-final class RealClock implements ReplayClock {
+public final class RealClock implements ReplayClock {
   /** A parked thread wakes about this late, which would be counted as the library's latency. */
   private static final long SPIN_NANOS = 200_000;
 

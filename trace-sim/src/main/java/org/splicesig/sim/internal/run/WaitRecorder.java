@@ -10,9 +10,9 @@ import org.HdrHistogram.Histogram;
  * Records when work fell due and when it was done. Every wait is counted from when the work was
  * due, not from when a busy queue got round to accepting it.
  */
-final class WaitRecorder {
+public final class WaitRecorder {
   /** Overload is more than this much work waiting. */
-  static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
+  public static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
   private static final int SLICES = 120;
   private static final List<Double> PERCENTILES =
@@ -35,7 +35,7 @@ final class WaitRecorder {
   private final Histogram latencies = new Histogram(3);
   private long overloadAt = Long.MAX_VALUE;
 
-  WaitRecorder(long durationNanos, long patience) {
+  public WaitRecorder(long durationNanos, long patience) {
     sliceNanos = (durationNanos + SLICES - 1) / SLICES;
     this.patience = patience;
   }
@@ -44,14 +44,14 @@ final class WaitRecorder {
     return tallies.get((int) Math.min(SLICES - 1, time / sliceNanos));
   }
 
-  void arrived(long time) {
+  public void arrived(long time) {
     if (time < SLICES * sliceNanos) {
       at(time).arrived++;
     }
   }
 
   /** Records work that fell due at {@code since} and is done. */
-  void done(long since, long now) {
+  public void done(long since, long now) {
     SliceCounts tally = at(since);
     tally.due++;
     tally.waited += (double) (now - since);
@@ -65,18 +65,18 @@ final class WaitRecorder {
   }
 
   /** Records a latency that someone felt. */
-  void timed(long since, long now) {
+  public void timed(long since, long now) {
     latencies.recordValue(now - since);
     SliceCounts tally = at(since);
     tally.timed++;
     tally.latency += (double) (now - since);
   }
 
-  boolean overloaded() {
+  public boolean overloaded() {
     return overloadAt != Long.MAX_VALUE;
   }
 
-  QueueTimings close() {
+  public QueueTimings close() {
     List<QueueTimings.TimeSlice> slices = new ArrayList<>();
     long waiting = 0;
     for (SliceCounts tally : tallies) {

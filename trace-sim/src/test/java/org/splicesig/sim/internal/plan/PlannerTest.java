@@ -87,7 +87,7 @@ class PlannerTest {
             false,
             (task, done) -> {});
     CapacityPlan plan =
-        new Planner(asRecorded, 5.0, new Budget(0.001, null)).plan((task, done) -> {});
+        new Planner(asRecorded, new Budget(0.001, null)).plan((task, done) -> {});
 
     ModePlan simple = plan.modes().get(0);
     assertThat(simple.headroom()).isCloseTo(5 / 20.0, withinPercentage(5));
@@ -103,7 +103,7 @@ class PlannerTest {
     assertThat(plan.advice().mode()).isEqualTo("merkle");
 
     Advice hurried =
-        new Planner(asRecorded, 5.0, new Budget(null, 100.0)).plan((task, done) -> {}).advice();
+        new Planner(asRecorded, new Budget(null, 100.0)).plan((task, done) -> {}).advice();
     assertThat(hurried.mode()).isNull();
     assertThat(hurried.reason()).contains("latency target");
   }
@@ -113,7 +113,7 @@ class PlannerTest {
     Scenario brief = Fixtures.scenario(new Playback(1, 1, false, 1.0), FederationModel.PAPER);
     ModeComparison asRecorded = Fixtures.play(Fixtures.withALateObservedUser(), brief, null);
 
-    assertThatThrownBy(() -> new Planner(asRecorded, null, new Budget(null, null)))
+    assertThatThrownBy(() -> new Planner(asRecorded, new Budget(null, null)))
         .hasMessageContaining("signed nothing");
   }
 
