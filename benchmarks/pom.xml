@@ -56,7 +56,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
+      <version>2.23.0</version>
     </dependency>
     <dependency>
       <groupId>org.splicesig</groupId>

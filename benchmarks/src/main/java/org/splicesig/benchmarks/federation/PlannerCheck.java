@@ -98,7 +98,8 @@ public final class PlannerCheck {
           JsonNode replay = gateway.replay();
           return new Outcome(replay, gateway.settle().minus(before));
         });
-    List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
+    System.err.println("benchmarks/planner: all is measured, and the plans come next");
+List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
     boolean met = true;
     for (int i = 0; i < traces.size(); i++) {
       JsonNode plan = plans.get(i);

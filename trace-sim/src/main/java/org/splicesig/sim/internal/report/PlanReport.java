@@ -54,7 +54,7 @@ json.setAll(Assumptions.json(asRecorded, stats));
   Advice advice = plan.advice();
   String use = advice.mode() + ": " + advice.reason() + ".";
   if (plan.plainIsBetter()) {
-    findings.add("Plain %s signatures are the better choice for this trace. The key has room to sign each message, and batching saves no bytes%s.".formatted(plan.plain().algorithm(), plan.budget().price() == null ? "" : " and under a tenth of the cost"));
+    findings.add("Plain %s signatures are the better choice for this trace. The key has room to sign each message, and batching would save no bytes%s.".formatted(plan.plain().algorithm(), plan.budget().price() == null ? "" : " and less than a tenth of the cost"));
   }
   if (advice.mode() == null) {
     findings.add((plan.plainIsBetter() ? "With splicesig this" : "This") + " key will not do: " + advice.reason() + ".");

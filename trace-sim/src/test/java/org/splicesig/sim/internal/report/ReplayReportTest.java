@@ -1,5 +1,7 @@
 package org.splicesig.sim.internal.report;
 
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Element;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -76,9 +78,31 @@ class ReplayReportTest {
   }
 
   @Test
+void everyCellFitsAPhoneAndNoLabelIsSqueezed(@TempDir Path directory) throws Exception {
+  // Chromium's own window cannot be so narrow.
+  Document outer = Jsoup.parse("""
+      <iframe width=390 height=800 onload="
+        const cells = [...this.contentDocument.querySelectorAll('th, td')];
+        const box = cell => cell.getBoundingClientRect();
+        document.body.dataset.cells = cells.length;
+        document.body.dataset.unfit = cells
+          .filter(cell => box(cell).right > 390 || cell.scrollWidth > cell.clientWidth
+            || (cell.matches('.label') && box(cell).width < 150))
+          .map(cell => cell.textContent).join('|');
+      "></iframe>
+      """);
+  outer.selectFirst("iframe").attr("srcdoc", report.html());
+
+  Element body = Chromium.render(outer.outerHtml(), directory).body();
+
+  assertThat(Integer.parseInt(body.attr("data-cells"))).isGreaterThan(50);
+  assertThat(body.attr("data-unfit")).isEmpty();
+}
+
+@Test
   void theTerminalGetsNoControls() {
     assertThat(report.text())
-        .contains("\\u{1b}[2J\\u{202e}$1\\", "Merkle is overloaded after", "Spliced keeps up.")
+        .contains("\\u{1b}[2J\\u{202e}$1\\", "Merkle is overloaded after", "Spliced keeps up.", "with no quota")
         .doesNotContain("\u001b", "\u202e");
   }
 
