@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A target is only a value, so nothing here is looked up or dialled. */
 class GatewayTargetTest {
   @ParameterizedTest
-  @ValueSource(strings = {"http://127.0.0.1:1", "http://[::1]:1/", "HTTP://LocalHost", "https://a.example"})
+  @ValueSource(
+      strings = {"http://127.0.0.1:1", "http://[::1]:1/", "HTTP://LocalHost", "https://a.example"})
   void takesHttpsOrLoopbackAndNeverShowsItsToken(String url) {
     assertThat(new GatewayTarget(URI.create(url), "secret", List.of())).hasToString(url);
   }

@@ -41,7 +41,8 @@ final class PlannedGateway {
   /** What the gateway has done so far. {@code live} is its own file, and {@code kept} a backup. */
   record Totals(long roots, long link, long kept, long live) {
     Totals minus(Totals other) {
-      return new Totals(roots - other.roots, link - other.link, kept - other.kept, live - other.live);
+      return new Totals(
+          roots - other.roots, link - other.link, kept - other.kept, live - other.live);
     }
   }
 
@@ -53,7 +54,12 @@ final class PlannedGateway {
 
   /** Starts it. Its files go in {@code folder}, and {@code parts} is given what must be closed. */
   PlannedGateway(
-      String origin, SlowVault vault, VerifyingKey receiver, TraceWindow window, Path folder, Closer parts)
+      String origin,
+      SlowVault vault,
+      VerifyingKey receiver,
+      TraceWindow window,
+      Path folder,
+      Closer parts)
       throws IOException {
     this.vault = vault;
     this.folder = folder;
@@ -62,7 +68,9 @@ final class PlannedGateway {
     link = parts.register(new LinkProxy());
     var peer = new Peer(RECEIVER, link.url(), List.of(), List.of(receiver));
     String settings = vault.settings(CALLS_PER_SECOND, folder);
-    gateway = parts.register(new GatewayProcess(origin, vault.key, settings, List.of(peer), PlannerCheck.SMALL_JVM));
+    gateway =
+        parts.register(
+            new GatewayProcess(origin, vault.key, settings, List.of(peer), PlannerCheck.SMALL_JVM));
   }
 
   /** Opens its link, and has its JVM load the code that sends. */
@@ -82,7 +90,8 @@ final class PlannedGateway {
   Totals settle() throws IOException, InterruptedException, SQLException {
     gateway.send("/v1/seal", "{}");
     Path store = gateway.directory().resolve("store.db");
-    LinkedGateways.await("the outbox to drain", () -> gateway.status().contains("\"outbox_messages\":0,"));
+    LinkedGateways.await(
+        "the outbox to drain", () -> gateway.status().contains("\"outbox_messages\":0,"));
     // A gateway drops the signatures of sealed messages in the background.
     do {
       Thread.sleep(1000);
@@ -90,7 +99,8 @@ final class PlannedGateway {
     Path backup = folder.resolve("backup.db");
     Files.deleteIfExists(backup);
     Node.backUp(store, backup);
-    return new Totals(vault.signatures(), link.bytes(), query(backup, USED_BYTES), query(store, USED_BYTES));
+    return new Totals(
+        vault.signatures(), link.bytes(), query(backup, USED_BYTES), query(store, USED_BYTES));
   }
 
   private static long query(Path store, String query) throws SQLException {
@@ -111,7 +121,12 @@ final class PlannedGateway {
 
   /** Plans for the trace, and returns what the plan expects of all of it. */
   JsonNode plan() throws IOException, InterruptedException {
-    return sim("plan", "--mode=spliced", "--roots=digest", "--sign-ms=" + SIGNING.toMillis(), "--max-roots=" + CALLS_PER_SECOND)
+    return sim(
+            "plan",
+            "--mode=spliced",
+            "--roots=digest",
+            "--sign-ms=" + SIGNING.toMillis(),
+            "--max-roots=" + CALLS_PER_SECOND)
         .requiredAt("/gateway/0/whole_trace");
   }
 
@@ -125,7 +140,8 @@ final class PlannedGateway {
     Collections.addAll(words, "-jar", System.getProperty("command"), "sim", command, "--json=-");
     words.addAll(trace);
     Collections.addAll(words, options);
-    Process process = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process process =
+        new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     byte[] report = process.getInputStream().readAllBytes();
     if (process.waitFor() != 0) {
       throw new IOException("sim " + command + " ended with status " + process.exitValue());

@@ -46,7 +46,10 @@ public final class PlannerCheck {
     }
     List<Path> traces =
         Files.isDirectory(folder)
-            ? MoreFiles.listFiles(folder).stream().filter(file -> file.toString().endsWith(".csv.gz")).sorted().toList()
+            ? MoreFiles.listFiles(folder).stream()
+                .filter(file -> file.toString().endsWith(".csv.gz"))
+                .sorted()
+                .toList()
             : List.of();
     if (traces.isEmpty()) {
       stop(folder + " has no *.csv.gz; set TRACES to a folder of traces");
@@ -73,7 +76,8 @@ public final class PlannerCheck {
   private static List<PlannedGateway> start(List<TraceWindow> windows, Closer parts)
       throws IOException, InterruptedException, ExecutionException {
     Path scratch = Files.createTempDirectory("splicesig-planner");
-    parts.register(() -> MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE));
+    parts.register(
+        () -> MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE));
     SigningKey receiverKey = SigningKey.generate(Algorithm.ED25519);
     List<Peer> senders = new ArrayList<>();
     List<PlannedGateway> gateways = new ArrayList<>();
@@ -82,10 +86,17 @@ public final class PlannerCheck {
       SlowVault vault = parts.register(new SlowVault(PlannedGateway.SIGNING));
       senders.add(new Peer(origin, null, List.of(), List.of(vault.key.verifyingKey())));
       Path folder = Files.createDirectory(scratch.resolve(origin));
-      gateways.add(new PlannedGateway(origin, vault, receiverKey.verifyingKey(), window, folder, parts));
+      gateways.add(
+          new PlannedGateway(origin, vault, receiverKey.verifyingKey(), window, folder, parts));
     }
-    GatewayProcess receiver = parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
-    sideBySide(gateways, gateway -> { gateway.warmUp(receiver); return gateway; });
+    GatewayProcess receiver =
+        parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
+    sideBySide(
+        gateways,
+        gateway -> {
+          gateway.warmUp(receiver);
+          return gateway;
+        });
     return gateways;
   }
 
@@ -93,24 +104,46 @@ public final class PlannerCheck {
       throws InterruptedException, ExecutionException {
     record Outcome(JsonNode replay, PlannedGateway.Totals used) {}
     List<Outcome> outcomes =
-        sideBySide(gateways, gateway -> {
-          PlannedGateway.Totals before = gateway.settle();
-          JsonNode replay = gateway.replay();
-          return new Outcome(replay, gateway.settle().minus(before));
-        });
+        sideBySide(
+            gateways,
+            gateway -> {
+              PlannedGateway.Totals before = gateway.settle();
+              JsonNode replay = gateway.replay();
+              return new Outcome(replay, gateway.settle().minus(before));
+            });
     System.err.println("benchmarks/planner: all is measured, and the plans come next");
-List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
+    List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
     boolean met = true;
     for (int i = 0; i < traces.size(); i++) {
       JsonNode plan = plans.get(i);
       JsonNode replay = outcomes.get(i).replay();
       PlannedGateway.Totals used = outcomes.get(i).used();
-      System.out.printf(Locale.ROOT, "%s: %,d messages; the live store grew by %.2f times its backup%n",
-          traces.get(i).getFileName(), replay.required("messages").asLong(), (double) used.live() / used.kept());
-      met &= compare("root signatures", plan.required("root_signatures"), (double) used.roots(), COUNTS_WITHIN);
-      met &= compare("bytes on the link", plan.required("link_bytes"), (double) used.link(), COUNTS_WITHIN);
-      met &= compare("bytes kept", plan.required("kept_bytes"), (double) used.kept(), COUNTS_WITHIN);
-      met &= compare("p99, ms", plan.requiredAt("/latency_ms/p99"), replay.requiredAt("/sending/latency_ms/p99").asDouble(), LATENCY_WITHIN);
+      System.out.printf(
+          Locale.ROOT,
+          "%s: %,d messages; the live store grew by %.2f times its backup%n",
+          traces.get(i).getFileName(),
+          replay.required("messages").asLong(),
+          (double) used.live() / used.kept());
+      met &=
+          compare(
+              "root signatures",
+              plan.required("root_signatures"),
+              (double) used.roots(),
+              COUNTS_WITHIN);
+      met &=
+          compare(
+              "bytes on the link",
+              plan.required("link_bytes"),
+              (double) used.link(),
+              COUNTS_WITHIN);
+      met &=
+          compare("bytes kept", plan.required("kept_bytes"), (double) used.kept(), COUNTS_WITHIN);
+      met &=
+          compare(
+              "p99, ms",
+              plan.requiredAt("/latency_ms/p99"),
+              replay.requiredAt("/sending/latency_ms/p99").asDouble(),
+              LATENCY_WITHIN);
     }
     return met;
   }
@@ -118,8 +151,14 @@ List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
   private static boolean compare(String what, JsonNode planned, double measured, double within) {
     double error = planned.asDouble() / measured - 1;
     boolean met = Math.abs(error) <= within;
-    System.out.printf(Locale.ROOT, "  %-18s planned %,12.0f  measured %,12.0f  %+6.1f%%%s%n",
-        what, planned.asDouble(), measured, 100 * error, met ? "" : "  MISSED");
+    System.out.printf(
+        Locale.ROOT,
+        "  %-18s planned %,12.0f  measured %,12.0f  %+6.1f%%%s%n",
+        what,
+        planned.asDouble(),
+        measured,
+        100 * error,
+        met ? "" : "  MISSED");
     return met;
   }
 
@@ -132,7 +171,9 @@ List<JsonNode> plans = sideBySide(gateways, PlannedGateway::plan);
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       List<T> results = new ArrayList<>();
-      for (Future<T> result : threads.invokeAll(gateways.stream().<Callable<T>>map(gateway -> () -> step.run(gateway)).toList())) {
+      for (Future<T> result :
+          threads.invokeAll(
+              gateways.stream().<Callable<T>>map(gateway -> () -> step.run(gateway)).toList())) {
         results.add(result.get());
       }
       return results;

@@ -62,7 +62,8 @@ final class SlowVault implements Closeable {
   private void describe(HttpExchange exchange) throws IOException {
     byte[] encoded = key.verifyingKey().encoded();
     byte[] raw = Arrays.copyOfRange(encoded, encoded.length - 32, encoded.length);
-    answer(exchange, "\"type\":\"ed25519\",\"keys\":{\"1\":{\"public_key\":\"" + base64(raw) + "\"}}");
+    answer(
+        exchange, "\"type\":\"ed25519\",\"keys\":{\"1\":{\"public_key\":\"" + base64(raw) + "\"}}");
   }
 
   private void sign(HttpExchange exchange) throws IOException {

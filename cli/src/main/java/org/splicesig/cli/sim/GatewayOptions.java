@@ -88,17 +88,21 @@ final class GatewayOptions {
     if (tokenFile == null) {
       String token = session.environment().getOrDefault(TOKEN_VARIABLE, "");
       if (token.isBlank()) {
-        throw new CommandException("--gateway needs a token: give --token-file, or set " + TOKEN_VARIABLE);
+        throw new CommandException(
+            "--gateway needs a token: give --token-file, or set " + TOKEN_VARIABLE);
       }
       return token;
     }
     if (Files.isDirectory(tokenFile)) {
-      throw new CommandException(tokenFile + " is a directory; a gateway's first token is in DIR/token");
+      throw new CommandException(
+          tokenFile + " is a directory; a gateway's first token is in DIR/token");
     }
     try (InputStream in = Files.newInputStream(tokenFile)) {
-      String token = new String(in.readNBytes(MAX_TOKEN_BYTES), UTF_8).replace("\ufeff", "").strip();
+      String token =
+          new String(in.readNBytes(MAX_TOKEN_BYTES), UTF_8).replace("\ufeff", "").strip();
       if (!token.matches("[!-~]+")) {
-        throw new CommandException(tokenFile + " does not hold a token, which is one word of ASCII");
+        throw new CommandException(
+            tokenFile + " does not hold a token, which is one word of ASCII");
       }
       return token;
     }

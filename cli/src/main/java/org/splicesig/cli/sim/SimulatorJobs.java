@@ -1,11 +1,11 @@
 package org.splicesig.cli.sim;
 
-import org.splicesig.sim.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.splicesig.cli.Progress;
 import org.splicesig.cli.Session;
+import org.splicesig.sim.ProgressListener;
 import org.splicesig.sim.commands.Simulator;
 
 /** Runs one of the simulator's jobs and shows its progress on standard error. */
@@ -19,8 +19,11 @@ final class SimulatorJobs {
 
   static <T> T run(Session session, SimJob<T> job) throws IOException {
     try (Progress bar = Progress.start(session, "sim")) {
-      ProgressListener progress = session.errIsTerminal() ? (task, done) -> bar.show(done, () -> task) : new ProgressLog(session::tell, System::nanoTime);
-return job.run(new Simulator(cache(session), progress));
+      ProgressListener progress =
+          session.errIsTerminal()
+              ? (task, done) -> bar.show(done, () -> task)
+              : new ProgressLog(session::tell, System::nanoTime);
+      return job.run(new Simulator(cache(session), progress));
     }
   }
 

@@ -85,10 +85,14 @@ class GatewayReplayTest {
   private static Run sim(String words, String tokenVariable) {
     Object[] args =
         Splitter.on(' ')
-            .splitToStream("sim " + words.replace("URL", gateway.uri().toString()).replace("AWAY", awayUrl()))
-            .map(word -> word.startsWith("@") ? directory.resolve(word.substring(1)).toString() : word)
+            .splitToStream(
+                "sim " + words.replace("URL", gateway.uri().toString()).replace("AWAY", awayUrl()))
+            .map(
+                word ->
+                    word.startsWith("@") ? directory.resolve(word.substring(1)).toString() : word)
             .toArray();
-    var environment = Map.of("XDG_CACHE_HOME", directory.toString(), "SPLICESIG_TOKEN", tokenVariable);
+    var environment =
+        Map.of("XDG_CACHE_HOME", directory.toString(), "SPLICESIG_TOKEN", tokenVariable);
     return Run.in(environment, InputStream.nullInputStream(), args);
   }
 
@@ -108,7 +112,11 @@ class GatewayReplayTest {
     assertThat(report.get("root_signatures").asInt()).isBetween(2, 3);
     assertThat(report.at("/sending/latency_ms/count").asInt()).isEqualTo(2);
     List<Published> stored =
-        GatewayClient.of(gateway.uri(), token).readUnder(prefix, PageRequest.first()).toCompletableFuture().join().items();
+        GatewayClient.of(gateway.uri(), token)
+            .readUnder(prefix, PageRequest.first())
+            .toCompletableFuture()
+            .join()
+            .items();
     assertThat(stored)
         .map(each -> each.signed().message())
         .map(message -> message.context() + " " + message.bytes().orElseThrow().length)
@@ -161,12 +169,18 @@ class GatewayReplayTest {
     json(sim("replay @wide.csv --gateway URL --to b.example --json -", token));
     long kept = sealedBytes("after.db") - before;
 
-    JsonNode plan = json(sim("plan @wide.csv --mode spliced --costs paper --algorithm dsa-2048 --roots digest --json -", ""));
-    assertThat(plan.at("/gateway/0/whole_trace/kept_bytes").asLong()).isCloseTo(kept, withinPercentage(15));
+    JsonNode plan =
+        json(
+            sim(
+                "plan @wide.csv --mode spliced --costs paper --algorithm dsa-2048 --roots digest --json -",
+                ""));
+    assertThat(plan.at("/gateway/0/whole_trace/kept_bytes").asLong())
+        .isCloseTo(kept, withinPercentage(15));
   }
 
   /** Returns the size of a backup, once all is sealed and its signatures have been dropped. */
-  private static long sealedBytes(String name) throws IOException, SQLException, InterruptedException {
+  private static long sealedBytes(String name)
+      throws IOException, SQLException, InterruptedException {
     GatewayClient.of(gateway.uri(), token).seal().toCompletableFuture().join();
     Path store = directory.resolve("gw/store.db");
     while (hasBlocksToTidy(store)) {

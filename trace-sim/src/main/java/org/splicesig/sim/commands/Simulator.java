@@ -1,21 +1,18 @@
 package org.splicesig.sim.commands;
 
-import com.google.common.collect.Streams;
-import java.security.SecureRandom;
-import java.util.function.Consumer;
-import org.splicesig.sim.GatewayTarget;
-import org.splicesig.sim.internal.gateway.GatewayPlayer;
-import org.splicesig.sim.internal.report.GatewayReplayReport;
-import org.splicesig.sim.internal.run.RealClock;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.splicesig.schemes.measure.SampleSignatures;
 import org.splicesig.sim.Budget;
+import org.splicesig.sim.GatewayTarget;
 import org.splicesig.sim.KeySpec;
 import org.splicesig.sim.Network;
 import org.splicesig.sim.ProgressListener;
@@ -28,15 +25,18 @@ import org.splicesig.sim.internal.cost.CostStore;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.sim.internal.flood.CheckCosts;
 import org.splicesig.sim.internal.flood.Flood;
+import org.splicesig.sim.internal.gateway.GatewayPlayer;
 import org.splicesig.sim.internal.paper.PaperResults;
 import org.splicesig.sim.internal.plan.Planner;
 import org.splicesig.sim.internal.report.FloodReport;
+import org.splicesig.sim.internal.report.GatewayReplayReport;
 import org.splicesig.sim.internal.report.PaperReport;
 import org.splicesig.sim.internal.report.PlanReport;
 import org.splicesig.sim.internal.report.ReplayReport;
 import org.splicesig.sim.internal.report.StatsReport;
 import org.splicesig.sim.internal.run.Experiment;
 import org.splicesig.sim.internal.run.ModeComparison;
+import org.splicesig.sim.internal.run.RealClock;
 import org.splicesig.sim.internal.synthetic.SyntheticWave;
 import org.splicesig.sim.internal.synthetic.WaveStatistics;
 import org.splicesig.sim.internal.trace.Trace;
@@ -109,21 +109,35 @@ public final class Simulator {
    *
    * @param notice is told what will be written, before any of it is
    */
-public SimReport replay(TraceFile file, GatewayTarget gateway, Scenario scenario, boolean stopAtOverload, Consumer<String> notice) throws IOException {
-  Experiment experiment = Experiment.of(read(file), scenario);
-  requireBrief(experiment);
-  long messages = Streams.stream(experiment.traffic().outgoing()).count();
-  checkArgument(messages > 0, "no message falls in the replay; try more --seconds");
-  GatewayPlayer player = new GatewayPlayer(gateway, new SecureRandom());
-  notice.accept(player.describe(messages));
-  return GatewayReplayReport.of(experiment, player.play(experiment.traffic(), new RealClock(), stopAtOverload, done -> progress.report("sending", done)));
-}
+  public SimReport replay(
+      TraceFile file,
+      GatewayTarget gateway,
+      Scenario scenario,
+      boolean stopAtOverload,
+      Consumer<String> notice)
+      throws IOException {
+    Experiment experiment = Experiment.of(read(file), scenario);
+    requireBrief(experiment);
+    long messages = Streams.stream(experiment.traffic().outgoing()).count();
+    checkArgument(messages > 0, "no message falls in the replay; try more --seconds");
+    GatewayPlayer player = new GatewayPlayer(gateway, new SecureRandom());
+    notice.accept(player.describe(messages));
+    return GatewayReplayReport.of(
+        experiment,
+        player.play(
+            experiment.traffic(),
+            new RealClock(),
+            stopAtOverload,
+            done -> progress.report("sending", done)));
+  }
 
-private static void requireBrief(Experiment experiment) {
-  checkArgument(experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(), "on the real clock this would take more than a day; use --speed, --fold or --seconds");
-}
+  private static void requireBrief(Experiment experiment) {
+    checkArgument(
+        experiment.traffic().durationNanos() <= LONGEST_REAL_RUN.toNanos(),
+        "on the real clock this would take more than a day; use --speed, --fold or --seconds");
+  }
 
-/** Finds how much load each mode holds with a key, and recommends one. */
+  /** Finds how much load each mode holds with a key, and recommends one. */
   public SimReport plan(
       TraceFile file, List<SigningMode> modes, KeySpec key, Scenario scenario, Budget budget)
       throws IOException {

@@ -7,7 +7,9 @@ import java.util.Arrays;
 import org.splicesig.Message;
 import org.splicesig.sim.internal.model.Post;
 
-/** Names a run's conversations, like {@code sim-k3f9z1-0002a}. Nothing of the trace is in a name. */
+/**
+ * Names a run's conversations, like {@code sim-k3f9z1-0002a}. Nothing of the trace is in a name.
+ */
 final class ConversationNames {
   /** Runs are numbered below this, in six digits of base 36. */
   static final int RUNS = Integer.MAX_VALUE;

@@ -118,7 +118,8 @@ public final class GatewayPlayer {
   }
 
   private void send(List<Post> posts) throws IOException {
-    List<Letter> letters = Lists.transform(posts, post -> Letter.of(names.message(post), target.to()));
+    List<Letter> letters =
+        Lists.transform(posts, post -> Letter.of(names.message(post), target.to()));
     for (SignedMessage signed : await(client.sendAll(letters))) {
       ByteBuffer root = SignatureParts.of(signed).rootSignature();
       rootSignatures += root.equals(lastRoot) ? 0 : 1;
@@ -134,7 +135,8 @@ public final class GatewayPlayer {
       return answer.toCompletableFuture().join();
     } catch (CompletionException e) {
       String written = messages == 0 ? "" : "; it had taken " + messages + " of the messages";
-      throw new IOException(target + " " + describe(requireNonNullElse(e.getCause(), e)) + written, e);
+      throw new IOException(
+          target + " " + describe(requireNonNullElse(e.getCause(), e)) + written, e);
     }
   }
 

@@ -19,7 +19,9 @@ final class ModelKey {
   /** The default of {@code key.check_seconds}. */
   private static final long CHECK_NANOS = SECONDS.toNanos(60);
 
-  /** A check is a leaf that the next splice must reach over. Past so many, that costs little more. */
+  /**
+   * A check is a leaf that the next splice must reach over. Past so many, that costs little more.
+   */
   private static final int MAX_HASHED_CHECKS = 1024;
 
   private static final Outgoing CHECK = Outgoing.of(Message.of(new byte[0], "check"));

@@ -49,13 +49,17 @@ final class StoreBytes {
 
   /** Counts messages of one conversation whose signature is dropped once a seal holds them. */
   void bareRun(List<Message> messages) {
-    run(messages, messages.stream().mapToLong(m -> LinkBytes.field(SALT + GatewayModel.length(m))).sum());
+    run(
+        messages,
+        messages.stream().mapToLong(m -> LinkBytes.field(SALT + GatewayModel.length(m))).sum());
   }
 
   /** Counts messages of one conversation that keep their signature, but for the root's. */
   void signedRun(List<Message> messages, int signatureBytes) {
     long bodies =
-        messages.stream().mapToLong(m -> LinkBytes.field(LinkBytes.field(GatewayModel.length(m)))).sum();
+        messages.stream()
+            .mapToLong(m -> LinkBytes.field(LinkBytes.field(GatewayModel.length(m))))
+            .sum();
     run(messages, GatewayModel.ORIGIN.length() + NAME_BYTES + bodies + signatureBytes - rootBytes);
   }
 

@@ -1,7 +1,7 @@
 package org.splicesig.sim.internal.plan;
 
-import org.splicesig.sim.Budget;
 import java.util.List;
+import org.splicesig.sim.Budget;
 import org.splicesig.sim.internal.run.ModeComparison;
 
 /**
@@ -15,7 +15,13 @@ public record CapacityPlan(
     ModeComparison asRecorded,
     double signingPeak,
     double verifyingPeak,
-    Budget budget, List<ModePlan> modes, List<GatewayPlan> gateways, PlainSigning plain, Advice advice) {
-/** Returns whether a signature on each message serves this trace better than any mode. */
-public boolean plainIsBetter() { return plain.beats(modes, gateways); }
+    Budget budget,
+    List<ModePlan> modes,
+    List<GatewayPlan> gateways,
+    PlainSigning plain,
+    Advice advice) {
+  /** Returns whether a signature on each message serves this trace better than any mode. */
+  public boolean plainIsBetter() {
+    return plain.beats(modes, gateways);
+  }
 }

@@ -9,7 +9,8 @@ import org.splicesig.sim.Budget;
  * @param signatures calls to the key
  * @param cost null unless the key has a price
  */
-public record DailyUse(double signatures, double linkBytes, double keptBytes, @Nullable Double cost) {
+public record DailyUse(
+    double signatures, double linkBytes, double keptBytes, @Nullable Double cost) {
   static DailyUse of(long signatures, long linkBytes, long keptBytes, Budget budget, double days) {
     Double price = budget.price();
     return new DailyUse(

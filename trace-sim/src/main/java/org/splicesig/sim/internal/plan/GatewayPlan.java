@@ -1,7 +1,6 @@
 package org.splicesig.sim.internal.plan;
 
 import org.splicesig.sim.Budget;
-import org.jspecify.annotations.Nullable;
 import org.splicesig.sim.internal.gateway.GatewayEstimate;
 
 /**

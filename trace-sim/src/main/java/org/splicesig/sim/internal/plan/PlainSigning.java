@@ -21,13 +21,17 @@ import org.splicesig.sim.internal.run.ServerSetup;
  *
  * @param algorithm that of the plan's key
  * @param holds whether that key has the room for it, within the latency target
- * @param perDay by algorithm. A message is its body, its conversation's name and its signature, with
- *     nothing for frames or a database
+ * @param perDay by algorithm. A message is its body, its conversation's name and its signature,
+ *     with nothing for frames or a database
  */
 public record PlainSigning(
     String algorithm, boolean holds, double p99Ms, Map<String, DailyUse> perDay) {
   static PlainSigning of(
-      ModeComparison asRecorded, double signingPeak, double verifyingPeak, Budget budget, double days) {
+      ModeComparison asRecorded,
+      double signingPeak,
+      double verifyingPeak,
+      Budget budget,
+      double days) {
     Costs costs = asRecorded.costs();
     Traffic traffic = asRecorded.experiment().traffic();
     long turn = ServerSetup.keyTurnNanos(costs, asRecorded.maxRoots());
@@ -59,7 +63,7 @@ public record PlainSigning(
     Histogram micros = new Histogram(3);
     double readyAt = 0;
     while (posts.hasNext()) {
-      long due = posts.next().time();
+      double due = (double) posts.next().time();
       double start = Math.max(due, readyAt);
       readyAt = start + turn;
       micros.recordValue(Math.round((start + work - due) / 1e3));

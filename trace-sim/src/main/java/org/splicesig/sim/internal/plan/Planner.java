@@ -1,16 +1,15 @@
 package org.splicesig.sim.internal.plan;
 
-import org.splicesig.sim.internal.gateway.GatewayEstimate;
-import org.splicesig.sim.internal.gateway.GatewayModel;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
-import org.jspecify.annotations.Nullable;
 import org.splicesig.sim.Budget;
 import org.splicesig.sim.ProgressListener;
+import org.splicesig.sim.internal.gateway.GatewayEstimate;
+import org.splicesig.sim.internal.gateway.GatewayModel;
 import org.splicesig.sim.internal.model.Traffic;
 import org.splicesig.sim.internal.run.Experiment;
 import org.splicesig.sim.internal.run.ModeComparison;
@@ -30,10 +29,10 @@ public final class Planner {
   private static final double DAY_NANOS = TimeUnit.DAYS.toNanos(1);
 
   private final ModeComparison asRecorded;
-  
+
   private final Budget budget;
   private final double days;
-private final double signingPeak;
+  private final double signingPeak;
   private final double verifyingPeak;
 
   public Planner(ModeComparison asRecorded, Budget budget) {
@@ -45,11 +44,11 @@ private final double signingPeak;
           ModeResult.HOW_TO_ADD_LOAD);
     }
     this.asRecorded = asRecorded;
-    
+
     this.budget = budget;
     Traffic traffic = asRecorded.experiment().traffic();
     days = traffic.durationNanos() / DAY_NANOS;
-signingPeak = PeakRate.of(traffic::outgoing);
+    signingPeak = PeakRate.of(traffic::outgoing);
     verifyingPeak = PeakRate.of(traffic::incoming);
   }
 
@@ -59,27 +58,36 @@ signingPeak = PeakRate.of(traffic::outgoing);
 
   public CapacityPlan plan(ProgressListener progress) {
     List<ModePlan> modes = new ArrayList<>();
-List<GatewayPlan> gateways = new ArrayList<>();
-for (ModeResult run : asRecorded.runs()) {
-  ModePlan mode = plan(run, done -> progress.report("searching " + run.mode(), done));
-  modes.add(mode);
-  GatewayEstimate estimate = GatewayModel.play(setup(run), asRecorded.experiment().traffic(), done -> progress.report("modelling a gateway, " + run.mode(), done));
-  double verifyingP99 = run.verifying().service().latencyMs().p99();
-  gateways.add(GatewayPlan.of(mode, estimate, verifyingP99, budget, days));
-}
-PlainSigning plain = PlainSigning.of(asRecorded, signingPeak, verifyingPeak, budget, days);
-return new CapacityPlan(asRecorded, signingPeak, verifyingPeak, budget, modes, gateways, plain, Advice.from(modes));
-}
+    List<GatewayPlan> gateways = new ArrayList<>();
+    for (ModeResult run : asRecorded.runs()) {
+      ModePlan mode = plan(run, done -> progress.report("searching " + run.mode(), done));
+      modes.add(mode);
+      GatewayEstimate estimate =
+          GatewayModel.play(
+              setup(run),
+              asRecorded.experiment().traffic(),
+              done -> progress.report("modelling a gateway, " + run.mode(), done));
+      double verifyingP99 = run.verifying().service().latencyMs().p99();
+      gateways.add(GatewayPlan.of(mode, estimate, verifyingP99, budget, days));
+    }
+    PlainSigning plain = PlainSigning.of(asRecorded, signingPeak, verifyingPeak, budget, days);
+    return new CapacityPlan(
+        asRecorded, signingPeak, verifyingPeak, budget, modes, gateways, plain, Advice.from(modes));
+  }
 
-private ServerSetup setup(ModeResult run) {
-  return ServerSetup.virtual(run.mode(), asRecorded.experiment().scenario(), asRecorded.costs(), asRecorded.maxRoots(), true);
-}
+  private ServerSetup setup(ModeResult run) {
+    return ServerSetup.virtual(
+        run.mode(),
+        asRecorded.experiment().scenario(),
+        asRecorded.costs(),
+        asRecorded.maxRoots(),
+        true);
+  }
 
   private ModePlan plan(ModeResult run, DoubleConsumer progress) {
     progress.accept(0);
     Experiment experiment = asRecorded.experiment();
-    ServerSetup setup =
-        setup(run);
+    ServerSetup setup = setup(run);
     int bytes = (int) Math.round(experiment.trace().meanBytes());
     VerifyingResult verified = run.verifying();
     // With nothing forced, a lazy verifier has no limit that a probe could see.
@@ -103,10 +111,10 @@ private ServerSetup setup(ModeResult run) {
     }
 
     SigningResult signed = run.signing();
-    
+
     double p99 = signed.service().latencyMs().p99() + verified.service().latencyMs().p99();
     boolean overloaded = run.overloadBeganS().isPresent();
-    
+
     Double price = budget.price();
     return new ModePlan(
         run.mode().toString(),

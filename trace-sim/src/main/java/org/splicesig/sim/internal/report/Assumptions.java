@@ -1,14 +1,14 @@
 package org.splicesig.sim.internal.report;
 
-import java.util.ArrayList;
-import org.splicesig.sim.internal.run.Experiment;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.splicesig.sim.FederationModel;
 import org.splicesig.sim.Scenario;
 import org.splicesig.sim.Timebase;
 import org.splicesig.sim.internal.cost.Costs;
+import org.splicesig.sim.internal.run.Experiment;
 import org.splicesig.sim.internal.run.ModeComparison;
 import org.splicesig.sim.internal.trace.TraceStats;
 
@@ -26,27 +26,34 @@ final class Assumptions {
   }
 
   /** Returns the findings, and after them a warning if they rest on times that were estimated. */
-static List<String> withSpreading(List<String> findings, Experiment experiment) {
-  List<String> lead = new ArrayList<>(findings);
-  if (experiment.spread()) {
-    lead.add("The trace's clock ticks every %s, so each tick's messages were spread over it at random. If its times are exact, give --tick-ms 0."
-            .formatted(NumberText.tick(experiment.trace().tickMicros() / 1e3)));
+  static List<String> withSpreading(List<String> findings, Experiment experiment) {
+    List<String> lead = new ArrayList<>(findings);
+    if (experiment.spread()) {
+      lead.add(
+          "The trace's clock ticks every %s, so each tick's messages were spread over it at random. If its times are exact, give --tick-ms 0."
+              .formatted(NumberText.tick(experiment.trace().tickMicros() / 1e3)));
+    }
+    return lead;
   }
-  return lead;
-}
 
-/** Says what the key is taken to be, as the start of a sentence. */
-static String key(ModeComparison comparison) {
-  Double quota = comparison.maxRoots();
-  return "The key is taken to be %s, at %s ms a signature, with %s".formatted(
-     comparison.costs().algorithm(), NumberText.about(comparison.costs().signRoot() / 1e6),
-     quota == null ? "no quota" : "a quota of " + NumberText.exact(quota) + " a second");
-}
+  /** Says what the key is taken to be, as the start of a sentence. */
+  static String key(ModeComparison comparison) {
+    Double quota = comparison.maxRoots();
+    return "The key is taken to be %s, at %s ms a signature, with %s"
+        .formatted(
+            comparison.costs().algorithm(),
+            NumberText.about(comparison.costs().signRoot() / 1e6),
+            quota == null ? "no quota" : "a quota of " + NumberText.exact(quota) + " a second");
+  }
 
-static String playback(Scenario scenario) {
-  return "Copies: %s, at %s times the speed%s. Seed: %s.".formatted(
-    NumberText.count(scenario.load().copies()), NumberText.about(scenario.load().speed()), scenario.load().fold() ? ", folded into an hour" : "", scenario.seed());
-}
+  static String playback(Scenario scenario) {
+    return "Copies: %s, at %s times the speed%s. Seed: %s."
+        .formatted(
+            NumberText.count(scenario.load().copies()),
+            NumberText.about(scenario.load().speed()),
+            scenario.load().fold() ? ", folded into an hour" : "",
+            scenario.seed());
+  }
 
   private static String model(ModeComparison comparison) {
     Scenario scenario = comparison.experiment().scenario();
@@ -66,7 +73,8 @@ static String playback(Scenario scenario) {
             comparison.experiment().widened() ? " (none would have crossed between servers)" : "",
             federation.signers(),
             NumberText.about(comparison.batchMillis()),
-            word(federation.hint()), playback(scenario));
+            word(federation.hint()),
+            playback(scenario));
   }
 
   private static String clock(ModeComparison comparison) {
@@ -94,7 +102,7 @@ static String playback(Scenario scenario) {
     json.put("clock", word(comparison.clock()));
     json.put("roots", comparison.realRoots() ? "real" : "digest");
     json.put("max_roots_per_second", comparison.maxRoots());
-json.set("costs_ns", ReportJson.tree(comparison.costs()));
+    json.set("costs_ns", ReportJson.tree(comparison.costs()));
     json.putObject("model")
         .put("seed", scenario.seed())
         .put("copies", scenario.load().copies())

@@ -1,7 +1,6 @@
 package org.splicesig.sim.internal.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.List;
 import org.splicesig.sim.SimReport;
 import org.splicesig.sim.internal.gateway.GatewayRun;
@@ -47,7 +46,9 @@ public final class GatewayReplayReport {
   private static String written(GatewayRun run) {
     return "The messages are real. They are signed by %s, kept in conversations named %s*, and sent to %s."
         .formatted(
-            run.origin(), run.prefix(), run.to().isEmpty() ? "no peer" : String.join(", ", run.to()));
+            run.origin(),
+            run.prefix(),
+            run.to().isEmpty() ? "no peer" : String.join(", ", run.to()));
   }
 
   private static ReportTable table(GatewayRun result) {

@@ -29,9 +29,11 @@ final class NumberText {
   }
 
   /** Returns a number that the user gave, with all its digits. */
-static String exact(double number) { return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString(); }
+  static String exact(double number) {
+    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  }
 
-static String aboutOrNone(@Nullable Double number) {
+  static String aboutOrNone(@Nullable Double number) {
     return number == null ? NONE : about(number);
   }
 

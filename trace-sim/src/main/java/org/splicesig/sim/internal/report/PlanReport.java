@@ -1,6 +1,5 @@
 package org.splicesig.sim.internal.report;
 
-import org.splicesig.sim.internal.plan.GatewayPlan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.function.Function;
 import org.splicesig.sim.SimReport;
 import org.splicesig.sim.internal.plan.Advice;
 import org.splicesig.sim.internal.plan.CapacityPlan;
+import org.splicesig.sim.internal.plan.GatewayPlan;
 import org.splicesig.sim.internal.plan.ModePlan;
 import org.splicesig.sim.internal.plan.Probe;
 import org.splicesig.sim.internal.run.ModeComparison;
@@ -25,14 +25,16 @@ public final class PlanReport {
     Advice advice = plan.advice();
     ObjectNode json =
         ReportJson.object()
-            .put("plain_is_better", plan.plainIsBetter()).put("recommended", advice.mode()).put("price", plan.budget().price())
+            .put("plain_is_better", plan.plainIsBetter())
+            .put("recommended", advice.mode())
+            .put("price", plan.budget().price())
             .put("reason", advice.reason())
             .put("signing_peak_per_second", plan.signingPeak())
             .put("verifying_peak_per_second", plan.verifyingPeak());
     json.set("modes", ReportJson.tree(plan.modes()));
     json.set("gateway", ReportJson.tree(plan.gateways()));
-json.set("plain", ReportJson.tree(plan.plain()));
-json.setAll(Assumptions.json(asRecorded, stats));
+    json.set("plain", ReportJson.tree(plan.plain()));
+    json.setAll(Assumptions.json(asRecorded, stats));
     json.set("runs", ReplayReport.json(asRecorded.runs()));
     return new ReportContents(
         "Plan for " + StatsReport.name(stats),
@@ -50,32 +52,48 @@ json.setAll(Assumptions.json(asRecorded, stats));
   }
 
   private static List<String> findings(CapacityPlan plan) {
-  List<String> findings = new ArrayList<>();
-  Advice advice = plan.advice();
-  String use = advice.mode() + ": " + advice.reason() + ".";
-  if (plan.plainIsBetter()) {
-    findings.add("Plain %s signatures are the better choice for this trace. The key has room to sign each message, and batching would save no bytes%s.".formatted(plan.plain().algorithm(), plan.budget().price() == null ? "" : " and less than a tenth of the cost"));
+    List<String> findings = new ArrayList<>();
+    Advice advice = plan.advice();
+    String use = advice.mode() + ": " + advice.reason() + ".";
+    if (plan.plainIsBetter()) {
+      findings.add(
+          "Plain %s signatures are the better choice for this trace. The key has room to sign each message, and batching would save no bytes%s."
+              .formatted(
+                  plan.plain().algorithm(),
+                  plan.budget().price() == null ? "" : " and less than a tenth of the cost"));
+    }
+    if (advice.mode() == null) {
+      findings.add(
+          (plan.plainIsBetter() ? "With splicesig this" : "This")
+              + " key will not do: "
+              + advice.reason()
+              + ".");
+    } else if (plan.plainIsBetter()) {
+      findings.add("If you want splicesig for its federation or its sealed history, use " + use);
+    } else {
+      findings.add("This key holds the load. Use " + use);
+    }
+    plan.gateways().stream()
+        .filter(gateway -> gateway.mode().equals(advice.mode()) && !gateway.holds())
+        .forEach(
+            gateway -> findings.add("That is for the library. A gateway " + shortfall(gateway)));
+    Double price = plan.budget().price();
+    findings.add(
+        Assumptions.key(plan.asRecorded())
+            + (price == null
+                ? ", and no price."
+                : ", and a price of " + NumberText.exact(price) + " for each."));
+    return findings;
   }
-  if (advice.mode() == null) {
-    findings.add((plan.plainIsBetter() ? "With splicesig this" : "This") + " key will not do: " + advice.reason() + ".");
-  } else if (plan.plainIsBetter()) {
-    findings.add("If you want splicesig for its federation or its sealed history, use " + use);
-  } else {
-    findings.add("This key holds the load. Use " + use);
+
+  private static String shortfall(GatewayPlan gateway) {
+    return gateway.wholeTrace().overloaded()
+        ? "would be overloaded."
+        : "misses the latency target: its sends take %s ms at p99."
+            .formatted(NumberText.about(gateway.wholeTrace().latencyMs().p99()));
   }
-  plan.gateways().stream()
-      .filter(gateway -> gateway.mode().equals(advice.mode()) && !gateway.holds())
-      .forEach(gateway -> findings.add("That is for the library. A gateway " + shortfall(gateway)));
-  Double price = plan.budget().price();
-  findings.add(Assumptions.key(plan.asRecorded()) + (price == null ? ", and no price." : ", and a price of " + NumberText.exact(price) + " for each."));
-  return findings;
-}
 
-private static String shortfall(GatewayPlan gateway) {
-  return gateway.wholeTrace().overloaded() ? "would be overloaded." : "misses the latency target: its sends take %s ms at p99.".formatted(NumberText.about(gateway.wholeTrace().latencyMs().p99()));
-}
-
-private static ReportTable capacity(CapacityPlan plan) {
+  private static ReportTable capacity(CapacityPlan plan) {
     return new ReportTable.Across<ModePlan>(plan.modes(), ModePlan::mode)
         .row("headroom", mode -> NumberText.about(mode.headroom()) + "x")
         .row("bottleneck", ModePlan::bottleneck)

@@ -30,7 +30,8 @@ public final class ReplayReport {
     json.set("runs", json(runs));
     return new ReportContents(
         "Replay of " + StatsReport.name(stats),
-        Assumptions.withSpreading(List.of(findings(runs), Assumptions.key(comparison) + "."), comparison.experiment()),
+        Assumptions.withSpreading(
+            List.of(findings(runs), Assumptions.key(comparison) + "."), comparison.experiment()),
         List.of(
             TimingPlots.latencyAgainstLoad("Verifying", verifying),
             TimingPlots.backlog("Verifying", verifying),

@@ -1,6 +1,5 @@
 package org.splicesig.sim.internal.run;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.SigningKey;
 import org.splicesig.sim.KeySpec;
 import org.splicesig.sim.ProgressListener;
@@ -31,7 +31,10 @@ import org.splicesig.splice.SigningMode;
  */
 public record ModeComparison(
     Experiment experiment,
-    Costs costs, @Nullable Double maxRoots, Timebase clock, boolean realRoots,
+    Costs costs,
+    @Nullable Double maxRoots,
+    Timebase clock,
+    boolean realRoots,
     double batchMillis,
     List<ModeResult> runs) {
   /** The longest that {@link KeySpec.RootSource#AUTO} lets the real key take, in one mode. */
@@ -81,7 +84,8 @@ public record ModeComparison(
               ? replay.onRealClock(done -> progress.report("preparing " + mode, done), playing)
               : replay.onVirtualClock(playing));
     }
-    return new ModeComparison(experiment, costs, key.maxRoots(), clock, realRoots, batchMillis, runs);
+    return new ModeComparison(
+        experiment, costs, key.maxRoots(), clock, realRoots, batchMillis, runs);
   }
 
   private static boolean usesRealKey(Experiment experiment, KeySpec key, Costs costs) {

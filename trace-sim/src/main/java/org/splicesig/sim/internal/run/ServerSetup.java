@@ -34,11 +34,11 @@ public record ServerSetup(
 
   /** Returns the least time from one root signature to the next. */
   public long keyTurnNanos() {
- return keyTurnNanos(costs, maxRoots);
-}
+    return keyTurnNanos(costs, maxRoots);
+  }
 
-/** Returns the same for any key. */
-public static long keyTurnNanos(Costs costs, @Nullable Double maxRoots) {
+  /** Returns the same for any key. */
+  public static long keyTurnNanos(Costs costs, @Nullable Double maxRoots) {
     return Math.max(costs.signRoot(), maxRoots == null ? 0 : Math.round(1e9 / maxRoots));
   }
 

@@ -20,10 +20,19 @@ class GatewayModelTest {
   private static final Scenario ONE_SERVER =
       Fixtures.scenario(
           Playback.AS_RECORDED,
-          new FederationModel(1, 1, FederationModel.FanOut.EVERYTHING, 60, true, 0.0, 0, FederationModel.Hint.DESTINATION));
+          new FederationModel(
+              1,
+              1,
+              FederationModel.FanOut.EVERYTHING,
+              60,
+              true,
+              0.0,
+              0,
+              FederationModel.Hint.DESTINATION));
 
   /** Plays messages of 100 bytes in one conversation, with a key of 30 ms and 10 calls a second. */
-  private static GatewayEstimate play(SigningMode mode, int rootBytes, int messages, long gapMillis) throws IOException {
+  private static GatewayEstimate play(SigningMode mode, int rootBytes, int messages, long gapMillis)
+      throws IOException {
     StringBuilder csv = new StringBuilder(Fixtures.HEADER);
     LongStream.range(0, messages).forEach(i -> csv.append(i * gapMillis).append(",a,r,100\n"));
     var free = new Costs.ByMode(0, 0, 0);

@@ -1,6 +1,5 @@
 package org.splicesig.sim.internal.plan;
 
-import org.splicesig.sim.internal.report.PlanReport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -21,6 +20,7 @@ import org.splicesig.sim.Timebase;
 import org.splicesig.sim.internal.cost.Costs;
 import org.splicesig.sim.internal.model.TraceTraffic;
 import org.splicesig.sim.internal.model.Traffic;
+import org.splicesig.sim.internal.report.PlanReport;
 import org.splicesig.sim.internal.run.Experiment;
 import org.splicesig.sim.internal.run.ModeComparison;
 import org.splicesig.sim.internal.run.ServerSetup;
@@ -87,8 +87,7 @@ class PlannerTest {
             Timebase.VIRTUAL,
             false,
             (task, done) -> {});
-    CapacityPlan plan =
-        new Planner(asRecorded, new Budget(0.001, null)).plan((task, done) -> {});
+    CapacityPlan plan = new Planner(asRecorded, new Budget(0.001, null)).plan((task, done) -> {});
 
     ModePlan simple = plan.modes().get(0);
     assertThat(simple.headroom()).isCloseTo(5 / 20.0, withinPercentage(5));
@@ -102,12 +101,15 @@ class PlannerTest {
     assertThat(merkle.bytesPerDay())
         .isCloseTo(20 * 86_400 * (100 + merkle.signatureBytes()), withinPercentage(1));
     assertThat(plan.advice().mode()).isEqualTo("merkle");
-assertThat(plan.plainIsBetter()).isFalse();
-assertThat(PlanReport.of(plan).text()).containsIgnoringWhitespaces("a quota of 5 a second, and a price of 0.001 for each");
+    assertThat(plan.plainIsBetter()).isFalse();
+    assertThat(PlanReport.of(plan).text())
+        .containsIgnoringWhitespaces("a quota of 5 a second, and a price of 0.001 for each");
 
-// The library answers within one turn of the key, and a gateway within two.
-CapacityPlan between = new Planner(asRecorded, new Budget(null, 300.0)).plan((task, done) -> {});
-assertThat(PlanReport.of(between).text()).containsIgnoringWhitespaces("Use merkle", "A gateway misses the latency target");
+    // The library answers within one turn of the key, and a gateway within two.
+    CapacityPlan between =
+        new Planner(asRecorded, new Budget(null, 300.0)).plan((task, done) -> {});
+    assertThat(PlanReport.of(between).text())
+        .containsIgnoringWhitespaces("Use merkle", "A gateway misses the latency target");
 
     Advice hurried =
         new Planner(asRecorded, new Budget(null, 100.0)).plan((task, done) -> {}).advice();
@@ -116,28 +118,41 @@ assertThat(PlanReport.of(between).text()).containsIgnoringWhitespaces("Use merkl
   }
 
   @ParameterizedTest
-@CsvSource({
-  "1000, 1, 64, , true",
-  "1000, 1, 64, 0.001, true",
-  "20, 4, 64, , true",
-  "20, 4, 64, 0.001, false", // batches share the key's price
-  "1000, 1, 3309, , false" // sealing drops the large signatures
-})
-void plainSignaturesComeFirstWhereBatchesSaveNothing(int gapMillis, int burst, int signatureBytes, Double price, boolean isBetter) throws IOException {
-  StringBuilder csv = new StringBuilder(Fixtures.HEADER);
-  IntStream.range(0, 600).forEach(i -> csv.append(i / burst * burst * gapMillis + i % burst).append(",a,r,100\n"));
-  var each = new Costs.ByMode(8 * MS, 8 * MS, 8 * MS);
-  ModeComparison asRecorded = ModeComparison.play(Experiment.of(Fixtures.read(csv.toString()), WHOLE), List.of(SigningMode.MERKLE), Fixtures.key(KeySpec.RootSource.DIGEST),
-     new Costs("fixed", "some", signatureBytes, 10 * MS, MS, MS, 0, each, each), Timebase.VIRTUAL, false, (task, done) -> {});
+  @CsvSource({
+    "1000, 1, 64, , true",
+    "1000, 1, 64, 0.001, true",
+    "20, 4, 64, , true",
+    "20, 4, 64, 0.001, false", // batches share the key's price
+    "1000, 1, 3309, , false" // sealing drops the large signatures
+  })
+  void plainSignaturesComeFirstWhereBatchesSaveNothing(
+      int gapMillis, int burst, int signatureBytes, Double price, boolean isBetter)
+      throws IOException {
+    StringBuilder csv = new StringBuilder(Fixtures.HEADER);
+    IntStream.range(0, 600)
+        .forEach(i -> csv.append(i / burst * burst * gapMillis + i % burst).append(",a,r,100\n"));
+    var each = new Costs.ByMode(8 * MS, 8 * MS, 8 * MS);
+    ModeComparison asRecorded =
+        ModeComparison.play(
+            Experiment.of(Fixtures.read(csv.toString()), WHOLE),
+            List.of(SigningMode.MERKLE),
+            Fixtures.key(KeySpec.RootSource.DIGEST),
+            new Costs("fixed", "some", signatureBytes, 10 * MS, MS, MS, 0, each, each),
+            Timebase.VIRTUAL,
+            false,
+            (task, done) -> {});
 
-  CapacityPlan plan = new Planner(asRecorded, new Budget(price, null)).plan((task, done) -> {});
+    CapacityPlan plan = new Planner(asRecorded, new Budget(price, null)).plan((task, done) -> {});
 
-  assertThat(PlanReport.of(plan).text().lines().skip(2).findFirst().orElseThrow()).startsWith(isBetter ? "Plain some signatures are the better choice" : "This key holds the load");
-  DailyUse ed25519 = plan.plain().perDay().get("ed25519");
-  assertThat(ed25519.linkBytes() / ed25519.signatures()).isCloseTo(100 + 16 + 64, withinPercentage(0.01));
-}
+    assertThat(PlanReport.of(plan).text().lines().skip(2).findFirst().orElseThrow())
+        .startsWith(
+            isBetter ? "Plain some signatures are the better choice" : "This key holds the load");
+    DailyUse ed25519 = plan.plain().perDay().get("ed25519");
+    assertThat(ed25519.linkBytes() / ed25519.signatures())
+        .isCloseTo(100 + 16 + 64, withinPercentage(0.01));
+  }
 
-@Test
+  @Test
   void aServerThatSignedNothingHasNoPlan() throws IOException {
     Scenario brief = Fixtures.scenario(new Playback(1, 1, false, 1.0), FederationModel.PAPER);
     ModeComparison asRecorded = Fixtures.play(Fixtures.withALateObservedUser(), brief, null);

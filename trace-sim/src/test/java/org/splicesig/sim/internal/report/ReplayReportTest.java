@@ -1,14 +1,14 @@
 package org.splicesig.sim.internal.report;
 
-import org.jsoup.Jsoup;
-import org.jsoup.nodes.Element;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,9 +78,11 @@ class ReplayReportTest {
   }
 
   @Test
-void everyCellFitsAPhoneAndNoLabelIsSqueezed(@TempDir Path directory) throws Exception {
-  // Chromium's own window cannot be so narrow.
-  Document outer = Jsoup.parse("""
+  void everyCellFitsAPhoneAndNoLabelIsSqueezed(@TempDir Path directory) throws Exception {
+    // Chromium's own window cannot be so narrow.
+    Document outer =
+        Jsoup.parse(
+            """
       <iframe width=390 height=800 onload="
         const cells = [...this.contentDocument.querySelectorAll('th, td')];
         const box = cell => cell.getBoundingClientRect();
@@ -91,18 +93,22 @@ void everyCellFitsAPhoneAndNoLabelIsSqueezed(@TempDir Path directory) throws Exc
           .map(cell => cell.textContent).join('|');
       "></iframe>
       """);
-  outer.selectFirst("iframe").attr("srcdoc", report.html());
+    outer.selectFirst("iframe").attr("srcdoc", report.html());
 
-  Element body = Chromium.render(outer.outerHtml(), directory).body();
+    Element body = Chromium.render(outer.outerHtml(), directory).body();
 
-  assertThat(Integer.parseInt(body.attr("data-cells"))).isGreaterThan(50);
-  assertThat(body.attr("data-unfit")).isEmpty();
-}
+    assertThat(Integer.parseInt(body.attr("data-cells"))).isGreaterThan(50);
+    assertThat(body.attr("data-unfit")).isEmpty();
+  }
 
-@Test
+  @Test
   void theTerminalGetsNoControls() {
     assertThat(report.text())
-        .contains("\\u{1b}[2J\\u{202e}$1\\", "Merkle is overloaded after", "Spliced keeps up.", "with no quota")
+        .contains(
+            "\\u{1b}[2J\\u{202e}$1\\",
+            "Merkle is overloaded after",
+            "Spliced keeps up.",
+            "with no quota")
         .doesNotContain("\u001b", "\u202e");
   }
 
