@@ -80,23 +80,21 @@ public final class PlannerCheck {
         () -> MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE));
     SigningKey receiverKey = SigningKey.generate(Algorithm.ED25519);
     List<Peer> senders = new ArrayList<>();
-    List<PlannedGateway> gateways = new ArrayList<>();
-    for (TraceWindow window : windows) {
-      String origin = "s" + gateways.size() + ".example";
-      SlowVault vault = parts.register(new SlowVault(PlannedGateway.SIGNING));
-      senders.add(new Peer(origin, null, List.of(), List.of(vault.key.verifyingKey())));
-      Path folder = Files.createDirectory(scratch.resolve(origin));
-      gateways.add(
-          new PlannedGateway(origin, vault, receiverKey.verifyingKey(), window, folder, parts));
+    List<SlowVault> vaults = new ArrayList<>();
+    for (int i = 0; i < windows.size(); i++) {
+      vaults.add(parts.register(new SlowVault(PlannedGateway.SIGNING)));
+      var keys = List.of(vaults.get(i).key.verifyingKey());
+      senders.add(new Peer("s" + i + ".example", null, List.of(), keys));
     }
-    GatewayProcess receiver =
-        parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
-    sideBySide(
-        gateways,
-        gateway -> {
-          gateway.warmUp(receiver);
-          return gateway;
-        });
+    // First, so that it is closed after those who dial it.
+    GatewayProcess receiver = parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
+    List<PlannedGateway> gateways = new ArrayList<>();
+    for (int i = 0; i < windows.size(); i++) {
+      String origin = senders.get(i).origin();
+      Path folder = Files.createDirectory(scratch.resolve(origin));
+      gateways.add(new PlannedGateway(origin, vaults.get(i), receiverKey.verifyingKey(), windows.get(i), folder, parts));
+    }
+    sideBySide(gateways, gateway -> { gateway.warmUp(receiver); return gateway; });
     return gateways;
   }
 
