@@ -157,6 +157,7 @@ class ActuatorTest {
                 EnvironmentEndpointAutoConfiguration.class,
                 ConfigurationPropertiesReportEndpointAutoConfiguration.class))
         .withPropertyValues(
+            "splicesig.links.proxy=http://a:hunter2@127.0.0.1:1",
             "management.endpoints.web.exposure.include=*",
             "management.endpoint.env.show-values=always",
             "management.endpoint.configprops.show-values=always")

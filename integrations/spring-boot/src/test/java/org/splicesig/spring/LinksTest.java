@@ -9,6 +9,10 @@ import static org.splicesig.spring.Applications.PEER_B;
 import static org.splicesig.spring.Applications.bare;
 import static org.splicesig.spring.Applications.withNodeIn;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -48,6 +52,28 @@ class LinksTest {
                       .subscribe(ReadFrom.oldest(), each -> heard.complete(each.signed()));
               sendFromA(url, heard);
             });
+  }
+
+  @Test
+  void linksDialThroughTheProxy() throws IOException {
+    try (var proxy = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
+      proxy.setSoTimeout(120_000);
+      // The peer has the same address, so a link that went direct would show as a TLS handshake.
+      String address = "127.0.0.1:" + proxy.getLocalPort();
+      withNodeIn(dir)
+          .withPropertyValues(PEER_B)
+          .withPropertyValues(
+              "splicesig.peers[0].url=https://" + address,
+              "splicesig.links.proxy=http://" + address,
+              "splicesig.links.no-proxy=c.example")
+          .run(
+              a -> {
+                a.getBean(Node.class).conversation("room-7").append(HELLO, "b.example");
+                try (Socket dial = proxy.accept()) {
+                  assertThat(dial.getInputStream().readNBytes(8)).asString().isEqualTo("CONNECT ");
+                }
+              });
+    }
   }
 
   private void sendFromA(String url, CompletableFuture<SignedMessage> heard) {

@@ -49,6 +49,8 @@ class WrongPropertiesTest {
           links.certificate=chain.pem       | splicesig.links.certificate-key:
           links.trust=none.pem              | splicesig.links.trust:
           links.behind-proxy=a b            | splicesig.links.behind-proxy:
+          links.proxy=socks://127.0.0.1:1   | splicesig.links.proxy: a proxy must be
+          links.no-proxy=b.example          | splicesig.links.no-proxy: it needs
           peers[0].origin=A.example         | splicesig.peers[0].origin: a.example is splicesig.origin
           peers[0].url=b.example            | splicesig.peers[0].url:
           peers[0].keys=none.pub            | splicesig.peers[0].keys: none.pub
@@ -83,6 +85,10 @@ class WrongPropertiesTest {
 
   @Test
   void noReportQuotesASecretThatIsInTheWrongPlace() {
+    String proxy = "splicesig.links.proxy=http://a:hunter2 @127.0.0.1:1";
+    assertThat(report(withNodeIn(dir).withPropertyValues(proxy)))
+        .startsWith("splicesig.links.proxy: ")
+        .doesNotContain("hunter2");
     assertThat(report(withNodeIn(dir).withPropertyValues("splicesig.key.pasword=hunter2")))
         .isEqualTo("splicesig.key.pasword: no such property");
     assertThat(report(bare().withPropertyValues("splicesig.key.file=" + A.toPem())))

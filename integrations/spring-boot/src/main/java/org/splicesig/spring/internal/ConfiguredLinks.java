@@ -1,6 +1,8 @@
 package org.splicesig.spring.internal;
 
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.splicesig.netty.NettyLinks;
@@ -11,6 +13,8 @@ public final class ConfiguredLinks {
   private static final String ADDRESS = "splicesig.links.address";
   private static final String CERTIFICATE = "splicesig.links.certificate";
   private static final String CERTIFICATE_KEY = "splicesig.links.certificate-key";
+  private static final String PROXY = "splicesig.links.proxy";
+  private static final String NO_PROXY = "splicesig.links.no-proxy";
   private static final String TRUST = "splicesig.links.trust";
 
   private ConfiguredLinks() {}
@@ -48,7 +52,28 @@ public final class ConfiguredLinks {
         "splicesig.links.behind-proxy",
         group.behindProxy().toArray(String[]::new),
         links::behindProxy);
+    dialThroughProxy(group, links);
     return links;
+  }
+
+  private static void dialThroughProxy(LinksGroup group, NettyLinks links) {
+    if (group.proxy() == null) {
+      if (!group.noProxy().isEmpty()) {
+        throw new PropertyException(
+            NO_PROXY, "it needs " + PROXY + "; beside HTTPS_PROXY, set NO_PROXY");
+      }
+      return;
+    }
+    URI proxy;
+    try {
+      proxy = new URI(group.proxy());
+    } catch (URISyntaxException quotesThePassword) {
+      throw new PropertyException(PROXY, "it must be a URL like http://user:password@host:port");
+    }
+    // First alone, to tell which of the two properties is wrong.
+    PropertyException.set(PROXY, proxy, links::dialThrough);
+    PropertyException.set(
+        NO_PROXY, group.noProxy().toArray(String[]::new), hosts -> links.dialThrough(proxy, hosts));
   }
 
   private static Path readable(String name, String file) {

@@ -6,12 +6,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Hides the key and its password from the actuator, even where it is told to show values. */
+/** Hides the key and the passwords from the actuator, even where it is told to show values. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(SanitizingFunction.class)
 class SecretsConfiguration {
   /** As a property or as a variable of the environment. */
-  private static final Pattern SECRET = Pattern.compile("(?i)splicesig[._]key[._](pem|password)");
+  private static final Pattern SECRET =
+      Pattern.compile("(?i)splicesig[._](key[._](pem|password)|links[._]proxy)");
 
   @Bean
   SanitizingFunction splicesigSanitizingFunction() {

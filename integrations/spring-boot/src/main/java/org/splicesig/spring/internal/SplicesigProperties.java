@@ -119,6 +119,8 @@ public record SplicesigProperties(
    * @param trust PEM file of the authorities for peers' certificates, in place of the system's.
    * @param behindProxy Hosts that a proxy on this machine, which holds the TLS, passes on.
    * @param allowPlainHttp Whether to listen and dial without TLS beyond loopback too.
+   * @param proxy URL of an HTTP proxy to dial through, in place of that of HTTPS_PROXY.
+   * @param noProxy Hosts to dial directly, and not through splicesig.links.proxy.
    */
   public record LinksGroup(
       @DefaultValue("127.0.0.1") String address,
@@ -127,7 +129,15 @@ public record SplicesigProperties(
       @Nullable String certificateKey,
       @Nullable String trust,
       @DefaultValue List<String> behindProxy,
-      @DefaultValue("false") boolean allowPlainHttp) {}
+      @DefaultValue("false") boolean allowPlainHttp,
+      @Nullable String proxy,
+      @DefaultValue List<String> noProxy) {
+    /** Shows no proxy's password. */
+    @Override
+    public String toString() {
+      return "splicesig.links";
+    }
+  }
 
   /**
    * One peer.
