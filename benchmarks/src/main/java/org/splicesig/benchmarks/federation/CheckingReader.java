@@ -1,5 +1,9 @@
 package org.splicesig.benchmarks.federation;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -9,35 +13,60 @@ import java.util.HexFormat;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 
 /**
- * Reads a conversation, and fails unless each message is whole and is the next of its {@link
- * Writer}. It searches a page and does not parse it, since it shares the machine with the gateways.
+ * Reads a load's conversations, and fails unless each message is whole and comes after the last of
+ * its {@link MessageSource} there. It searches a page and does not parse it, since it shares the
+ * machine with the gateways.
  */
 final class CheckingReader {
   private static final String NEXT = "\"next\":\"";
 
   private final GatewayProcess receiver;
-  private final String conversation;
-  private final int[] expected;
+  private final SendLoad shape;
+
+  /** The query of each stream: one for all conversations where the gateway can, or one for each. */
+  private final List<String> streams;
+
+  private final String[] after;
+
+  /** The least number that may come next, by conversation and source. */
+  private final int[][] expected;
+
   private byte[] buffer = {};
-  private String after = "";
+  private int turn;
   private long count;
 
-  CheckingReader(GatewayProcess receiver, String conversation, SendLoad shape) {
+  CheckingReader(GatewayProcess receiver, String name, SendLoad shape) {
     this.receiver = receiver;
-    this.conversation = conversation;
-    expected = new int[shape.connections()];
+    this.shape = shape;
+    String format = shape.bundles() ? "&format=bundles" : "";
+    streams =
+        shape.bundles() && shape.conversations() > 1
+            ? List.of("prefix=" + name + "/" + format)
+            : IntStream.range(0, shape.conversations())
+                .mapToObj(each -> "conversation=" + name + shape.suffix(each) + format)
+                .toList();
+    after = new String[streams.size()];
+    Arrays.fill(after, "");
+    expected = new int[shape.conversations()][shape.connections()];
   }
 
   long count() {
     return count;
   }
 
-  /** Reads the next page, and returns how many messages it had. */
+  /** Reads the next page that has any messages, if one comes in time, and returns how many. */
   int page(int limit, int waitSeconds) throws IOException {
-    String page =
-        fetch(
-            "/v1/messages?conversation=%s&limit=%s&wait=%s%s"
-                .formatted(conversation, limit, waitSeconds, after));
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(waitSeconds);
+    int found = 0;
+    for (int tried = 0; found == 0 && (tried < streams.size() || System.nanoTime() - deadline < 0); tried++) {
+      turn = (turn + 1) % streams.size();
+      found = pageOfTurn(limit, streams.size() == 1 ? waitSeconds : 0);
+    }
+    return found;
+  }
+
+  private int pageOfTurn(int limit, int waitSeconds) throws IOException {
+    String page = fetch("/v1/messages?" + streams.get(turn) + "&limit=" + limit + "&wait=" + waitSeconds + after[turn]);
     int found = 0;
     for (int at = page.indexOf(MessageSource.TEXT);
         at >= 0;
@@ -45,19 +74,20 @@ final class CheckingReader {
       at += MessageSource.TEXT.length();
       long label = HexFormat.fromHexDigitsToLong(page, at, at + MessageSource.LABEL);
       int writer = (int) (label >>> Integer.SIZE);
-      if ((int) label != expected[writer]++
-          || !page.startsWith(MessageSource.FILLER, at + MessageSource.LABEL)) {
+      int[] next = expected[shape.conversationOf(label)];
+if ((int) label < next[writer] || !page.startsWith(MessageSource.FILLER, at + MessageSource.LABEL)) {
         throw new IOException(
-            "expected message %s of writer %s, and read %s"
+            "expected message %s or later of writer %s, and read %s"
                 .formatted(
-                    expected[writer] - 1,
+                    next[writer],
                     writer,
                     page.substring(at, at + GatewayProcess.MESSAGE_BYTES)));
       }
-      found++;
+      next[writer] = (int) label + 1;
+found++;
     }
     int cursor = page.lastIndexOf(NEXT) + NEXT.length();
-    after = "&after=" + page.substring(cursor, page.indexOf('"', cursor));
+    after[turn] = "&after=" + page.substring(cursor, page.indexOf('"', cursor));
     count += found;
     return found;
   }

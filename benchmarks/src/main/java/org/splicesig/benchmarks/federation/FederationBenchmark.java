@@ -23,8 +23,13 @@ public final class FederationBenchmark {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Map<String, Part> parts = new LinkedHashMap<>();
-    parts.put("rate", FederationBenchmark::rate);
-    parts.put("shapes", FederationBenchmark::shapes);
+    parts.put("mixed", () -> ShapesBenchmark.compare("mixed", ShapesBenchmark.MIXED, "target 5"));
+parts.put("single", () -> ShapesBenchmark.compare("single", ShapesBenchmark.SINGLE, "target 1.5, under 64 bytes"));
+parts.put("bulk", () -> ShapesBenchmark.compare("bulk", BULK, "no target"));
+parts.put("idle", ShapesBenchmark::idle);
+parts.put("embedded", EmbeddedBenchmark::rates);
+parts.put("growth", EmbeddedBenchmark::growth);
+parts.put("rate", FederationBenchmark::rate);
     parts.put("lazy", FederationBenchmark::lazy);
     parts.put("backlog", () -> BacklogBenchmark.measure(BULK));
     parts.put("fanout", FanOutBenchmark::measure);
@@ -60,17 +65,6 @@ public final class FederationBenchmark {
     report(
         "rate: %,.0f messages/s (aim 20,000); %.0f times simple (target 10); %.1f bytes of signature (target under 64); with delay %.2f of loopback (target 0.5)",
         near.rate(), near.rate() / simple.rate(), near.overhead(), far.rate() / near.rate());
-  }
-
-  private static void shapes() throws IOException, InterruptedException {
-    var single = new SendLoad(1, 256, /* ids= */ false);
-    var withIds = new SendLoad(BULK.messages(), BULK.connections(), /* ids= */ true);
-    try (var pair = new LinkedGateways("")) {
-      pair.flow(single, WARM_UP);
-      describe("shapes", single, pair.flow(single, ROUND));
-      pair.flow(withIds, ROUND);
-      describe("shapes", withIds, pair.flow(withIds, ROUND));
-    }
   }
 
   private static void describe(String part, SendLoad shape, Flow flow) {

@@ -11,7 +11,7 @@ import org.splicesig.benchmarks.gateway.Load;
 
 /**
  * One connection's messages. Each starts with a label in hex: the writer's number, and then its own
- * among that writer's. Only the labels and ids are written anew for a request.
+ * among that writer's. Only the labels, conversations and ids are written anew for a request.
  */
 final class MessageSource implements Load.Script {
   static final int LABEL = 16;
@@ -24,6 +24,7 @@ final class MessageSource implements Load.Script {
   private final SendLoad shape;
   private final int firstLabel;
   private final int firstId;
+ private final int firstSuffix;
   private final int stride;
   private long label;
 
@@ -32,18 +33,18 @@ final class MessageSource implements Load.Script {
     String message =
         "{\"conversation\":\"%s\",\"to\":[\"%s\"],%s%s}"
             .formatted(
-                conversation,
-                LinkedGateways.RECEIVER,
+                conversation + shape.suffix(0), LinkedGateways.RECEIVER,
                 shape.ids() ? ID + "0".repeat(2 * LABEL) + "\"," : "",
                 TEXT + "0".repeat(LABEL) + FILLER);
     String whole =
         sender.post(
-            "/v1/messages",
+            "/v1/messages" + (shape.bundles() ? "?format=bundles" : ""),
             "{\"messages\":[" + String.join(",", nCopies(shape.messages(), message)) + "]}");
     request = ByteBuffer.allocateDirect(whole.length()).put(whole.getBytes(US_ASCII));
     firstLabel = whole.indexOf(TEXT) + TEXT.length();
     firstId = whole.indexOf(ID) + ID.length();
-    stride = message.length() + 1;
+    firstSuffix = whole.indexOf(message) + message.indexOf(conversation) + conversation.length();
+stride = message.length() + 1;
     label = (long) number << Integer.SIZE;
     fill();
   }
@@ -51,7 +52,8 @@ final class MessageSource implements Load.Script {
   /** Ids are random, as UUIDs are, which is the worst case for their index. */
   private void fill() {
     for (int i = 0; i < shape.messages(); i++) {
-      put(firstLabel + i * stride, label++);
+      request.put(firstSuffix + i * stride, shape.suffix(shape.conversationOf(label)).getBytes(US_ASCII));
+put(firstLabel + i * stride, label++);
       if (shape.ids()) {
         put(firstId + i * stride, ThreadLocalRandom.current().nextLong());
         put(firstId + i * stride + LABEL, ThreadLocalRandom.current().nextLong());

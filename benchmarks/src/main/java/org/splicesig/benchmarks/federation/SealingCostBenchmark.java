@@ -19,49 +19,21 @@ final class SealingCostBenchmark {
 
   private SealingCostBenchmark() {}
 
-  /** A pair of gateways, and what its rounds add up to. */
-  private static final class Contender {
-    final LinkedGateways pair;
-    Flow flow = Flow.NONE;
-    Duration processor = Duration.ZERO;
-
-    Contender(LinkedGateways pair) throws IOException, InterruptedException {
-      this.pair = pair;
-      pair.flow(BULK, WARM_UP);
-      pair.awaitRest();
-    }
-
-    /** Work that outlasts the flow is counted, and does not fall on the other pair. */
-    void round() throws IOException, InterruptedException {
-      Duration before = pair.processorTime();
-      flow = flow.plus(pair.flow(BULK, ROUND));
-      pair.awaitRest();
-      processor = processor.plus(pair.processorTime().minus(before));
-    }
-
-    double microsEach() {
-      return processor.toNanos() / 1e3 / flow.messages();
-    }
-  }
-
   /** Takes the {@code benchmarks.jar} of a build whose gateways do not seal. */
   static void measure(Path baseline) throws IOException, InterruptedException {
     checkArgument(Files.exists(baseline), "there is no %s", baseline);
     try (var earlier = new LinkedGateways("", "-cp", baseline.toString());
         var current = new LinkedGateways("")) {
-      var plain = new Contender(earlier);
-      var sealing = new Contender(current);
+      var plain = new Contender(earlier, BULK);
+      var sealing = new Contender(current, BULK);
       for (int cycle = 0; cycle < CYCLES; cycle++) {
-        // In this order the machine's drift falls on both.
-        for (Contender next : List.of(plain, sealing, sealing, plain)) {
-          next.round();
-        }
+        Contender.race(plain, sealing);
       }
       report(
           "cost: %,.0f messages/s with seals and %,.0f without: %.2f of the rate is lost (target under 0.1); the gateways spend %.1f us of a core on each, against %.1f",
-          sealing.flow.rate(),
-          plain.flow.rate(),
-          1 - sealing.flow.rate() / plain.flow.rate(),
+          sealing.flow().rate(),
+          plain.flow().rate(),
+          1 - sealing.flow().rate() / plain.flow().rate(),
           sealing.microsEach(),
           plain.microsEach());
     }
