@@ -1,5 +1,8 @@
 package org.splicesig.federation;
 
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -57,6 +60,9 @@ final class NodeParts {
   private static final Logger LOG = LoggerFactory.getLogger(NodeParts.class);
   private static final LongSupplier NANOS = System::nanoTime;
 
+/** Closing after an error waits for nothing but a transaction that is under way. */
+private static final Duration LEAST_PATIENCE = Duration.ofSeconds(30);
+
   final CompletableFuture<Void> terminated = new CompletableFuture<>();
   final KeyLimits keyLimits;
   final NodeThreads threads;
@@ -77,6 +83,7 @@ final class NodeParts {
   private final Deque<Consumer<Duration>> closers;
 
   private final AtomicBoolean closing = new AtomicBoolean();
+private final Lock closingTurn = new ReentrantLock();
 
   static NodeParts start(NodeBuilder settings) throws IOException {
     Deque<Consumer<Duration>> closers = new ArrayDeque<>();
@@ -296,10 +303,17 @@ final class NodeParts {
     close(Duration.ZERO);
   }
 
+  /** If another thread is closing, this waits for it, so that the store is free on return. */
   void close(Duration limit) {
-    if (closing.compareAndSet(false, true)) {
-      closeAll(closers, limit);
-      terminated.complete(null);
+    if (Uninterruptibles.tryLockUninterruptibly(closingTurn, Comparators.max(limit, LEAST_PATIENCE))) {
+      try {
+        if (closing.compareAndSet(false, true)) {
+          closeAll(closers, limit);
+          terminated.complete(null);
+        }
+      } finally {
+        closingTurn.unlock();
+      }
     }
   }
 

@@ -81,10 +81,8 @@ class NodeLifeTest extends WithNodes {
     assertThatThrownBy(() -> say(a, "lost")).hasCauseInstanceOf(FederationException.class);
     assertThatThrownBy(() -> get(a.terminated())).hasCause(error);
 
-    await()
-        .ignoreExceptions()
-        .atMost(Duration.ofMinutes(1))
-        .untilAsserted(() -> assertReads(start("a"), "kept"));
+    a.close();
+assertReads(start("a"), "kept");
   }
 
   @Test

@@ -70,6 +70,19 @@ class SealsTest extends WithSeals {
   }
 
   @Test
+  void aBusyNodeSealsEarlyOnlyWhatFillsABlockAndDoesNotChaseWhatFollows() throws Exception {
+    Node a = start("a");
+    tell(a, "quiet");
+    get(a.send(Collections.nCopies(32_768, Draft.of(Message.of(new byte[1], "busy")))));
+    eventually(() -> a.status().seals() == 128);
+    get(a.conversation("busy").append(new byte[1]));
+    get(a.conversation("hall").append(new byte[1]));
+    get(a.conversation("hall").seal());
+    assertThat(a.status().seals()).isEqualTo(129);
+    assertState(a, "quiet?");
+  }
+
+  @Test
   void withoutAListEachPeerLearnsOnlyOfItsOwnMessages() throws Exception {
     Node a = start("a");
     Node b = start("b");

@@ -1,5 +1,6 @@
 package org.splicesig.federation.model;
 
+import com.google.common.base.CharMatcher;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
@@ -25,14 +26,15 @@ public final class Contexts {
   /** The most bytes of UTF-8 in a context, and so in a conversation's name. */
   public static final int MAX_BYTES = 255;
 
-  private static final Pattern ORIGIN = Pattern.compile("[A-Za-z0-9._:-]{1,255}");
+  private static final CharMatcher IN_ORIGIN = CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9')).or(CharMatcher.anyOf("._:-")).precomputed();
 
   private Contexts() {}
 
   /** Returns an origin in lower case. */
   public static String origin(String name) {
-    checkArgument(ORIGIN.matcher(name).matches(), "an origin must be 1 to 255 of a-z 0-9 . - _ :");
-    return Ascii.toLowerCase(name);
+    String origin = Ascii.toLowerCase(name);
+checkArgument(!origin.isEmpty() && origin.length() <= 255 && IN_ORIGIN.matchesAllOf(origin), "an origin must be 1 to 255 of a-z 0-9 . - _ :");
+return origin;
   }
 
   /** Returns origins in lower case, sorted, each once. */

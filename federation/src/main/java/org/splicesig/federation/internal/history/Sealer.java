@@ -1,5 +1,10 @@
 package org.splicesig.federation.internal.history;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.splicesig.history.Seal;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
@@ -30,7 +35,10 @@ import org.splicesig.federation.internal.trust.Roster;
  * block.
  */
 public final class Sealer {
-  /** With so many messages unsealed a round starts early, so that no round is long. */
+  /**
+   * After so many messages, conversations that have a whole block of them are sealed early, so that
+   * no round is long. The others wait, as a block that is not full is signed again with each seal.
+   */
   private static final int BUSY_MESSAGES = 32_768;
 
   /** Sends wait while a round's leaves are hashed, and while each so many blocks are stored. */
@@ -50,7 +58,10 @@ public final class Sealer {
   private final InstantSource clock;
   private final Duration sealAfter;
   private final int roundLeaves;
-  private final Set<String> requested = ConcurrentHashMap.newKeySet();
+  
+/** Conversations to seal soon, each with the position up to which. */
+private final Map<String, Long> requested = new ConcurrentHashMap<>();
+
   private final LongAdder prompts = new LongAdder();
   private final LongAdder seals = new LongAdder();
   private final ReentrantLock turn = new ReentrantLock(/* fair= */ true);
@@ -69,8 +80,7 @@ public final class Sealer {
   @GuardedBy("turn")
   private long roundThrough;
 
-  @GuardedBy("turn")
-  private long sentAtRound;
+  
 
   public Sealer(
       Histories histories,
@@ -96,6 +106,7 @@ public final class Sealer {
    *     what has been asked of it
    */
   public boolean step(Optional<Histories> owned) {
+sends.sent().takeBusiest(BUSY_MESSAGES, Seal.BLOCK_LEAVES).forEach(this::request);
     if (signer.failure().isPresent()
         || (owned.isEmpty() && requested.isEmpty() && !suspectsRestore)) {
       return false;
@@ -141,7 +152,7 @@ public final class Sealer {
   private boolean isDue(Histories.Backlog backlog, Instant now) {
     // Either way, so that a clock which steps back puts nothing off.
     return backlog.hasDueBlocks()
-        || sends.stored() - sentAtRound >= BUSY_MESSAGES
+        
         || backlog
             .since()
             .filter(since -> Duration.between(since, now).abs().compareTo(sealAfter) >= 0)
@@ -151,7 +162,7 @@ public final class Sealer {
   @GuardedBy("turn")
   private void startRound(Histories.Backlog backlog) {
     roundThrough = backlog.through();
-    sentAtRound = sends.stored();
+    sends.sent().clear();
   }
 
   @GuardedBy("turn")
@@ -172,24 +183,27 @@ public final class Sealer {
   @GuardedBy("turn")
   private void sealRequested(long through) {
     List<Histories.Plan> plans = new ArrayList<>();
-    long leaves = 0;
-    for (Iterator<String> rest = requested.iterator(); rest.hasNext() && leaves < roundLeaves; ) {
-      String conversation = rest.next();
-      rest.remove();
-      for (Histories.Plan plan :
-          histories.plan(Optional.of(conversation), through, roundLeaves, trust.roster())) {
-        plans.add(plan);
-        leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
-      }
-    }
-    seal(histories, plans);
-    plans.forEach(plan -> request(plan.conversation())); // It may have more than one round takes.
+    Map<String, Long> begun = new HashMap<>();
+long leaves = 0;
+for (Iterator<String> rest = requested.keySet().iterator(); rest.hasNext() && leaves < roundLeaves; ) {
+  String conversation = rest.next();
+  long until = Math.min(through, requireNonNull(requested.remove(conversation)));
+  for (Histories.Plan plan : histories.plan(Optional.of(conversation), until, roundLeaves, trust.roster())) {
+    plans.add(plan);
+    begun.put(conversation, until);
+    leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
+  }
+}
+seal(histories, plans);
+// Each may have more than one round takes. What has come since is not chased.
+begun.forEach(requested::putIfAbsent);
+prompts.add(begun.size());
   }
 
   /** Has a conversation's news sealed soon. It never blocks. */
   public void request(String conversation) {
     if (requested.size() < MAX_REQUESTS) {
-      requested.add(conversation);
+      requested.put(conversation, Long.MAX_VALUE);
       prompts.increment();
     }
   }

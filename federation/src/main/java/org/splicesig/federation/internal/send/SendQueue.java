@@ -54,7 +54,15 @@ public final class SendQueue {
   /** About how long a unit of cost takes to store. */
   private static final long NANOS_PER_COST = 40;
 
-  private final Store store;
+  /** After a batch of so many requests, more are likely to be on their way. */
+  private static final int CROWD = 32;
+
+  /** With so many messages, a root signature and a sync cost each of them little. */
+  private static final int WORTHWHILE = 192;
+
+  private static final int MAX_GATHERING_MILLIS = 16;
+
+private final Store store;
   private final NodeSigner signer;
   private final Executor executor;
   private final LiveTrust trust;
@@ -80,7 +88,7 @@ public final class SendQueue {
   /** How long the last batch took to sign. For the thread that is at work. */
   private volatile long signingNanos;
 
-  private final AtomicLong stored = new AtomicLong();
+  private final SentCounts sent = new SentCounts();
 
   /** How many batches have been taken in hand. */
   @GuardedBy("this")
@@ -151,7 +159,25 @@ public final class SendQueue {
     }
   }
 
+  /**
+   * Lets a crowd's batch grow for as long as each millisecond adds to it. With a quick key and
+   * disk, a batch would otherwise be only the few that came during the last.
+   */
+  @GuardedBy("this")
+  private void gather() {
+    try {
+      long seen = -1;
+      for (int millis = 0; millis < MAX_GATHERING_MILLIS && !closed && waiting.messages() > seen && waiting.messages() < WORTHWHILE; millis++) {
+        seen = waiting.messages();
+        wait(1);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private synchronized List<SendTurns.Request> takeBatch() {
+  if (inHand.size() >= CROWD) { gather(); }
     // With a slow key a short batch would be no quicker, so it may take as long to store as to
     // sign.
     long shared = Math.max(SHARED_BATCH_COST, signingNanos / NANOS_PER_COST);
@@ -171,7 +197,7 @@ public final class SendQueue {
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
     List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
-    stored.addAndGet(messages.size());
+    sent.add(messages);
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
         requests.get(i).reply().complete(accepted.messages());
@@ -212,10 +238,7 @@ public final class SendQueue {
     return messages;
   }
 
-  /** Returns about how many messages it has stored since the start. */
-  public long stored() {
-    return stored.get();
-  }
+  public SentCounts sent() { return sent; }
 
   /**
    * Waits until the batch that is being signed or stored, if any, has been stored or has failed.

@@ -69,7 +69,9 @@ final class SendTurns {
     return fullness(all) < (fullness(own) < 1 / 16.0 ? 2 : 1);
   }
 
-  private double fullness(Load load) {
+  long messages() { return all.messages; }
+
+private double fullness(Load load) {
     return Math.max((double) load.messages / maxMessages, (double) load.bytes / maxBytes);
   }
 

@@ -1,5 +1,6 @@
 package org.splicesig.gateway.internal.api;
 
+import java.util.TreeSet;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
@@ -85,7 +86,7 @@ record PageWriter(long maxBytes) {
 
   private Optional<Cursor> writeBundles(Excerpt page, Direction direction, JsonGenerator json)
       throws IOException {
-    Set<ByteBuffer> counted = new HashSet<>();
+    Set<ByteBuffer> counted = new TreeSet<>();
     Part<PublishedBundle> part = fit(page.bundles(), each -> size(each, counted), direction);
     var roots = new RootTable(Iterables.transform(part.items, PublishedBundle::bundle));
     roots.write(json);

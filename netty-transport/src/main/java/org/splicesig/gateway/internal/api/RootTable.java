@@ -1,5 +1,9 @@
 package org.splicesig.gateway.internal.api;
 
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,20 +17,27 @@ import org.splicesig.json.MessageWriter;
 
 /** The {@code roots} of a reply in bundles: each root signature once. */
 final class RootTable {
-  private final Map<ByteBuffer, Integer> indexes = new LinkedHashMap<>();
+  /** Sorted, since two signatures soon differ, and a hash would read all of each. */
+  private final Map<ByteBuffer, Integer> indexes = new TreeMap<>();
+
+  private final List<ByteBuffer> roots = new ArrayList<>();
 
   RootTable(Iterable<Bundle> bundles) {
     for (Bundle bundle : bundles) {
-      indexes.putIfAbsent(SignatureParts.of(bundle).rootSignature(), indexes.size());
+      ByteBuffer root = SignatureParts.of(bundle).rootSignature();
+      if (indexes.putIfAbsent(root, roots.size()) == null) {
+        roots.add(root);
+      }
     }
   }
 
   void write(JsonGenerator json) throws IOException {
     json.writeArrayFieldStart("roots");
-    for (ByteBuffer root : indexes.keySet()) {
+    for (ByteBuffer root : roots) {
       byte[] bytes = new byte[root.remaining()];
       root.get(0, bytes);
-      json.writeBinary(bytes);
+      byte[] encoded = Base64.getEncoder().encode(bytes);
+json.writeRawUTF8String(encoded, 0, encoded.length);
     }
     json.writeEndArray();
   }

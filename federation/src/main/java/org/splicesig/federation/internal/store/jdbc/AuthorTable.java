@@ -27,7 +27,7 @@ final class AuthorTable {
       id = sql.number("SELECT id FROM author WHERE origin = ?", origin);
       ids.put(origin, id);
     }
-    sql.queue("UPDATE author SET bytes = bytes + ? WHERE id = ?", bytes, id);
+    sql.count("UPDATE author SET bytes = bytes + ? WHERE id = ?", bytes, id);
     return id;
   }
 

@@ -21,12 +21,10 @@ import org.splicesig.MessageId;
  * The identity and position of every message that was ever published. They never expire, since a
  * peer may forward a message of any age.
  *
- * <p>Identities are random, so an index would have a page rewritten for each. On SQLite new ones
- * are instead appended to a log and held in memory, and go into the index many at a time. Processes
- * that share a store cannot each hold that, so theirs go straight in.
+ * <p>On SQLite new ones wait in an {@link IdentityLog}. Processes that share a store cannot each
+ * hold that, so theirs go straight into the index.
  */
 final class IdentityTable {
-  static final int MAX_LOGGED = 32_768;
 
   /** 128 bits of SHA-256 over a leaf's hash and its origin. */
   record Identity(long high, long low) implements Comparable<Identity> {
@@ -50,30 +48,25 @@ final class IdentityTable {
   private final Sql sql;
   private final boolean hasLog;
 
-  /** Each logged identity's position, which is 0 if version 1 of the store logged it. */
-  private @Nullable Map<Identity, Long> logged;
+  private @Nullable IdentityLog log;
 
   IdentityTable(Sql sql) {
     this.sql = sql;
     hasLog = sql.dialect == Dialect.SQLITE;
-    logged = hasLog ? null : Map.of();
   }
 
-  private Map<Identity, Long> logged() throws SQLException {
-    if (logged == null) {
-      Map<Identity, Long> all = new HashMap<>();
-      sql.scan(
-          row -> {
-            long last = row.getLong(2);
-            for (ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(1)); bytes.hasRemaining(); ) {
-              all.put(Identity.read(bytes), Math.max(0, last - bytes.remaining() / Identity.BYTES));
-            }
-            return true;
-          },
-          "SELECT identities, last FROM identity_log");
-      logged = all;
+  private IdentityLog log() throws SQLException {
+    if (log == null) {
+      log = new IdentityLog(sql, this::insert);
     }
-    return logged;
+    return log;
+  }
+
+  /** To be called before a commit. */
+  void flush() throws SQLException {
+    if (log != null) {
+      log.flush();
+    }
   }
 
   /** Returns a message's position, or 0 if it is not known. For any connection. */
@@ -81,7 +74,8 @@ final class IdentityTable {
     if (!hasLog) {
       return find(identity).orElse(0);
     }
-    byte[] bytes =
+    flush();
+byte[] bytes =
         ByteBuffer.allocate(Identity.BYTES).putLong(identity.high).putLong(identity.low).array();
     return sql.number(
         """
@@ -96,7 +90,7 @@ final class IdentityTable {
 
   /** For the writing connection. Gives nothing if it is new, and 0 if its position is not known. */
   OptionalLong find(Identity identity) throws SQLException {
-    Long recent = logged().get(identity);
+    Long recent = hasLog ? log().get(identity) : null;
     if (recent != null && recent > 0) {
       return OptionalLong.of(recent);
     }
@@ -127,7 +121,7 @@ final class IdentityTable {
    */
   Set<Identity> unknown(List<Identity> some) throws SQLException {
     Set<Identity> rest = new HashSet<>(some);
-    rest.removeIf(logged()::containsKey);
+    if (hasLog) { IdentityLog recent = log(); rest.removeIf(identity -> recent.get(identity) != null); }
     sql.scanIn(
         row -> rest.remove(new Identity(row.getLong(1), row.getLong(2))),
         "SELECT high, low FROM identity WHERE high IN (%s)",
@@ -137,34 +131,19 @@ final class IdentityTable {
 
   /** Adds those of the messages that have consecutive positions up to {@code last}. */
   void add(List<Identity> identities, long last) throws SQLException {
-    long position = last - identities.size();
-    if (!hasLog) {
-      for (Identity identity : identities) {
-        insert(identity, ++position);
-      }
+    if (hasLog) {
+      log().add(identities, last);
       return;
     }
-    Map<Identity, Long> all = logged();
+    long position = last - identities.size();
     for (Identity identity : identities) {
-      all.put(identity, ++position);
-    }
-    if (all.size() < MAX_LOGGED) {
-      ByteBuffer bytes = ByteBuffer.allocate(identities.size() * Identity.BYTES);
-      identities.forEach(identity -> bytes.putLong(identity.high).putLong(identity.low));
-      sql.update("INSERT INTO identity_log VALUES (?, ?)", bytes.array(), last);
-    } else {
-      index();
+      insert(identity, ++position);
     }
   }
 
   /** Moves the log into the index. */
   void index() throws SQLException {
-    Map<Identity, Long> all = logged();
-    for (Identity identity : Ordering.<Identity>natural().sortedCopy(all.keySet())) {
-      insert(identity, requireNonNull(all.get(identity)));
-    }
-    sql.update("DELETE FROM identity_log");
-    all.clear();
+    log().indexAll();
   }
 
   private void insert(Identity identity, long position) throws SQLException {

@@ -30,7 +30,7 @@ final class RootSignatureTable {
     // Buffers are compared many bytes at a time, and ByteStrings are not.
     ByteBuffer bytes = signature.asReadOnlyByteBuffer();
     if (bytes.equals(lastSignature) && usedAt == sql.flushes()) {
-      sql.queue("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId);
+      sql.count("UPDATE root SET uses = uses + ? WHERE id = ?", rows, lastId);
       return new Use(lastId, 0);
     }
     Use use =
@@ -63,7 +63,7 @@ final class RootSignatureTable {
 
   /** Counts one fewer, for a row that stays. */
   void release(long id) throws SQLException {
-    sql.update("UPDATE root SET uses = uses - 1 WHERE id = ?", id);
-    sql.update("DELETE FROM root WHERE id = ? AND uses = 0", id);
+    if (sql.number("UPDATE root SET uses = uses - 1 WHERE id = ? RETURNING uses", id) == 0) {
+ sql.update("DELETE FROM root WHERE id = ?", id); }
   }
 }

@@ -28,7 +28,7 @@ import org.splicesig.history.Seal;
  */
 @SuppressWarnings("EnumOrdinal") // The enums say that their order is stored.
 final class RunLoader {
-  /** How far ahead it looks for blocks at a time, in positions. */
+  /** How far it first looks for blocks, in positions. Each further look goes four times as far. */
   private static final long WINDOW = 16_384;
 
   /**
@@ -166,14 +166,10 @@ FROM run CROSS JOIN author ON author.id = run.author
     List<String> key = List.of(conversation, origin);
     Window window = windows.get(key);
     if (window == null || after < window.after || through > window.through) {
-      // A page may be read either way.
-      window =
-          look(
-              conversation,
-              origin,
-              window == null || after >= window.after ? after : after - WINDOW,
-              through + WINDOW);
-      windows.put(key, window);
+      long reach = window == null ? WINDOW : Math.min(4 * (window.through - window.after), Integer.MAX_VALUE);
+// A page may be read either way.
+window = look(conversation, origin, window == null || after >= window.after ? after : after - reach, through + reach);
+windows.put(key, window);
     }
     List<BlockEvidence> found = new ArrayList<>(1);
     for (Span span : window.spans) {

@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.Optional;
+import java.sql.ResultSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Range;
@@ -21,6 +23,7 @@ import org.splicesig.federation.internal.store.StoredRun;
  * a store from before seals, drops signatures that seals have made needless, and tells readers of
  * messages that have been revoked or are valid again.
  */
+@SuppressWarnings("EnumOrdinal") // The enum says that its order is stored.
 final class RunReview {
   private static final int STEP_RUNS = 512;
   private static final int STEP_BYTES = 4 << 20;
@@ -142,14 +145,13 @@ final class RunReview {
             routing.voidKeys().keySet(),
             reached)) {
       StoredRun run = loader.at(position).orElseThrow();
-      tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false));
+      tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false), voided(run));
     }
     sql.update("UPDATE counter SET reviewed = ?", reached[0] == Long.MAX_VALUE ? null : reached[0]);
   }
 
   /** Gives a new cursor to each message that readers were last told something else of. */
-  private void tellReaders(StoredRun run, List<StoredRun.Part> parts) throws SQLException {
-    Set<Long> told = Set.copyOf(voided(run.positionOf(0), run.position()));
+  private void tellReaders(StoredRun run, List<StoredRun.Part> parts, Set<Long> told) throws SQLException {
     RangeSet<Long> changed = TreeRangeSet.create();
     for (StoredRun.Part part : parts) {
       boolean isVoid = routing.isVoid(run.origin(), part.key());
@@ -170,13 +172,8 @@ final class RunReview {
     }
   }
 
-  private List<Long> voided(long first, long last) throws SQLException {
-    return sql.list(
-        row -> row.getLong(1),
-        "SELECT position FROM voided WHERE position BETWEEN ? AND ?",
-        first,
-        last);
-  }
+  private Set<Long> voided(StoredRun run) throws SQLException {
+ return Set.copyOf(sql.list(row -> row.getLong(1), "SELECT position FROM voided WHERE position BETWEEN ? AND ?", run.positionOf(0), run.position())); }
 
   /** Works through some of the blocks that have a new seal or new messages. */
   void compact() throws SQLException {
@@ -194,42 +191,50 @@ final class RunReview {
     }
   }
 
+  /** What compacting needs of a run's row. */
+  private record Found(long last, int count, long root, long size, boolean isOfRoom, boolean isSmall, boolean hasVoided) {
+    static final String SELECT =
+        """
+        SELECT position, count, root, size, conversation, form, EXISTS (SELECT 1 FROM voided
+          WHERE voided.position > run.position - count AND voided.position <= run.position) FROM run
+        """;
+
+    static Found of(ResultSet row, String conversation) throws SQLException {
+      StoredRun.Form form = StoredRun.Form.values()[row.getInt(6)];
+      return new Found(row.getLong(1), row.getInt(2), row.getLong(3), row.getLong(4),
+          Sql.blob(row, 5).equals(Sql.name(conversation)) && (form == StoredRun.Form.SIGNED || form == StoredRun.Form.BARE),
+          form == StoredRun.Form.SIGNED && row.getInt(2) <= MAX_COMPACTED,
+          row.getBoolean(7));
+    }
+  }
+
   /** Returns whether the step has room for another block. */
   private boolean compact(SequenceTable.Row sequence, Block block) throws SQLException {
-    record Found(long last, boolean hasWork) {}
     boolean more = true;
-    long done = 0;
-    for (long position :
-        block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
-      if (position <= done) {
-        continue;
+    List<Found> due = runsOf(sequence, block).stream().filter(run -> run.isOfRoom && (run.isSmall || run.hasVoided)).toList();
+    for (Found found : due) {
+      StoredRun run = loader.at(found.last).orElseThrow();
+      List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
+      tellReaders(run, parts, found.hasVoided ? voided(run) : Set.of());
+      if (found.isSmall && parts.stream().allMatch(StoredRun.Part::isSealed)) {
+        tables.runs.strip(run, found.root, found.size);
       }
-      Found found =
-          sql.find(
-                  row -> new Found(row.getLong(1), row.getBoolean(2)),
-                  """
-                  SELECT position, position - count < ?1 AND conversation = ?2 AND form < 2
-                    AND ((form = 0 AND count <= ?3) OR EXISTS (SELECT 1 FROM voided
-                      WHERE voided.position > run.position - count AND voided.position <= run.position))
-                  FROM run WHERE position >= ?1 ORDER BY position LIMIT 1
-                  """,
-                  position,
-                  Sql.name(sequence.conversation()),
-                  MAX_COMPACTED)
-              .orElse(new Found(Long.MAX_VALUE, false));
-      done = found.last;
-      if (found.hasWork) {
-        StoredRun run = loader.at(position).orElseThrow();
-        List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
-        tellReaders(run, parts);
-        if (run.form() == StoredRun.Form.SIGNED
-            && run.count() <= MAX_COMPACTED
-            && parts.stream().allMatch(StoredRun.Part::isSealed)) {
-          tables.runs.strip(run);
-        }
-        more = budget.take(1, run.content().size());
-      }
+      more = budget.take(1, run.content().size());
     }
     return more;
+  }
+
+  /** Returns the runs that have any of a block's messages, in order. */
+  private List<Found> runsOf(SequenceTable.Row sequence, Block block) throws SQLException {
+    List<Found> runs = new ArrayList<>();
+    long done = 0;
+    for (long position : block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
+      if (position > done) {
+        Optional<Found> next = sql.find(row -> Found.of(row, sequence.conversation()), Found.SELECT + "WHERE position >= ? ORDER BY position LIMIT 1", position);
+        done = next.map(Found::last).orElse(Long.MAX_VALUE);
+        next.filter(run -> run.last - run.count < position).ifPresent(runs::add);
+      }
+    }
+    return runs;
   }
 }

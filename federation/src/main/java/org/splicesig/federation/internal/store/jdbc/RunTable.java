@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.function.IntFunction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
@@ -90,9 +91,7 @@ final class RunTable {
         keepSplices ? signed : signed.withoutSplices(),
         indexes,
         StoredRun.Form.SIGNED,
-        audience,
-        clock.millis(),
-        Set.of());
+        audience, clock.millis(), Set.of(), i -> IdentityTable.Identity.of(signed.inspection().id(i)));
   }
 
   /**
@@ -140,7 +139,7 @@ final class RunTable {
     return fresh.length == 0
         ? Optional.empty()
         : Optional.of(
-            add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences));
+            add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences, all::get));
   }
 
   private Added add(
@@ -149,9 +148,7 @@ final class RunTable {
       StoredRun.Form form,
       @Nullable Long audience,
       long receivedAt,
-      Set<String> withAbsences)
-      throws SQLException {
-    List<int[]> groups = Piece.group(bundle.messages(), indexes);
+      Set<String> withAbsences, IntFunction<IdentityTable.Identity> identityOf) throws SQLException { List<int[]> groups = Piece.group(bundle.messages(), indexes);
     List<ByteString> contents = new ArrayList<>();
     long bytes = 0;
     for (int[] group : groups) {
@@ -179,7 +176,7 @@ final class RunTable {
       int[] group = groups.get(i);
       String conversation = bundle.messages().get(group[0]).context();
       List<MessageId> ids = Arrays.stream(group).mapToObj(bundle.inspection()::id).toList();
-      ids.forEach(id -> added.add(IdentityTable.Identity.of(id)));
+      for (int index : group) { added.add(identityOf.apply(index)); }
       position += group.length;
       insert(
           shared,
@@ -274,15 +271,13 @@ final class RunTable {
     leaves.fill(conversation, List.of(id), position);
   }
 
-  /** Drops the signature of a run whose blocks can stand in for it. */
-  void strip(StoredRun run) throws SQLException {
+  /** Drops the signature of a run whose blocks can stand in for it, given its row's root and size. */
+  void strip(StoredRun run, long root, long oldSize) throws SQLException {
     ByteString content = Bundles.encodeBare(run.messages());
     long size = size(content, run.count());
-    roots.release(sql.number("SELECT root FROM run WHERE position = ?", run.position()));
-    authors.charge(
-        run.origin(), size - sql.number("SELECT size FROM run WHERE position = ?", run.position()));
-    sql.update(
-        "UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
+    roots.release(root);
+authors.charge(run.origin(), size - oldSize);
+sql.queue("UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
         size,
         content,
         run.position());

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import java.util.LinkedHashMap;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Iterables;
@@ -45,6 +46,11 @@ final class Sql implements AutoCloseable {
 
   private long flushes;
 
+  private record Counter(String sql, long id) {}
+
+  /** What {@link #count} has still to add. */
+  private final Map<Counter, Long> counted = new LinkedHashMap<>();
+
   Sql(Connection connection) {
     this(connection, Dialect.SQLITE);
   }
@@ -63,6 +69,7 @@ final class Sql implements AutoCloseable {
     connection = next;
     prepared.clear();
     queued.clear();
+counted.clear();
   }
 
   void closeStatements() throws SQLException {
@@ -102,7 +109,12 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  /** Returns a count that stays the same for as long as statements are only queued. */
+  /** Queues an update that takes an amount and an id. Those for one id become one, of their sum. */
+  void count(String sql, long amount, long id) {
+    counted.merge(new Counter(sql, id), amount, Long::sum);
+  }
+
+/** Returns a count that stays the same for as long as statements are only queued. */
   long flushes() {
     return flushes;
   }
@@ -110,6 +122,8 @@ final class Sql implements AutoCloseable {
   /** Runs what is queued. To be called before a commit. */
   void flush() throws SQLException {
     flushes++;
+for (Map.Entry<Counter, Long> each : counted.entrySet()) { queue(each.getKey().sql, each.getValue(), each.getKey().id); }
+counted.clear();
     for (PreparedStatement statement : queued) {
       statement.executeBatch();
     }

@@ -81,7 +81,8 @@ final class Tables {
     changes = touched;
     positions.forget();
     T result = work.run(this);
-    outlets.flush();
+    identities.flush();
+outlets.flush();
     positions.flush();
     sql.flush();
     return result;
