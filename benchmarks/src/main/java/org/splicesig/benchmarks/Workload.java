@@ -29,9 +29,9 @@ final class Workload {
 
   /** A message as it comes off the wire. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
-  record Arrival(byte[] message, byte[] signature) {
+  record Arrival(byte[] message, String context, byte[] signature) {
     SignedMessage signed() {
-      return SignedMessage.of(ORIGIN, Message.of(message, CONTEXT), signature);
+      return SignedMessage.of(ORIGIN, Message.of(message, context), signature);
     }
   }
 
@@ -67,7 +67,7 @@ final class Workload {
         drain(signer);
         var signed = result.join().split();
         for (int i = from; i < from + taken; i++) {
-          arrivals.add(new Arrival(messages[(first + i) % BATCH], signed.get(i).signature()));
+          arrivals.add(new Arrival(messages[(first + i) % BATCH], CONTEXT, signed.get(i).signature()));
         }
       }
     }

@@ -1,5 +1,6 @@
 package org.splicesig.federation;
 
+import org.splicesig.federation.internal.run.QuietClients;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -118,7 +119,8 @@ private final Lock closingTurn = new ReentrantLock();
     Store opened = new JdbcStore(source, settings.schema, limits, settings.clock, random);
     closers.push(unused -> opened.close());
     store = opened;
-    threads = new NodeThreads(settings.threads);
+    var quiet = new QuietClients(NANOS);
+threads = new NodeThreads(settings.threads, quiet);
     closers.push(unused -> threads.close());
 
     TrustStore trustStore = requireNonNullElse(settings.trustStore, store);
@@ -161,9 +163,7 @@ private final Lock closingTurn = new ReentrantLock();
             store,
             signer,
             trust,
-            threads.onDemand(),
-            NANOS,
-            settings.waitingMessages,
+            threads.onDemand(), quiet, NANOS, settings.waitingMessages,
             settings.waitingBytes);
     history =
         new HistoryParts(

@@ -72,11 +72,12 @@ class SealsTest extends WithSeals {
   @Test
   void aBusyNodeSealsEarlyOnlyWhatFillsABlockAndDoesNotChaseWhatFollows() throws Exception {
     Node a = start("a");
-    tell(a, "quiet");
-    get(a.send(Collections.nCopies(32_768, Draft.of(Message.of(new byte[1], "busy")))));
+    say(a, "quiet");
+Draft busy = new Draft(Message.of(new byte[1], "busy"), List.of(), null);
+    get(a.send(Collections.nCopies(32_768, busy)));
     eventually(() -> a.status().seals() == 128);
-    get(a.conversation("busy").append(new byte[1]));
-    get(a.conversation("hall").append(new byte[1]));
+    get(a.send(List.of(busy)));
+    get(a.conversation("hall").append(new byte[1], null, List.of()));
     get(a.conversation("hall").seal());
     assertThat(a.status().seals()).isEqualTo(129);
     assertState(a, "quiet?");

@@ -41,10 +41,13 @@ public final class Sealer {
    */
   private static final int BUSY_MESSAGES = 32_768;
 
+/** The same while clients share the node, since each waits for the seals that are being stored. */
+private static final int SHARED_MESSAGES = 2048;
+
   /** Sends wait while a round's leaves are hashed, and while each so many blocks are stored. */
   private static final int MAX_ROUND_LEAVES = 1 << 18;
 
-  private static final int BLOCKS_AT_ONCE = 128;
+  private static final int BLOCKS_AT_ONCE = 32;
 
   /** Twice what the signing queue counts for a leaf of a block. */
   private static final int LEAF_BYTES = 320;
@@ -106,7 +109,7 @@ private final Map<String, Long> requested = new ConcurrentHashMap<>();
    *     what has been asked of it
    */
   public boolean step(Optional<Histories> owned) {
-sends.sent().takeBusiest(BUSY_MESSAGES, Seal.BLOCK_LEAVES).forEach(this::request);
+sends.sent().takeBusiest(sends.isShared() ? SHARED_MESSAGES : BUSY_MESSAGES, Seal.BLOCK_LEAVES).forEach(this::request);
     if (signer.failure().isPresent()
         || (owned.isEmpty() && requested.isEmpty() && !suspectsRestore)) {
       return false;

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.model.FederationException;
 
@@ -21,10 +22,14 @@ final class FairExecutor {
   /** Above the most connections that a gateway may have, each of which has one task at most. */
   private static final int MAX_WAITING = 1 << 20;
 
-  private record Turn(String client, Runnable task) {}
+  /** With so many tasks waiting, a client makes way for {@link QuietClients}. */
+private static final int FLOOD = 4;
+
+private record Turn(String client, Runnable task) {}
 
   private final Executor pool;
   private final int share;
+private final QuietClients quiet;
 
   /** The client that has waited longest comes first. */
   @GuardedBy("this")
@@ -36,7 +41,7 @@ final class FairExecutor {
   @GuardedBy("this")
   private int waiting;
 
-  FairExecutor(Executor pool, int threads) {
+  FairExecutor(Executor pool, int threads, QuietClients quiet) { this.quiet = quiet;
     this.pool = pool;
     share = threads / 2;
   }
@@ -45,22 +50,31 @@ final class FairExecutor {
     if (waiting == MAX_WAITING) {
       throw new FederationException(FederationException.Reason.BUSY, "too many reads wait");
     }
-    // Otherwise one of the client's own threads comes to it.
-    if (running.count(client) < share) {
+    if (!running.contains(client) && !lines.containsKey(client)) { quiet.note(client); }
+// Otherwise one of the client's own threads comes to it.
+    if (running.count(client) < shareOf(client)) {
       pool.execute(this::work);
     }
     lines.computeIfAbsent(client, unused -> new ArrayDeque<>()).add(task);
     waiting++;
   }
 
-  private void work() {
+  private synchronized boolean floods(String client) {
+ Deque<Runnable> line = lines.get(client);
+ return line != null && line.size() >= FLOOD; }
+
+private int shareOf(String client) { return floods(client) && quiet.anyBeside(client) ? Math.max(1, share / 2) : share; }
+
+private void work() {
     for (Turn turn = next(null); turn != null; turn = next(turn)) {
-      try {
+      long start = quiet.now();
+try {
         turn.task.run();
       } catch (RuntimeException e) {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
       }
+if (floods(turn.client)) { LockSupport.parkNanos(quiet.restAfter(turn.client, quiet.now() - start)); }
     }
   }
 
@@ -70,7 +84,7 @@ final class FairExecutor {
     }
     Multiset<String> busy = running;
     String client =
-        lines.keySet().stream().filter(each -> busy.count(each) < share).findFirst().orElse(null);
+        lines.keySet().stream().filter(each -> busy.count(each) < shareOf(each)).findFirst().orElse(null);
     if (client == null) {
       return null;
     }

@@ -63,14 +63,14 @@ public final class NodeThreads {
   private final ExecutorService dials;
   private final FairExecutor reads;
 
-  public NodeThreads(ThreadFactory factory) {
+  public NodeThreads(ThreadFactory factory, QuietClients quiet) {
     onDemand = Executors.newCachedThreadPool(named(factory, "node"));
     readers = fixed(READERS, named(factory, "reader"));
     histories = fixed(1, named(factory, "history"));
     links = fixed(LINKS, named(factory, "link"));
     handshakes = fixed(HANDSHAKES, named(factory, "handshake"));
     dials = fixed(DIALS, named(factory, "dial"));
-    reads = new FairExecutor(task -> execute(readers, task), READERS);
+    reads = new FairExecutor(task -> execute(readers, task), READERS, quiet);
   }
 
   private ThreadFactory named(ThreadFactory factory, String job) {

@@ -1,6 +1,9 @@
 package org.splicesig.federation.internal.send;
 
+import java.util.Collections;
+import org.splicesig.federation.internal.run.QuietClients;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -66,6 +69,7 @@ private final Store store;
   private final NodeSigner signer;
   private final Executor executor;
   private final LiveTrust trust;
+private final QuietClients quiet;
   private final LongSupplier nanos;
 
   @GuardedBy("this")
@@ -85,6 +89,13 @@ private final Store store;
   @GuardedBy("this")
   private long sharedUntil;
 
+/** The client whose requests are passed over, and until when. */
+@GuardedBy("this")
+private String resting = "";
+
+@GuardedBy("this")
+private long restsUntil;
+
   /** How long the last batch took to sign. For the thread that is at work. */
   private volatile long signingNanos;
 
@@ -101,8 +112,7 @@ private final Store store;
       Store store,
       NodeSigner signer,
       LiveTrust trust,
-      Executor executor,
-      LongSupplier nanos,
+      Executor executor, QuietClients quiet, LongSupplier nanos,
       int maxMessages,
       long maxBytes) {
     this.store = store;
@@ -111,8 +121,7 @@ private final Store store;
     this.trust = trust;
     this.nanos = nanos;
     waiting = new SendTurns(maxMessages, maxBytes);
-    sharedUntil = nanos.getAsLong();
-  }
+    sharedUntil = nanos.getAsLong(); restsUntil = sharedUntil; this.quiet = quiet; }
 
   /** Throws unless a request that came now would be taken. */
   public synchronized void requireRoom(String client) {
@@ -139,7 +148,8 @@ private final Store store;
         executor.execute(this::run);
         running = true;
       }
-      waiting.add(request);
+      if (!waiting.has(client)) { quiet.note(client); notifyAll(); }
+waiting.add(request);
       if (lastClient != null && !lastClient.equals(client)) {
         sharedUntil = nanos.getAsLong() + SHARED_NANOS;
       }
@@ -176,14 +186,36 @@ private final Store store;
     }
   }
 
-  private synchronized List<SendTurns.Request> takeBatch() {
+  /** Waits while the only client with requests is resting. */
+@GuardedBy("this")
+private void awaitTurn() {
+  try {
+    for (long left = restsUntil - nanos.getAsLong(); left > 0 && !closed && waiting.hasOnly(resting); left = restsUntil - nanos.getAsLong()) {
+      NANOSECONDS.timedWait(this, left);
+    }
+  } catch (InterruptedException e) {
+    Thread.currentThread().interrupt();
+  }
+}
+
+/** Has a client rest whose large batch has just kept the store for so long, if it has more. */
+private synchronized void rest(List<SendTurns.Request> batch, long worked) {
+  String client = Collections.max(batch, comparingLong(SendTurns.Request::cost)).client();
+  long cost = batch.stream().mapToLong(SendTurns.Request::cost).sum();
+  if (cost >= SHARED_BATCH_COST && waiting.has(client)) {
+    resting = client;
+    restsUntil = nanos.getAsLong() + quiet.restAfter(client, worked);
+  }
+}
+
+private synchronized List<SendTurns.Request> takeBatch() {
   if (inHand.size() >= CROWD) { gather(); }
     // With a slow key a short batch would be no quicker, so it may take as long to store as to
     // sign.
     long shared = Math.max(SHARED_BATCH_COST, signingNanos / NANOS_PER_COST);
-    inHand =
-        waiting.take(
-            Math.min(BATCH_COST, nanos.getAsLong() - sharedUntil < 0 ? shared : BATCH_COST));
+    awaitTurn();
+long cost = isShared() ? Math.min(BATCH_COST, shared) : BATCH_COST;
+inHand = waiting.take(cost, closed || nanos.getAsLong() - restsUntil >= 0 ? null : resting);
     running = !inHand.isEmpty();
     batches++;
     notifyAll(); // Closing waits for the last batch.
@@ -197,6 +229,7 @@ private final Store store;
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
     List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
+rest(requests, nanos.getAsLong() - start - signingNanos);
     sent.add(messages);
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
@@ -238,7 +271,10 @@ private final Store store;
     return messages;
   }
 
-  public SentCounts sent() { return sent; }
+  /** Returns whether several clients have sent lately. */
+public synchronized boolean isShared() { return nanos.getAsLong() - sharedUntil < 0; }
+
+public SentCounts sent() { return sent; }
 
   /**
    * Waits until the batch that is being signed or stored, if any, has been stored or has failed.
@@ -257,7 +293,7 @@ private final Store store;
   private void failAll(RuntimeException cause) {
     List<SendTurns.Request> failed;
     synchronized (this) {
-      failed = Stream.concat(inHand.stream(), waiting.take(Long.MAX_VALUE).stream()).toList();
+      failed = Stream.concat(inHand.stream(), waiting.take(Long.MAX_VALUE, null).stream()).toList();
     }
     failed.forEach(request -> request.reply().completeExceptionally(cause));
   }

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.send;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -69,7 +70,11 @@ final class SendTurns {
     return fullness(all) < (fullness(own) < 1 / 16.0 ? 2 : 1);
   }
 
-  long messages() { return all.messages; }
+  boolean has(String client) { return loads.containsKey(client); }
+
+boolean hasOnly(String client) { return loads.size() == 1 && has(client); }
+
+long messages() { return all.messages; }
 
 private double fullness(Load load) {
     return Math.max((double) load.messages / maxMessages, (double) load.bytes / maxBytes);
@@ -83,13 +88,20 @@ private double fullness(Load load) {
     waiting.add(new Due(own.lastDue, request));
   }
 
-  /** Takes the requests that are due first, within a cost, and at least one if there is any. */
-  List<Request> take(long cost) {
-    List<Request> taken = new ArrayList<>();
-    for (long left = cost;
-        !waiting.isEmpty() && (taken.isEmpty() || waiting.element().request.cost() <= left); ) {
-      Due next = waiting.remove();
-      now = next.at;
+  /**
+ * Takes the requests that are due first, within a cost, and at least one if there is any.
+ *
+ * @param resting a client to pass over, unless no other has any
+ */
+List<Request> take(long cost, @Nullable String resting) {
+  boolean passes = resting != null && !hasOnly(resting);
+  List<Request> taken = new ArrayList<>();
+  List<Due> passed = new ArrayList<>();
+  for (long left = cost; !waiting.isEmpty() && !(passes && resting != null && hasOnly(resting)); ) {
+    Due next = waiting.remove();
+    if (passes && next.request.client.equals(resting)) { passed.add(next); continue; }
+    if (!taken.isEmpty() && next.request.cost() > left) { passed.add(next); break; }
+    now = Math.max(now, next.at);
       left -= next.request.cost();
       taken.add(next.request);
       all.add(next.request, -1);
@@ -99,6 +111,7 @@ private double fullness(Load load) {
         loads.remove(next.request.client);
       }
     }
-    return taken;
+    waiting.addAll(passed);
+return taken;
   }
 }

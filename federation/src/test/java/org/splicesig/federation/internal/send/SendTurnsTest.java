@@ -24,15 +24,23 @@ class SendTurnsTest {
   void aQuietClientGoesAheadOfABacklogWhichKeepsItsOrder() {
     List<SendTurns.Request> flood =
         Stream.of(200, 300, 1, 200).map(size -> add("flood", size)).toList();
-    assertThat(turns.take(1)).containsExactly(flood.get(0));
+    assertThat(turns.take(1, null)).containsExactly(flood.get(0));
 
     SendTurns.Request quiet = add("quiet", 1);
 
-    assertThat(turns.take(128 * SendTurns.MESSAGE_COST)).containsExactly(quiet);
-    assertThat(turns.take(Long.MAX_VALUE)).isEqualTo(flood.subList(1, 4));
+    assertThat(turns.take(128 * SendTurns.MESSAGE_COST, null)).containsExactly(quiet);
+    assertThat(turns.take(Long.MAX_VALUE, null)).isEqualTo(flood.subList(1, 4));
   }
 
   @Test
+void aRestingClientIsPassedOverUnlessItIsAloneAndKeepsItsOrder() {
+  List<SendTurns.Request> flood = Stream.of(1, 2, 3).map(size -> add("flood", size)).toList();
+  SendTurns.Request other = add("other", 100);
+  assertThat(turns.take(Long.MAX_VALUE, "flood")).containsExactly(other);
+  assertThat(turns.take(Long.MAX_VALUE, "flood")).isEqualTo(flood);
+}
+
+@Test
   void aFloodLeavesRoomForOthersAndAllTogetherAreBounded() {
     add("flood", 1000);
     assertThat(turns.hasRoomFor("flood")).isFalse();

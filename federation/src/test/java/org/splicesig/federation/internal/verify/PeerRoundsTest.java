@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.verify;
 
+import org.splicesig.federation.internal.run.QuietClients;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,7 +49,7 @@ class PeerRoundsTest {
   private long nanos;
   private Store store;
   private InboxPublisher publisher;
-  private final NodeThreads threads = new NodeThreads(Thread::new);
+  private final NodeThreads threads = new NodeThreads(Thread::new, new QuietClients(() -> 0));
 
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));

@@ -31,10 +31,15 @@ final class RunReview {
   /** A run of more messages already has few bytes of signature for each. */
   private static final int MAX_COMPACTED = 63;
 
+/** Sends wait while so many runs lose their signatures. */
+private static final int STEP_COMPACTED = 64;
+
   private final Tables tables;
   private final Sql sql;
   private final Routing routing;
   private final RunLoader loader;
+private int compacted;
+private boolean hasRoom = true;
   private final PageBudget budget = new PageBudget(STEP_RUNS, STEP_BYTES);
 
   RunReview(Tables tables, Routing routing) {
@@ -178,21 +183,19 @@ final class RunReview {
   /** Works through some of the blocks that have a new seal or new messages. */
   void compact() throws SQLException {
     record Due(long id, long sequence, long number) {}
-    boolean more = true;
     for (Due due :
         sql.list(
             row -> new Due(row.getLong(1), row.getLong(2), row.getLong(3)),
-            "SELECT id, sequence, number FROM due JOIN block ON block.id = due.block WHERE job = 1 LIMIT 64")) {
-      if (more) {
-        SequenceTable.Row sequence = tables.sequences.get(due.sequence).orElseThrow();
-        more = compact(sequence, tables.blocks.get(sequence, due.number).orElseThrow());
-        tables.blocks.finish(BlockTable.Job.COMPACT, due.id);
-      }
+            "SELECT id, sequence, number FROM due JOIN block ON block.id = due.block WHERE job = 1 LIMIT 16")) {
+      SequenceTable.Row sequence = tables.sequences.get(due.sequence).orElseThrow();
+if (!compact(sequence, tables.blocks.get(sequence, due.number).orElseThrow())) { return; }
+tables.blocks.finish(BlockTable.Job.COMPACT, due.id);
+if (!hasRoom) { return; }
     }
   }
 
   /** What compacting needs of a run's row. */
-  private record Found(long last, int count, long root, long size, boolean isOfRoom, boolean isSmall, boolean hasVoided) {
+  private record Found(long last, int count, long root, long size, boolean isCandidate, boolean isSmall, boolean hasVoided) {
     static final String SELECT =
         """
         SELECT position, count, root, size, conversation, form, EXISTS (SELECT 1 FROM voided
@@ -208,20 +211,17 @@ final class RunReview {
     }
   }
 
-  /** Returns whether the step has room for another block. */
+  /** Returns false if some of the block is left for the next step. */
   private boolean compact(SequenceTable.Row sequence, Block block) throws SQLException {
-    boolean more = true;
-    List<Found> due = runsOf(sequence, block).stream().filter(run -> run.isOfRoom && (run.isSmall || run.hasVoided)).toList();
-    for (Found found : due) {
+    List<Found> due = runsOf(sequence, block).stream().filter(run -> run.isCandidate && (run.isSmall || run.hasVoided)).toList();
+    for (Found found : due) { if (compacted == STEP_COMPACTED) { return false; }
       StoredRun run = loader.at(found.last).orElseThrow();
       List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
       tellReaders(run, parts, found.hasVoided ? voided(run) : Set.of());
       if (found.isSmall && parts.stream().allMatch(StoredRun.Part::isSealed)) {
-        tables.runs.strip(run, found.root, found.size);
+        tables.runs.strip(run, found.root, found.size); compacted++;
       }
-      more = budget.take(1, run.content().size());
-    }
-    return more;
+      hasRoom = budget.take(1, run.content().size()); } return true;
   }
 
   /** Returns the runs that have any of a block's messages, in order. */

@@ -106,7 +106,7 @@ public final class SqliteFiles {
         PRAGMA secure_delete = ON;
         PRAGMA temp_store = MEMORY;
         PRAGMA cache_size = -16384;
-        PRAGMA wal_autocheckpoint = 4096;
+        PRAGMA wal_autocheckpoint = 512;
         PRAGMA journal_size_limit = 33554432;
         """);
   }
