@@ -48,6 +48,8 @@
     <netty.version>4.2.21.Final</netty.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Tests are too short for the optimising compiler to pay. A module of arithmetic sets its own. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- A module that is only for this project's own use sets this. -->
     <unpublished>false</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>

@@ -12,7 +12,6 @@
 
   <properties>
     <unpublished>true</unpublished>
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>

@@ -10,6 +10,10 @@
   <artifactId>splicesig-schemes</artifactId>
   <description>Research signature schemes.</description>
 
+  <properties>
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.splicesig</groupId>

@@ -13,7 +13,6 @@
 
   <properties>
     <unpublished>true</unpublished>
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>

@@ -1,25 +1,31 @@
 package org.splicesig.benchmarks;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
-import java.util.List;
 import org.splicesig.Message;
-import java.util.Random;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
 import org.splicesig.SpliceHint;
 import org.splicesig.splice.SplicedSigner;
 
-/** A server's traffic: 1,000 conversations in random order, each of which is with one of 20 peers. */
+/**
+ * A server's traffic: 1,000 conversations in random order, each of which is with one of 20 peers.
+ */
 final class MixedTraffic {
   static final int PEERS = 20;
   private static final int COUNT = 1000;
 
   private final byte[][] messages = Workload.messages();
-  private final String[] names = IntStream.range(0, COUNT).mapToObj(i -> "room-" + i).toArray(String[]::new);
-  private final SpliceHint[] peers = IntStream.range(0, PEERS).mapToObj(i -> SpliceHint.of("peer-" + i + ".example")).toArray(SpliceHint[]::new);
+  private final String[] names =
+      IntStream.range(0, COUNT).mapToObj(i -> "room-" + i).toArray(String[]::new);
+  private final SpliceHint[] peers =
+      IntStream.range(0, PEERS)
+          .mapToObj(i -> SpliceHint.of("peer-" + i + ".example"))
+          .toArray(SpliceHint[]::new);
 
   /** The conversation of each message of a tree. */
   private final int[] order = new Random(3).ints(Workload.TREE, 0, COUNT).toArray();
@@ -29,7 +35,8 @@ final class MixedTraffic {
     List<CompletionStage<SignedMessage>> results = new ArrayList<>(messages.length);
     for (int i = 0; i < messages.length; i++) {
       int conversation = order[first + i];
-      results.add(signer.submit(Message.of(messages[i], names[conversation]), peers[conversation % PEERS]));
+      results.add(
+          signer.submit(Message.of(messages[i], names[conversation]), peers[conversation % PEERS]));
     }
     Workload.drain(signer);
     return results;

@@ -66,19 +66,20 @@ public class SignBenchmark {
     signer.signBatch(sink);
   }
 
-@State(Scope.Thread)
-public static class Mixed {
-  final MixedTraffic traffic = new MixedTraffic();
-  final SignQueue.Manual queue = SplicedSigner.builder(Workload.ORIGIN, SigningKey.generate(Algorithm.ED25519)).manual();
-  int next;
-}
-
-@Benchmark
-@OperationsPerInvocation(Workload.BATCH)
-public void signMixed(Mixed signer, Blackhole sink) {
-  for (CompletionStage<SignedMessage> result : signer.traffic.sign(signer.queue, signer.next)) {
-    sink.consume(result.toCompletableFuture().join().signature());
+  @State(Scope.Thread)
+  public static class Mixed {
+    final MixedTraffic traffic = new MixedTraffic();
+    final SignQueue.Manual queue =
+        SplicedSigner.builder(Workload.ORIGIN, SigningKey.generate(Algorithm.ED25519)).manual();
+    int next;
   }
-  signer.next = (signer.next + Workload.BATCH) % Workload.TREE;
-}
+
+  @Benchmark
+  @OperationsPerInvocation(Workload.BATCH)
+  public void signMixed(Mixed signer, Blackhole sink) {
+    for (CompletionStage<SignedMessage> result : signer.traffic.sign(signer.queue, signer.next)) {
+      sink.consume(result.toCompletableFuture().join().signature());
+    }
+    signer.next = (signer.next + Workload.BATCH) % Workload.TREE;
+  }
 }

@@ -1,8 +1,8 @@
 package org.splicesig.benchmarks;
 
-import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
@@ -31,9 +31,11 @@ public class VerifyBenchmark {
     private VerifyQueue.Manual queue;
     private int next;
 
-    Receiver(Algorithm algorithm, int batch, int taken) { this(algorithm, key -> Workload.signTree(key, batch, taken)); }
+    Receiver(Algorithm algorithm, int batch, int taken) {
+      this(algorithm, key -> Workload.signTree(key, batch, taken));
+    }
 
-Receiver(Algorithm algorithm, Function<SigningKey, Workload.Arrival[]> traffic) {
+    Receiver(Algorithm algorithm, Function<SigningKey, Workload.Arrival[]> traffic) {
       SigningKey key = SigningKey.generate(algorithm);
       arrivals = traffic.apply(key);
       builder = SplicedVerifier.builder(TrustedKeys.of(Workload.ORIGIN, key.verifyingKey()));
@@ -96,21 +98,29 @@ Receiver(Algorithm algorithm, Function<SigningKey, Workload.Arrival[]> traffic) 
     receiver.verify(SPARSE_FORCE);
   }
 
-@State(Scope.Thread)
-public static class AllPeers extends Receiver {
-  public AllPeers() { super(Algorithm.ED25519, key -> new MixedTraffic().signTree(key, MixedTraffic.PEERS)); }
-}
+  @State(Scope.Thread)
+  public static class AllPeers extends Receiver {
+    public AllPeers() {
+      super(Algorithm.ED25519, key -> new MixedTraffic().signTree(key, MixedTraffic.PEERS));
+    }
+  }
 
-@State(Scope.Thread)
-public static class OnePeer extends Receiver {
-  public OnePeer() { super(Algorithm.ED25519, key -> new MixedTraffic().signTree(key, 1)); }
-}
+  @State(Scope.Thread)
+  public static class OnePeer extends Receiver {
+    public OnePeer() {
+      super(Algorithm.ED25519, key -> new MixedTraffic().signTree(key, 1));
+    }
+  }
 
-@Benchmark
-@OperationsPerInvocation(Workload.BATCH)
-public void verifyMixed(AllPeers receiver) { receiver.verify(Workload.BATCH); }
+  @Benchmark
+  @OperationsPerInvocation(Workload.BATCH)
+  public void verifyMixed(AllPeers receiver) {
+    receiver.verify(Workload.BATCH);
+  }
 
-@Benchmark
-@OperationsPerInvocation(Workload.BATCH)
-public void verifyOnePeer(OnePeer receiver) { receiver.verify(Workload.BATCH); }
+  @Benchmark
+  @OperationsPerInvocation(Workload.BATCH)
+  public void verifyOnePeer(OnePeer receiver) {
+    receiver.verify(Workload.BATCH);
+  }
 }

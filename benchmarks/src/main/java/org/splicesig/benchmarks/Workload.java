@@ -67,7 +67,8 @@ final class Workload {
         drain(signer);
         var signed = result.join().split();
         for (int i = from; i < from + taken; i++) {
-          arrivals.add(new Arrival(messages[(first + i) % BATCH], CONTEXT, signed.get(i).signature()));
+          arrivals.add(
+              new Arrival(messages[(first + i) % BATCH], CONTEXT, signed.get(i).signature()));
         }
       }
     }

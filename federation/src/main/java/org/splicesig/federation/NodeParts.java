@@ -1,13 +1,10 @@
 package org.splicesig.federation;
 
-import org.splicesig.federation.internal.run.QuietClients;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -17,6 +14,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import javax.sql.DataSource;
@@ -31,6 +30,7 @@ import org.splicesig.federation.internal.read.ConversationReader;
 import org.splicesig.federation.internal.read.Forwarder;
 import org.splicesig.federation.internal.read.WaitingReads;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.run.QuietClients;
 import org.splicesig.federation.internal.run.WhenChanged;
 import org.splicesig.federation.internal.send.NodeSigner;
 import org.splicesig.federation.internal.send.SendQueue;
@@ -61,8 +61,8 @@ final class NodeParts {
   private static final Logger LOG = LoggerFactory.getLogger(NodeParts.class);
   private static final LongSupplier NANOS = System::nanoTime;
 
-/** Closing after an error waits for nothing but a transaction that is under way. */
-private static final Duration LEAST_PATIENCE = Duration.ofSeconds(30);
+  /** Closing after an error waits for nothing but a transaction that is under way. */
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(30);
 
   final CompletableFuture<Void> terminated = new CompletableFuture<>();
   final KeyLimits keyLimits;
@@ -84,7 +84,7 @@ private static final Duration LEAST_PATIENCE = Duration.ofSeconds(30);
   private final Deque<Consumer<Duration>> closers;
 
   private final AtomicBoolean closing = new AtomicBoolean();
-private final Lock closingTurn = new ReentrantLock();
+  private final Lock closingTurn = new ReentrantLock();
 
   static NodeParts start(NodeBuilder settings) throws IOException {
     Deque<Consumer<Duration>> closers = new ArrayDeque<>();
@@ -120,7 +120,7 @@ private final Lock closingTurn = new ReentrantLock();
     closers.push(unused -> opened.close());
     store = opened;
     var quiet = new QuietClients(NANOS);
-threads = new NodeThreads(settings.threads, quiet);
+    threads = new NodeThreads(settings.threads, quiet);
     closers.push(unused -> threads.close());
 
     TrustStore trustStore = requireNonNullElse(settings.trustStore, store);
@@ -163,7 +163,10 @@ threads = new NodeThreads(settings.threads, quiet);
             store,
             signer,
             trust,
-            threads.onDemand(), quiet, NANOS, settings.waitingMessages,
+            threads.onDemand(),
+            quiet,
+            NANOS,
+            settings.waitingMessages,
             settings.waitingBytes);
     history =
         new HistoryParts(
@@ -305,7 +308,8 @@ threads = new NodeThreads(settings.threads, quiet);
 
   /** If another thread is closing, this waits for it, so that the store is free on return. */
   void close(Duration limit) {
-    if (Uninterruptibles.tryLockUninterruptibly(closingTurn, Comparators.max(limit, LEAST_PATIENCE))) {
+    if (Uninterruptibles.tryLockUninterruptibly(
+        closingTurn, Comparators.max(limit, LEAST_PATIENCE))) {
       try {
         if (closing.compareAndSet(false, true)) {
           closeAll(closers, limit);

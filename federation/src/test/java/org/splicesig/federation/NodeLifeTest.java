@@ -2,7 +2,6 @@ package org.splicesig.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
@@ -11,7 +10,6 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -82,7 +80,7 @@ class NodeLifeTest extends WithNodes {
     assertThatThrownBy(() -> get(a.terminated())).hasCause(error);
 
     a.close();
-assertReads(start("a"), "kept");
+    assertReads(start("a"), "kept");
   }
 
   @Test

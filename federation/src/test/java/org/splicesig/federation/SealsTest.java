@@ -73,7 +73,7 @@ class SealsTest extends WithSeals {
   void aBusyNodeSealsEarlyOnlyWhatFillsABlockAndDoesNotChaseWhatFollows() throws Exception {
     Node a = start("a");
     say(a, "quiet");
-Draft busy = new Draft(Message.of(new byte[1], "busy"), List.of(), null);
+    Draft busy = new Draft(Message.of(new byte[1], "busy"), List.of(), null);
     get(a.send(Collections.nCopies(32_768, busy)));
     eventually(() -> a.status().seals() == 128);
     get(a.send(List.of(busy)));

@@ -1,15 +1,15 @@
 package org.splicesig.benchmarks.federation;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLConnection;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 
 /**
@@ -58,7 +58,9 @@ final class CheckingReader {
   int page(int limit, int waitSeconds) throws IOException {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(waitSeconds);
     int found = 0;
-    for (int tried = 0; found == 0 && (tried < streams.size() || System.nanoTime() - deadline < 0); tried++) {
+    for (int tried = 0;
+        found == 0 && (tried < streams.size() || System.nanoTime() - deadline < 0);
+        tried++) {
       turn = (turn + 1) % streams.size();
       found = pageOfTurn(limit, streams.size() == 1 ? waitSeconds : 0);
     }
@@ -66,7 +68,15 @@ final class CheckingReader {
   }
 
   private int pageOfTurn(int limit, int waitSeconds) throws IOException {
-    String page = fetch("/v1/messages?" + streams.get(turn) + "&limit=" + limit + "&wait=" + waitSeconds + after[turn]);
+    String page =
+        fetch(
+            "/v1/messages?"
+                + streams.get(turn)
+                + "&limit="
+                + limit
+                + "&wait="
+                + waitSeconds
+                + after[turn]);
     int found = 0;
     for (int at = page.indexOf(MessageSource.TEXT);
         at >= 0;
@@ -75,16 +85,15 @@ final class CheckingReader {
       long label = HexFormat.fromHexDigitsToLong(page, at, at + MessageSource.LABEL);
       int writer = (int) (label >>> Integer.SIZE);
       int[] next = expected[shape.conversationOf(label)];
-if ((int) label < next[writer] || !page.startsWith(MessageSource.FILLER, at + MessageSource.LABEL)) {
+      if ((int) label < next[writer]
+          || !page.startsWith(MessageSource.FILLER, at + MessageSource.LABEL)) {
         throw new IOException(
             "expected message %s or later of writer %s, and read %s"
                 .formatted(
-                    next[writer],
-                    writer,
-                    page.substring(at, at + GatewayProcess.MESSAGE_BYTES)));
+                    next[writer], writer, page.substring(at, at + GatewayProcess.MESSAGE_BYTES)));
       }
       next[writer] = (int) label + 1;
-found++;
+      found++;
     }
     int cursor = page.lastIndexOf(NEXT) + NEXT.length();
     after[turn] = "&after=" + page.substring(cursor, page.indexOf('"', cursor));

@@ -1,10 +1,11 @@
 package org.splicesig.benchmarks.federation;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
 import static org.splicesig.benchmarks.federation.FederationBenchmark.ROUND;
 import static org.splicesig.benchmarks.federation.FederationBenchmark.WARM_UP;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.splicesig.benchmarks.federation.LinkedGateways.Flow;
 
 /** A pair of gateways under one load, and what its rounds add up to. */

@@ -1,36 +1,36 @@
 package org.splicesig.benchmarks.federation;
 
 import static com.google.common.base.Preconditions.checkState;
+import static org.splicesig.benchmarks.federation.FederationBenchmark.BULK;
+import static org.splicesig.benchmarks.federation.LinkedGateways.RECEIVER;
+import static org.splicesig.benchmarks.federation.LinkedGateways.SENDER;
+import static org.splicesig.benchmarks.gateway.Part.report;
 
-import org.splicesig.Algorithm;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import org.splicesig.federation.model.Draft;
-import java.nio.file.Files;
-import org.splicesig.benchmarks.gateway.GatewayProcess;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import java.lang.management.ManagementFactory;
-import org.splicesig.Message;
-import com.google.common.io.MoreFiles;
-import org.splicesig.netty.NettyLinks;
-import org.splicesig.federation.Node;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.splicesig.federation.model.ReadFrom;
-import com.google.common.io.RecursiveDeleteOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import org.splicesig.SigningKey;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-import static org.splicesig.benchmarks.gateway.Part.report;
-import static org.splicesig.benchmarks.federation.FederationBenchmark.BULK;
-import static org.splicesig.benchmarks.federation.LinkedGateways.SENDER;
-import static org.splicesig.benchmarks.federation.LinkedGateways.RECEIVER;
+import org.splicesig.Algorithm;
+import org.splicesig.Message;
+import org.splicesig.SigningKey;
+import org.splicesig.benchmarks.gateway.GatewayProcess;
+import org.splicesig.federation.Node;
+import org.splicesig.federation.model.Draft;
+import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.netty.NettyLinks;
 
 /** Two nodes in this JVM, linked over loopback, with no routes and no JSON. */
 final class EmbeddedBenchmark implements Closeable {
@@ -52,7 +52,8 @@ final class EmbeddedBenchmark implements Closeable {
     NettyLinks ofSender = NettyLinks.on(anyPort);
     NettyLinks ofReceiver = NettyLinks.on(anyPort);
     sender = Node.builder(SENDER, a).store(directory.resolve("a.db")).transport(ofSender).start();
-    receiver = Node.builder(RECEIVER, b).store(directory.resolve("b.db")).transport(ofReceiver).start();
+    receiver =
+        Node.builder(RECEIVER, b).store(directory.resolve("b.db")).transport(ofReceiver).start();
     receiver.peers().add(SENDER, ofSender.uri().toString(), a.verifyingKey());
     sender.peers().add(RECEIVER, ofReceiver.uri().toString(), b.verifyingKey());
   }
@@ -79,7 +80,8 @@ final class EmbeddedBenchmark implements Closeable {
             stored,
             stored + 1,
             rate,
-            (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / Flatness.MIB);
+            (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
+                / Flatness.MIB);
       }
     }
   }

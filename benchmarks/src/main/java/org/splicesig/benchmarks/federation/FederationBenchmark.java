@@ -12,8 +12,8 @@ import org.splicesig.benchmarks.gateway.Part;
 
 /** Measures the figures of docs/federation.md. The arguments name the parts to run; none is all. */
 public final class FederationBenchmark {
-  /** Two compilers share two busy cores. A longer time gives no higher rate. */
-  static final Duration WARM_UP = Duration.ofSeconds(25);
+  /** Two compilers share two busy cores with the load, and take about this long. */
+  static final Duration WARM_UP = Duration.ofSeconds(60);
 
   static final Duration ROUND = Duration.ofSeconds(10);
   private static final Duration DELAY = Duration.ofMillis(300);
@@ -24,12 +24,16 @@ public final class FederationBenchmark {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Map<String, Part> parts = new LinkedHashMap<>();
     parts.put("mixed", () -> ShapesBenchmark.compare("mixed", ShapesBenchmark.MIXED, "target 5"));
-parts.put("single", () -> ShapesBenchmark.compare("single", ShapesBenchmark.SINGLE, "target 1.5, under 64 bytes"));
-parts.put("bulk", () -> ShapesBenchmark.compare("bulk", BULK, "no target"));
-parts.put("idle", ShapesBenchmark::idle);
-parts.put("embedded", EmbeddedBenchmark::rates);
-parts.put("growth", EmbeddedBenchmark::growth);
-parts.put("rate", FederationBenchmark::rate);
+    parts.put(
+        "single",
+        () ->
+            ShapesBenchmark.compare(
+                "single", ShapesBenchmark.SINGLE, "target 1.5, under 64 bytes"));
+    parts.put("bulk", () -> ShapesBenchmark.compare("bulk", BULK, "no target"));
+    parts.put("idle", ShapesBenchmark::idle);
+    parts.put("embedded", EmbeddedBenchmark::rates);
+    parts.put("growth", EmbeddedBenchmark::growth);
+    parts.put("rate", FederationBenchmark::rate);
     parts.put("lazy", FederationBenchmark::lazy);
     parts.put("backlog", () -> BacklogBenchmark.measure(BULK));
     parts.put("fanout", FanOutBenchmark::measure);

@@ -24,7 +24,7 @@ final class MessageSource implements Load.Script {
   private final SendLoad shape;
   private final int firstLabel;
   private final int firstId;
- private final int firstSuffix;
+  private final int firstSuffix;
   private final int stride;
   private long label;
 
@@ -33,7 +33,8 @@ final class MessageSource implements Load.Script {
     String message =
         "{\"conversation\":\"%s\",\"to\":[\"%s\"],%s%s}"
             .formatted(
-                conversation + shape.suffix(0), LinkedGateways.RECEIVER,
+                conversation + shape.suffix(0),
+                LinkedGateways.RECEIVER,
                 shape.ids() ? ID + "0".repeat(2 * LABEL) + "\"," : "",
                 TEXT + "0".repeat(LABEL) + FILLER);
     String whole =
@@ -44,7 +45,7 @@ final class MessageSource implements Load.Script {
     firstLabel = whole.indexOf(TEXT) + TEXT.length();
     firstId = whole.indexOf(ID) + ID.length();
     firstSuffix = whole.indexOf(message) + message.indexOf(conversation) + conversation.length();
-stride = message.length() + 1;
+    stride = message.length() + 1;
     label = (long) number << Integer.SIZE;
     fill();
   }
@@ -52,8 +53,9 @@ stride = message.length() + 1;
   /** Ids are random, as UUIDs are, which is the worst case for their index. */
   private void fill() {
     for (int i = 0; i < shape.messages(); i++) {
-      request.put(firstSuffix + i * stride, shape.suffix(shape.conversationOf(label)).getBytes(US_ASCII));
-put(firstLabel + i * stride, label++);
+      request.put(
+          firstSuffix + i * stride, shape.suffix(shape.conversationOf(label)).getBytes(US_ASCII));
+      put(firstLabel + i * stride, label++);
       if (shape.ids()) {
         put(firstId + i * stride, ThreadLocalRandom.current().nextLong());
         put(firstId + i * stride + LABEL, ThreadLocalRandom.current().nextLong());

@@ -2,16 +2,11 @@ package org.splicesig.benchmarks.federation;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.splicesig.benchmarks.federation.FederationBenchmark.BULK;
-import static org.splicesig.benchmarks.federation.FederationBenchmark.ROUND;
-import static org.splicesig.benchmarks.federation.FederationBenchmark.WARM_UP;
 import static org.splicesig.benchmarks.gateway.Part.report;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import org.splicesig.benchmarks.federation.LinkedGateways.Flow;
 
 /** Sealing cannot be turned off, so the federation's rate is compared with an earlier build's. */
 final class SealingCostBenchmark {

@@ -1,25 +1,25 @@
 package org.splicesig.benchmarks.federation;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static org.splicesig.benchmarks.gateway.Part.report;
 
+import com.google.common.math.Quantiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
 import org.splicesig.benchmarks.gateway.Load;
-import java.util.Map;
-import java.nio.file.Path;
-import com.google.common.math.Quantiles;
-import static org.splicesig.benchmarks.gateway.Part.report;
 
 /** The loads that users have, on this build's gateways and on those of release 0.1.0. */
 final class ShapesBenchmark {
   static final SendLoad MIXED = new SendLoad(100, 64, /* ids= */ true, 1000, /* bundles= */ true);
-  static final SendLoad SINGLE = new SendLoad(1, 256, /* ids= */ true, 1, /* bundles= */ true);
+  static final SendLoad SINGLE = new SendLoad(1, 256, /* ids= */ true);
 
   private static final int UNTIMED = 2000;
   private static final int TIMED = 1000;
@@ -46,7 +46,9 @@ final class ShapesBenchmark {
             each.flow().overhead(),
             each.microsEach());
       }
-      report("%s: %.2f times the release (%s)", part, build.flow().rate() / release.flow().rate(), targets);
+      report(
+          "%s: %.2f times the release (%s)",
+          part, build.flow().rate() / release.flow().rate(), targets);
     }
   }
 
@@ -78,7 +80,10 @@ final class ShapesBenchmark {
     } finally {
       waiter.shutdown();
     }
-    Map<Integer, Double> at = Quantiles.percentiles().indexes(50, 99).compute(millis.subList(UNTIMED, millis.size()));
-    report("idle: from a send to a waiting reader, p50 %.1f ms and p99 %.1f ms", at.get(50), at.get(99));
+    Map<Integer, Double> at =
+        Quantiles.percentiles().indexes(50, 99).compute(millis.subList(UNTIMED, millis.size()));
+    report(
+        "idle: from a send to a waiting reader, p50 %.1f ms and p99 %.1f ms",
+        at.get(50), at.get(99));
   }
 }

@@ -78,9 +78,13 @@ public final class GatewayProcess implements Closeable {
                   : GatewayDirectory.create(directory, origin, listen, key, store, System.getenv()))
               .trust()
               .changePeers(none -> new PeerList(peers, List.of()));
-// As release 0.1.0 wrote it, so that its gateways can serve the directory too.
-Path tokens = directory.resolve("tokens.json");
-Files.writeString(tokens, Files.readString(tokens).replaceFirst("(\"format\"\\W+)2", "$11").replaceFirst(",\\s*\"manage\"", ""));
+          // As release 0.1.0 wrote it, so that its gateways can serve the directory too.
+          Path tokens = directory.resolve("tokens.json");
+          Files.writeString(
+              tokens,
+              Files.readString(tokens)
+                  .replaceFirst("(\"format\"\\W+)2", "$11")
+                  .replaceFirst(",\\s*\"manage\"", ""));
           Files.writeString(
               directory.resolve("splicesig.toml"),
               "origin = '%s'\nlisten = '%s'\n%s%s"

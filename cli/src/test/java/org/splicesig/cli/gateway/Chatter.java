@@ -10,10 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,7 +18,7 @@ import java.util.stream.IntStream;
  * Writers and readers of one conversation, at an origin's processes and at its peer, each on a
  * thread. A writer repeats a request, ids and all, at any process until it is answered.
  */
-final class Chatter implements AutoCloseable {
+final class Chatter extends LoopingClients {
   /** What each message's text ends with. */
   static final String FILLER = "the-filler-of-a-message";
 
@@ -54,10 +50,6 @@ final class Chatter implements AutoCloseable {
     }
   }
 
-  private interface Step {
-    void run() throws Exception;
-  }
-
   final String conversation;
   private final List<Replica> origin;
   private final Replica peer;
@@ -67,10 +59,6 @@ final class Chatter implements AutoCloseable {
 
   /** One for each process, one that goes from process to process, and one for the peer. */
   private final List<Follower> followers = new ArrayList<>();
-
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final List<Future<?>> clients = new ArrayList<>();
-  private volatile boolean stopping;
 
   Chatter(String conversation, List<Replica> origin, Replica peer, int writers) {
     this.conversation = conversation;
@@ -130,30 +118,6 @@ final class Chatter implements AutoCloseable {
     return replicas.get(random.nextInt(replicas.size()));
   }
 
-  private void repeat(Step step) {
-    clients.add(
-        threads.submit(
-            () -> {
-              while (!stopping) {
-                step.run();
-              }
-              return null;
-            }));
-  }
-
-  /** Waits for a condition, and fails as soon as a client does. */
-  void until(Callable<Boolean> condition) throws Exception {
-    Served.until(
-        () -> {
-          for (Future<?> client : clients) {
-            if (client.isDone()) {
-              client.get();
-            }
-          }
-          return condition.call();
-        });
-  }
-
   /** Waits until a message that is yet to be sent has crossed each way. */
   void awaitFlow() throws Exception {
     int last = acknowledged.length() - 1;
@@ -176,11 +140,7 @@ final class Chatter implements AutoCloseable {
    * and in each writer's order. All of the origin's see one order, and the peer sees it too.
    */
   void assertReadOnceInOrder() throws Exception {
-    stopping = true;
-    for (Future<?> client : clients) {
-      client.get();
-    }
-    clients.clear();
+    stop();
     for (int i = 0; i < followers.size(); i++) {
       Follower follower = followers.get(i);
       Replica at = i == followers.size() - 1 ? peer : origin.get(i % origin.size());
@@ -204,11 +164,5 @@ final class Chatter implements AutoCloseable {
 
   private List<Label> ours(List<Label> read) {
     return read.stream().filter(label -> label.writer() < acknowledged.length() - 1).toList();
-  }
-
-  @Override
-  public void close() {
-    stopping = true;
-    threads.shutdownNow();
   }
 }

@@ -3,17 +3,12 @@ package org.splicesig.cli.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 /** Writers at one station and a reader at another, each on a thread. */
-final class Traffic implements AutoCloseable {
+final class Traffic extends LoopingClients {
   private static final int WRITERS = 3;
 
   final List<Writer> writers;
@@ -21,13 +16,6 @@ final class Traffic implements AutoCloseable {
   private final Station sender;
   private final Station receiver;
   private final int bytes;
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final List<Future<?>> clients = new ArrayList<>();
-  private volatile boolean stopping;
-
-  private interface Step {
-    void run() throws Exception;
-  }
 
   Traffic(Station sender, Station receiver, int bytes) throws IOException {
     this.sender = sender;
@@ -45,7 +33,7 @@ final class Traffic implements AutoCloseable {
   }
 
   void start(SplittableRandom seeds) {
-    stopping = false;
+
     for (Writer writer : writers) {
       SplittableRandom random = seeds.split();
       repeat(
@@ -66,30 +54,6 @@ final class Traffic implements AutoCloseable {
     Thread.sleep(sender.uri().isPresent() && receiver.uri().isPresent() ? millis : 100);
   }
 
-  private void repeat(Step step) {
-    clients.add(
-        threads.submit(
-            () -> {
-              while (!stopping) {
-                step.run();
-              }
-              return null;
-            }));
-  }
-
-  /** Waits for a condition, and fails as soon as a client does. */
-  void until(Callable<Boolean> condition) throws Exception {
-    Served.until(
-        () -> {
-          for (Future<?> client : clients) {
-            if (client.isDone()) {
-              client.get();
-            }
-          }
-          return condition.call();
-        });
-  }
-
   void awaitAcknowledged(int more) throws Exception {
     int goal = acknowledged().size() + more;
     until(() -> acknowledged().size() >= goal);
@@ -103,15 +67,6 @@ final class Traffic implements AutoCloseable {
 
   List<Label> acknowledged() {
     return writers.stream().flatMap(writer -> writer.acknowledged().stream()).toList();
-  }
-
-  /** Stops the clients, once each request that was begun is acknowledged. */
-  void stop() throws Exception {
-    stopping = true;
-    for (Future<?> client : clients) {
-      client.get();
-    }
-    clients.clear();
   }
 
   /**
@@ -144,11 +99,5 @@ final class Traffic implements AutoCloseable {
       assertThat(read.get(i)).as("message %s", i).isEqualTo(expected.get(i));
     }
     assertThat(read.size()).as("messages read").isEqualTo(expected.size());
-  }
-
-  @Override
-  public void close() {
-    stopping = true;
-    threads.shutdownNow();
   }
 }

@@ -1,15 +1,14 @@
 package org.splicesig.federation.model;
 
-import com.google.common.base.CharMatcher;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.splicesig.Outgoing;
 
 /** The rules for names. A method that checks one throws {@link IllegalArgumentException}. */
@@ -26,15 +25,21 @@ public final class Contexts {
   /** The most bytes of UTF-8 in a context, and so in a conversation's name. */
   public static final int MAX_BYTES = 255;
 
-  private static final CharMatcher IN_ORIGIN = CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9')).or(CharMatcher.anyOf("._:-")).precomputed();
+  private static final CharMatcher IN_ORIGIN =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.anyOf("._:-"))
+          .precomputed();
 
   private Contexts() {}
 
   /** Returns an origin in lower case. */
   public static String origin(String name) {
     String origin = Ascii.toLowerCase(name);
-checkArgument(!origin.isEmpty() && origin.length() <= 255 && IN_ORIGIN.matchesAllOf(origin), "an origin must be 1 to 255 of a-z 0-9 . - _ :");
-return origin;
+    checkArgument(
+        !origin.isEmpty() && origin.length() <= 255 && IN_ORIGIN.matchesAllOf(origin),
+        "an origin must be 1 to 255 of a-z 0-9 . - _ :");
+    return origin;
   }
 
   /** Returns origins in lower case, sorted, each once. */

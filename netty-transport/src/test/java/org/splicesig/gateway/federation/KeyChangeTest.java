@@ -1,8 +1,5 @@
 package org.splicesig.gateway.federation;
 
-import java.util.concurrent.CompletableFuture;
-import org.splicesig.federation.HookedSource;
-import org.splicesig.gateway.internal.server.Surroundings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.splicesig.gateway.Site.eventually;
@@ -17,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.splicesig.Algorithm;
 import org.splicesig.Message;
@@ -26,7 +24,9 @@ import org.splicesig.SigningKey;
 import org.splicesig.TrustedKeys;
 import org.splicesig.Verifier;
 import org.splicesig.VerifyingKey;
+import org.splicesig.federation.HookedSource;
 import org.splicesig.gateway.Site;
+import org.splicesig.gateway.internal.server.Surroundings;
 
 /** Rotation and revocation, as other gateways learn of them. */
 class KeyChangeTest extends Mesh {
@@ -275,15 +275,28 @@ class KeyChangeTest extends Mesh {
   void aReplyThatAnEarlierKeysSignaturesOverfillDoesNotSayThatNothingWasSent() throws Exception {
     var site = new Site(dir.resolve("a"), "a.example", SigningKey.generate(Algorithm.ML_DSA_65));
     // Once the new key has sealed them, repeats get its small signatures. So sealing is held up.
-var maySeal = new CompletableFuture<Void>();
-HookedSource.Hook holdingUpSeals = commit -> {
-  if (StackWalker.getInstance().walk(all -> all.anyMatch(it -> it.getMethodName().equals("plan")))) { maySeal.join(); }
-  commit.run(); };
-Member a = new Member(closing(site)).configure("limits.memory_bytes = 8_388_608").start(new Surroundings(Map.of(), key -> key, (node, store) -> {
-  var source = new HookedSource(store);
-  source.reads = holdingUpSeals;
-  node.store(source); }));
-closing(() -> maySeal.complete(null));
+    var maySeal = new CompletableFuture<Void>();
+    HookedSource.Hook holdingUpSeals =
+        commit -> {
+          if (StackWalker.getInstance()
+              .walk(all -> all.anyMatch(it -> it.getMethodName().equals("plan")))) {
+            maySeal.join();
+          }
+          commit.run();
+        };
+    Member a =
+        new Member(closing(site))
+            .configure("limits.memory_bytes = 8_388_608")
+            .start(
+                new Surroundings(
+                    Map.of(),
+                    key -> key,
+                    (node, store) -> {
+                      var source = new HookedSource(store);
+                      source.reads = holdingUpSeals;
+                      node.store(source);
+                    }));
+    closing(() -> maySeal.complete(null));
     List<JsonNode> letters = new ArrayList<>();
     for (int i = 0; i < 2000; i++) {
       letters.add(Member.letter("room", "x").put("id", "" + i));

@@ -2,19 +2,17 @@ package org.splicesig.federation.internal.history;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.splicesig.history.Seal;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
@@ -28,6 +26,7 @@ import org.splicesig.federation.internal.send.SendQueue;
 import org.splicesig.federation.internal.store.Histories;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.history.Seal;
 
 /**
  * Signs this node's seals and erasures. A round plans the blocks, signs their seals as one batch,
@@ -41,8 +40,10 @@ public final class Sealer {
    */
   private static final int BUSY_MESSAGES = 32_768;
 
-/** The same while clients share the node, since each waits for the seals that are being stored. */
-private static final int SHARED_MESSAGES = 2048;
+  /**
+   * The same while clients share the node, since each waits for the seals that are being stored.
+   */
+  private static final int SHARED_MESSAGES = 2048;
 
   /** Sends wait while a round's leaves are hashed, and while each so many blocks are stored. */
   private static final int MAX_ROUND_LEAVES = 1 << 18;
@@ -61,9 +62,9 @@ private static final int SHARED_MESSAGES = 2048;
   private final InstantSource clock;
   private final Duration sealAfter;
   private final int roundLeaves;
-  
-/** Conversations to seal soon, each with the position up to which. */
-private final Map<String, Long> requested = new ConcurrentHashMap<>();
+
+  /** Conversations to seal soon, each with the position up to which. */
+  private final Map<String, Long> requested = new ConcurrentHashMap<>();
 
   private final LongAdder prompts = new LongAdder();
   private final LongAdder seals = new LongAdder();
@@ -82,8 +83,6 @@ private final Map<String, Long> requested = new ConcurrentHashMap<>();
   /** The round that is under way seals the news up to this position; 0 between rounds. */
   @GuardedBy("turn")
   private long roundThrough;
-
-  
 
   public Sealer(
       Histories histories,
@@ -109,7 +108,10 @@ private final Map<String, Long> requested = new ConcurrentHashMap<>();
    *     what has been asked of it
    */
   public boolean step(Optional<Histories> owned) {
-sends.sent().takeBusiest(sends.isShared() ? SHARED_MESSAGES : BUSY_MESSAGES, Seal.BLOCK_LEAVES).forEach(this::request);
+    sends
+        .sent()
+        .takeBusiest(sends.isShared() ? SHARED_MESSAGES : BUSY_MESSAGES, Seal.BLOCK_LEAVES)
+        .forEach(this::request);
     if (signer.failure().isPresent()
         || (owned.isEmpty() && requested.isEmpty() && !suspectsRestore)) {
       return false;
@@ -155,7 +157,6 @@ sends.sent().takeBusiest(sends.isShared() ? SHARED_MESSAGES : BUSY_MESSAGES, Sea
   private boolean isDue(Histories.Backlog backlog, Instant now) {
     // Either way, so that a clock which steps back puts nothing off.
     return backlog.hasDueBlocks()
-        
         || backlog
             .since()
             .filter(since -> Duration.between(since, now).abs().compareTo(sealAfter) >= 0)
@@ -187,20 +188,22 @@ sends.sent().takeBusiest(sends.isShared() ? SHARED_MESSAGES : BUSY_MESSAGES, Sea
   private void sealRequested(long through) {
     List<Histories.Plan> plans = new ArrayList<>();
     Map<String, Long> begun = new HashMap<>();
-long leaves = 0;
-for (Iterator<String> rest = requested.keySet().iterator(); rest.hasNext() && leaves < roundLeaves; ) {
-  String conversation = rest.next();
-  long until = Math.min(through, requireNonNull(requested.remove(conversation)));
-  for (Histories.Plan plan : histories.plan(Optional.of(conversation), until, roundLeaves, trust.roster())) {
-    plans.add(plan);
-    begun.put(conversation, until);
-    leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
-  }
-}
-seal(histories, plans);
-// Each may have more than one round takes. What has come since is not chased.
-begun.forEach(requested::putIfAbsent);
-prompts.add(begun.size());
+    long leaves = 0;
+    for (Iterator<String> rest = requested.keySet().iterator();
+        rest.hasNext() && leaves < roundLeaves; ) {
+      String conversation = rest.next();
+      long until = Math.min(through, requireNonNull(requested.remove(conversation)));
+      for (Histories.Plan plan :
+          histories.plan(Optional.of(conversation), until, roundLeaves, trust.roster())) {
+        plans.add(plan);
+        begun.put(conversation, until);
+        leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();
+      }
+    }
+    seal(histories, plans);
+    // Each may have more than one round takes. What has come since is not chased.
+    begun.forEach(requested::putIfAbsent);
+    prompts.add(begun.size());
   }
 
   /** Has a conversation's news sealed soon. It never blocks. */

@@ -23,13 +23,13 @@ final class FairExecutor {
   private static final int MAX_WAITING = 1 << 20;
 
   /** With so many tasks waiting, a client makes way for {@link QuietClients}. */
-private static final int FLOOD = 4;
+  private static final int FLOOD = 4;
 
-private record Turn(String client, Runnable task) {}
+  private record Turn(String client, Runnable task) {}
 
   private final Executor pool;
   private final int share;
-private final QuietClients quiet;
+  private final QuietClients quiet;
 
   /** The client that has waited longest comes first. */
   @GuardedBy("this")
@@ -41,7 +41,8 @@ private final QuietClients quiet;
   @GuardedBy("this")
   private int waiting;
 
-  FairExecutor(Executor pool, int threads, QuietClients quiet) { this.quiet = quiet;
+  FairExecutor(Executor pool, int threads, QuietClients quiet) {
+    this.quiet = quiet;
     this.pool = pool;
     share = threads / 2;
   }
@@ -50,8 +51,10 @@ private final QuietClients quiet;
     if (waiting == MAX_WAITING) {
       throw new FederationException(FederationException.Reason.BUSY, "too many reads wait");
     }
-    if (!running.contains(client) && !lines.containsKey(client)) { quiet.note(client); }
-// Otherwise one of the client's own threads comes to it.
+    if (!running.contains(client) && !lines.containsKey(client)) {
+      quiet.note(client);
+    }
+    // Otherwise one of the client's own threads comes to it.
     if (running.count(client) < shareOf(client)) {
       pool.execute(this::work);
     }
@@ -60,21 +63,26 @@ private final QuietClients quiet;
   }
 
   private synchronized boolean floods(String client) {
- Deque<Runnable> line = lines.get(client);
- return line != null && line.size() >= FLOOD; }
+    Deque<Runnable> line = lines.get(client);
+    return line != null && line.size() >= FLOOD;
+  }
 
-private int shareOf(String client) { return floods(client) && quiet.anyBeside(client) ? Math.max(1, share / 2) : share; }
+  private int shareOf(String client) {
+    return floods(client) && quiet.anyBeside(client) ? Math.max(1, share / 2) : share;
+  }
 
-private void work() {
+  private void work() {
     for (Turn turn = next(null); turn != null; turn = next(turn)) {
       long start = quiet.now();
-try {
+      try {
         turn.task.run();
       } catch (RuntimeException e) {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
       }
-if (floods(turn.client)) { LockSupport.parkNanos(quiet.restAfter(turn.client, quiet.now() - start)); }
+      if (floods(turn.client)) {
+        LockSupport.parkNanos(quiet.restAfter(turn.client, quiet.now() - start));
+      }
     }
   }
 
@@ -84,7 +92,10 @@ if (floods(turn.client)) { LockSupport.parkNanos(quiet.restAfter(turn.client, qu
     }
     Multiset<String> busy = running;
     String client =
-        lines.keySet().stream().filter(each -> busy.count(each) < shareOf(each)).findFirst().orElse(null);
+        lines.keySet().stream()
+            .filter(each -> busy.count(each) < shareOf(each))
+            .findFirst()
+            .orElse(null);
     if (client == null) {
       return null;
     }

@@ -1,9 +1,7 @@
 package org.splicesig.federation.internal.send;
 
-import java.util.Collections;
-import org.splicesig.federation.internal.run.QuietClients;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -13,6 +11,7 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +28,7 @@ import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.run.QuietClients;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.wire.Bundles;
@@ -65,11 +64,11 @@ public final class SendQueue {
 
   private static final int MAX_GATHERING_MILLIS = 16;
 
-private final Store store;
+  private final Store store;
   private final NodeSigner signer;
   private final Executor executor;
   private final LiveTrust trust;
-private final QuietClients quiet;
+  private final QuietClients quiet;
   private final LongSupplier nanos;
 
   @GuardedBy("this")
@@ -89,12 +88,12 @@ private final QuietClients quiet;
   @GuardedBy("this")
   private long sharedUntil;
 
-/** The client whose requests are passed over, and until when. */
-@GuardedBy("this")
-private String resting = "";
+  /** The client whose requests are passed over, and until when. */
+  @GuardedBy("this")
+  private String resting = "";
 
-@GuardedBy("this")
-private long restsUntil;
+  @GuardedBy("this")
+  private long restsUntil;
 
   /** How long the last batch took to sign. For the thread that is at work. */
   private volatile long signingNanos;
@@ -112,7 +111,9 @@ private long restsUntil;
       Store store,
       NodeSigner signer,
       LiveTrust trust,
-      Executor executor, QuietClients quiet, LongSupplier nanos,
+      Executor executor,
+      QuietClients quiet,
+      LongSupplier nanos,
       int maxMessages,
       long maxBytes) {
     this.store = store;
@@ -121,7 +122,10 @@ private long restsUntil;
     this.trust = trust;
     this.nanos = nanos;
     waiting = new SendTurns(maxMessages, maxBytes);
-    sharedUntil = nanos.getAsLong(); restsUntil = sharedUntil; this.quiet = quiet; }
+    sharedUntil = nanos.getAsLong();
+    restsUntil = sharedUntil;
+    this.quiet = quiet;
+  }
 
   /** Throws unless a request that came now would be taken. */
   public synchronized void requireRoom(String client) {
@@ -148,8 +152,11 @@ private long restsUntil;
         executor.execute(this::run);
         running = true;
       }
-      if (!waiting.has(client)) { quiet.note(client); notifyAll(); }
-waiting.add(request);
+      if (!waiting.has(client)) {
+        quiet.note(client);
+        notifyAll();
+      }
+      waiting.add(request);
       if (lastClient != null && !lastClient.equals(client)) {
         sharedUntil = nanos.getAsLong() + SHARED_NANOS;
       }
@@ -177,7 +184,12 @@ waiting.add(request);
   private void gather() {
     try {
       long seen = -1;
-      for (int millis = 0; millis < MAX_GATHERING_MILLIS && !closed && waiting.messages() > seen && waiting.messages() < WORTHWHILE; millis++) {
+      for (int millis = 0;
+          millis < MAX_GATHERING_MILLIS
+              && !closed
+              && waiting.messages() > seen
+              && waiting.messages() < WORTHWHILE;
+          millis++) {
         seen = waiting.messages();
         wait(1);
       }
@@ -187,35 +199,39 @@ waiting.add(request);
   }
 
   /** Waits while the only client with requests is resting. */
-@GuardedBy("this")
-private void awaitTurn() {
-  try {
-    for (long left = restsUntil - nanos.getAsLong(); left > 0 && !closed && waiting.hasOnly(resting); left = restsUntil - nanos.getAsLong()) {
-      NANOSECONDS.timedWait(this, left);
+  @GuardedBy("this")
+  private void awaitTurn() {
+    try {
+      for (long left = restsUntil - nanos.getAsLong();
+          left > 0 && !closed && waiting.hasOnly(resting);
+          left = restsUntil - nanos.getAsLong()) {
+        NANOSECONDS.timedWait(this, left);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
-  } catch (InterruptedException e) {
-    Thread.currentThread().interrupt();
   }
-}
 
-/** Has a client rest whose large batch has just kept the store for so long, if it has more. */
-private synchronized void rest(List<SendTurns.Request> batch, long worked) {
-  String client = Collections.max(batch, comparingLong(SendTurns.Request::cost)).client();
-  long cost = batch.stream().mapToLong(SendTurns.Request::cost).sum();
-  if (cost >= SHARED_BATCH_COST && waiting.has(client)) {
-    resting = client;
-    restsUntil = nanos.getAsLong() + quiet.restAfter(client, worked);
+  /** Has a client rest whose large batch has just kept the store for so long, if it has more. */
+  private synchronized void rest(List<SendTurns.Request> batch, long worked) {
+    String client = Collections.max(batch, comparingLong(SendTurns.Request::cost)).client();
+    long cost = batch.stream().mapToLong(SendTurns.Request::cost).sum();
+    if (cost >= SHARED_BATCH_COST && waiting.has(client)) {
+      resting = client;
+      restsUntil = nanos.getAsLong() + quiet.restAfter(client, worked);
+    }
   }
-}
 
-private synchronized List<SendTurns.Request> takeBatch() {
-  if (inHand.size() >= CROWD) { gather(); }
+  private synchronized List<SendTurns.Request> takeBatch() {
+    if (inHand.size() >= CROWD) {
+      gather();
+    }
     // With a slow key a short batch would be no quicker, so it may take as long to store as to
     // sign.
     long shared = Math.max(SHARED_BATCH_COST, signingNanos / NANOS_PER_COST);
     awaitTurn();
-long cost = isShared() ? Math.min(BATCH_COST, shared) : BATCH_COST;
-inHand = waiting.take(cost, closed || nanos.getAsLong() - restsUntil >= 0 ? null : resting);
+    long cost = isShared() ? Math.min(BATCH_COST, shared) : BATCH_COST;
+    inHand = waiting.take(cost, closed || nanos.getAsLong() - restsUntil >= 0 ? null : resting);
     running = !inHand.isEmpty();
     batches++;
     notifyAll(); // Closing waits for the last batch.
@@ -229,7 +245,7 @@ inHand = waiting.take(cost, closed || nanos.getAsLong() - restsUntil >= 0 ? null
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
     List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
-rest(requests, nanos.getAsLong() - start - signingNanos);
+    rest(requests, nanos.getAsLong() - start - signingNanos);
     sent.add(messages);
     for (int i = 0; i < requests.size(); i++) {
       if (outcomes.get(i) instanceof Store.Accepted accepted) {
@@ -272,9 +288,13 @@ rest(requests, nanos.getAsLong() - start - signingNanos);
   }
 
   /** Returns whether several clients have sent lately. */
-public synchronized boolean isShared() { return nanos.getAsLong() - sharedUntil < 0; }
+  public synchronized boolean isShared() {
+    return nanos.getAsLong() - sharedUntil < 0;
+  }
 
-public SentCounts sent() { return sent; }
+  public SentCounts sent() {
+    return sent;
+  }
 
   /**
    * Waits until the batch that is being signed or stored, if any, has been stored or has failed.

@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.send;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.SignedMessage;
 import org.splicesig.federation.model.Draft;
 
@@ -70,13 +70,19 @@ final class SendTurns {
     return fullness(all) < (fullness(own) < 1 / 16.0 ? 2 : 1);
   }
 
-  boolean has(String client) { return loads.containsKey(client); }
+  boolean has(String client) {
+    return loads.containsKey(client);
+  }
 
-boolean hasOnly(String client) { return loads.size() == 1 && has(client); }
+  boolean hasOnly(String client) {
+    return loads.size() == 1 && has(client);
+  }
 
-long messages() { return all.messages; }
+  long messages() {
+    return all.messages;
+  }
 
-private double fullness(Load load) {
+  private double fullness(Load load) {
     return Math.max((double) load.messages / maxMessages, (double) load.bytes / maxBytes);
   }
 
@@ -89,19 +95,26 @@ private double fullness(Load load) {
   }
 
   /**
- * Takes the requests that are due first, within a cost, and at least one if there is any.
- *
- * @param resting a client to pass over, unless no other has any
- */
-List<Request> take(long cost, @Nullable String resting) {
-  boolean passes = resting != null && !hasOnly(resting);
-  List<Request> taken = new ArrayList<>();
-  List<Due> passed = new ArrayList<>();
-  for (long left = cost; !waiting.isEmpty() && !(passes && resting != null && hasOnly(resting)); ) {
-    Due next = waiting.remove();
-    if (passes && next.request.client.equals(resting)) { passed.add(next); continue; }
-    if (!taken.isEmpty() && next.request.cost() > left) { passed.add(next); break; }
-    now = Math.max(now, next.at);
+   * Takes the requests that are due first, within a cost, and at least one if there is any.
+   *
+   * @param resting a client to pass over, unless no other has any
+   */
+  List<Request> take(long cost, @Nullable String resting) {
+    boolean passes = resting != null && !hasOnly(resting);
+    List<Request> taken = new ArrayList<>();
+    List<Due> passed = new ArrayList<>();
+    for (long left = cost;
+        !waiting.isEmpty() && !(passes && resting != null && hasOnly(resting)); ) {
+      Due next = waiting.remove();
+      if (passes && next.request.client.equals(resting)) {
+        passed.add(next);
+        continue;
+      }
+      if (!taken.isEmpty() && next.request.cost() > left) {
+        passed.add(next);
+        break;
+      }
+      now = Math.max(now, next.at);
       left -= next.request.cost();
       taken.add(next.request);
       all.add(next.request, -1);
@@ -112,6 +125,6 @@ List<Request> take(long cost, @Nullable String resting) {
       }
     }
     waiting.addAll(passed);
-return taken;
+    return taken;
   }
 }

@@ -1,9 +1,9 @@
 package org.splicesig.federation.internal.send;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.common.collect.HashMultiset;
-import java.util.List;
 import com.google.common.collect.Multiset;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.List;
 import org.splicesig.Outgoing;
 
 /**

@@ -33,14 +33,14 @@ class SendTurnsTest {
   }
 
   @Test
-void aRestingClientIsPassedOverUnlessItIsAloneAndKeepsItsOrder() {
-  List<SendTurns.Request> flood = Stream.of(1, 2, 3).map(size -> add("flood", size)).toList();
-  SendTurns.Request other = add("other", 100);
-  assertThat(turns.take(Long.MAX_VALUE, "flood")).containsExactly(other);
-  assertThat(turns.take(Long.MAX_VALUE, "flood")).isEqualTo(flood);
-}
+  void aRestingClientIsPassedOverUnlessItIsAloneAndKeepsItsOrder() {
+    List<SendTurns.Request> flood = Stream.of(1, 2, 3).map(size -> add("flood", size)).toList();
+    SendTurns.Request other = add("other", 100);
+    assertThat(turns.take(Long.MAX_VALUE, "flood")).containsExactly(other);
+    assertThat(turns.take(Long.MAX_VALUE, "flood")).isEqualTo(flood);
+  }
 
-@Test
+  @Test
   void aFloodLeavesRoomForOthersAndAllTogetherAreBounded() {
     add("flood", 1000);
     assertThat(turns.hasRoomFor("flood")).isFalse();

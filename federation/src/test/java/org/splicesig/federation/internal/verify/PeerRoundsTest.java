@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.verify;
 
-import org.splicesig.federation.internal.run.QuietClients;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,6 +27,7 @@ import org.splicesig.SignQueue;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.internal.run.NodeThreads;
+import org.splicesig.federation.internal.run.QuietClients;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreLimits;

@@ -1,6 +1,5 @@
 package org.splicesig.gateway.internal.api;
 
-import java.util.TreeSet;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
@@ -9,10 +8,10 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.splicesig.Bundle;

@@ -1,16 +1,15 @@
 package org.splicesig.gateway.internal.api;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.splicesig.Bundle;
 import org.splicesig.SignatureParts;
 import org.splicesig.json.MessageWriter;
@@ -37,7 +36,7 @@ final class RootTable {
       byte[] bytes = new byte[root.remaining()];
       root.get(0, bytes);
       byte[] encoded = Base64.getEncoder().encode(bytes);
-json.writeRawUTF8String(encoded, 0, encoded.length);
+      json.writeRawUTF8String(encoded, 0, encoded.length);
     }
     json.writeEndArray();
   }

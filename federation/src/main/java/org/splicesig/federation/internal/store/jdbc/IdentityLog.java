@@ -1,14 +1,14 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
 import com.google.common.collect.ImmutableSortedMap;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.splicesig.federation.internal.store.jdbc.IdentityTable.Identity;
 
 /**

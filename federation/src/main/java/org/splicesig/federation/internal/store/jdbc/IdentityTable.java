@@ -1,17 +1,13 @@
 package org.splicesig.federation.internal.store.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Ordering;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +71,7 @@ final class IdentityTable {
       return find(identity).orElse(0);
     }
     flush();
-byte[] bytes =
+    byte[] bytes =
         ByteBuffer.allocate(Identity.BYTES).putLong(identity.high).putLong(identity.low).array();
     return sql.number(
         """
@@ -121,7 +117,10 @@ byte[] bytes =
    */
   Set<Identity> unknown(List<Identity> some) throws SQLException {
     Set<Identity> rest = new HashSet<>(some);
-    if (hasLog) { IdentityLog recent = log(); rest.removeIf(identity -> recent.get(identity) != null); }
+    if (hasLog) {
+      IdentityLog recent = log();
+      rest.removeIf(identity -> recent.get(identity) != null);
+    }
     sql.scanIn(
         row -> rest.remove(new Identity(row.getLong(1), row.getLong(2))),
         "SELECT high, low FROM identity WHERE high IN (%s)",

@@ -234,12 +234,15 @@ final class InboxTable {
         row -> {
           var piece = new Piece(Sql.blob(row, 3).toStringUtf8(), row.getInt(4), Sql.blob(row, 5));
           Store.Waiting before = Iterables.getLast(page, null);
-ByteString rootSignature = before != null && before.arrival() == row.getLong(2) ? before.rootSignature() : Sql.blob(row, 6);
+          ByteString rootSignature =
+              before != null && before.arrival() == row.getLong(2)
+                  ? before.rootSignature()
+                  : Sql.blob(row, 6);
           page.add(
               new Store.Waiting(
                   row.getLong(1), row.getLong(2), new KeyId(row.getLong(7)), piece, rootSignature));
           // Each verdict will have a copy of the root signature, which takes memory and no time.
-return left.take(piece.count(), piece.encoded().size() + rootSignature.size() / 4);
+          return left.take(piece.count(), piece.encoded().size() + rootSignature.size() / 4);
         },
         query,
         arguments);

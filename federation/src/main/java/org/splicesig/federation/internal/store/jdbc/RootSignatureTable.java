@@ -64,6 +64,7 @@ final class RootSignatureTable {
   /** Counts one fewer, for a row that stays. */
   void release(long id) throws SQLException {
     if (sql.number("UPDATE root SET uses = uses - 1 WHERE id = ? RETURNING uses", id) == 0) {
- sql.update("DELETE FROM root WHERE id = ?", id); }
+      sql.update("DELETE FROM root WHERE id = ?", id);
+    }
   }
 }

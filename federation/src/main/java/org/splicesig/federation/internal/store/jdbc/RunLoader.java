@@ -166,10 +166,18 @@ FROM run CROSS JOIN author ON author.id = run.author
     List<String> key = List.of(conversation, origin);
     Window window = windows.get(key);
     if (window == null || after < window.after || through > window.through) {
-      long reach = window == null ? WINDOW : Math.min(4 * (window.through - window.after), Integer.MAX_VALUE);
-// A page may be read either way.
-window = look(conversation, origin, window == null || after >= window.after ? after : after - reach, through + reach);
-windows.put(key, window);
+      long reach =
+          window == null
+              ? WINDOW
+              : Math.min(4 * (window.through - window.after), Integer.MAX_VALUE);
+      // A page may be read either way.
+      window =
+          look(
+              conversation,
+              origin,
+              window == null || after >= window.after ? after : after - reach,
+              through + reach);
+      windows.put(key, window);
     }
     List<BlockEvidence> found = new ArrayList<>(1);
     for (Span span : window.spans) {

@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.function.IntFunction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
@@ -15,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Cutter;
@@ -91,7 +91,10 @@ final class RunTable {
         keepSplices ? signed : signed.withoutSplices(),
         indexes,
         StoredRun.Form.SIGNED,
-        audience, clock.millis(), Set.of(), i -> IdentityTable.Identity.of(signed.inspection().id(i)));
+        audience,
+        clock.millis(),
+        Set.of(),
+        i -> IdentityTable.Identity.of(signed.inspection().id(i)));
   }
 
   /**
@@ -139,7 +142,14 @@ final class RunTable {
     return fresh.length == 0
         ? Optional.empty()
         : Optional.of(
-            add(evidence.withoutSplices(), fresh, form, null, receivedAt, outlook.withAbsences, all::get));
+            add(
+                evidence.withoutSplices(),
+                fresh,
+                form,
+                null,
+                receivedAt,
+                outlook.withAbsences,
+                all::get));
   }
 
   private Added add(
@@ -148,7 +158,10 @@ final class RunTable {
       StoredRun.Form form,
       @Nullable Long audience,
       long receivedAt,
-      Set<String> withAbsences, IntFunction<IdentityTable.Identity> identityOf) throws SQLException { List<int[]> groups = Piece.group(bundle.messages(), indexes);
+      Set<String> withAbsences,
+      IntFunction<IdentityTable.Identity> identityOf)
+      throws SQLException {
+    List<int[]> groups = Piece.group(bundle.messages(), indexes);
     List<ByteString> contents = new ArrayList<>();
     long bytes = 0;
     for (int[] group : groups) {
@@ -176,7 +189,9 @@ final class RunTable {
       int[] group = groups.get(i);
       String conversation = bundle.messages().get(group[0]).context();
       List<MessageId> ids = Arrays.stream(group).mapToObj(bundle.inspection()::id).toList();
-      for (int index : group) { added.add(identityOf.apply(index)); }
+      for (int index : group) {
+        added.add(identityOf.apply(index));
+      }
       position += group.length;
       insert(
           shared,
@@ -271,13 +286,16 @@ final class RunTable {
     leaves.fill(conversation, List.of(id), position);
   }
 
-  /** Drops the signature of a run whose blocks can stand in for it, given its row's root and size. */
+  /**
+   * Drops the signature of a run whose blocks can stand in for it, given its row's root and size.
+   */
   void strip(StoredRun run, long root, long oldSize) throws SQLException {
     ByteString content = Bundles.encodeBare(run.messages());
     long size = size(content, run.count());
     roots.release(root);
-authors.charge(run.origin(), size - oldSize);
-sql.queue("UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
+    authors.charge(run.origin(), size - oldSize);
+    sql.queue(
+        "UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
         size,
         content,
         run.position());

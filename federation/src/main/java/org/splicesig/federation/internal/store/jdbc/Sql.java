@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import java.util.LinkedHashMap;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Iterables;
@@ -15,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,7 @@ final class Sql implements AutoCloseable {
     connection = next;
     prepared.clear();
     queued.clear();
-counted.clear();
+    counted.clear();
   }
 
   void closeStatements() throws SQLException {
@@ -114,7 +114,7 @@ counted.clear();
     counted.merge(new Counter(sql, id), amount, Long::sum);
   }
 
-/** Returns a count that stays the same for as long as statements are only queued. */
+  /** Returns a count that stays the same for as long as statements are only queued. */
   long flushes() {
     return flushes;
   }
@@ -122,8 +122,10 @@ counted.clear();
   /** Runs what is queued. To be called before a commit. */
   void flush() throws SQLException {
     flushes++;
-for (Map.Entry<Counter, Long> each : counted.entrySet()) { queue(each.getKey().sql, each.getValue(), each.getKey().id); }
-counted.clear();
+    for (Map.Entry<Counter, Long> each : counted.entrySet()) {
+      queue(each.getKey().sql, each.getValue(), each.getKey().id);
+    }
+    counted.clear();
     for (PreparedStatement statement : queued) {
       statement.executeBatch();
     }

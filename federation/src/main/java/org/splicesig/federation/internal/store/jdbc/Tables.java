@@ -82,7 +82,7 @@ final class Tables {
     positions.forget();
     T result = work.run(this);
     identities.flush();
-outlets.flush();
+    outlets.flush();
     positions.flush();
     sql.flush();
     return result;

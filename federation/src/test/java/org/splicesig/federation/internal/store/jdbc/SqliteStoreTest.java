@@ -114,8 +114,7 @@ class SqliteStoreTest extends StoreContractTest {
 
   @Test
   void identitiesAreFoundInTheLogAndInTheIndexAfterARestart() throws Exception {
-    List<Cutter> bundles =
-        List.of(bundle(IdentityLog.MAX_HELD - 1, 1), bundle(2, 1), bundle(3, 1));
+    List<Cutter> bundles = List.of(bundle(IdentityLog.MAX_HELD - 1, 1), bundle(2, 1), bundle(3, 1));
     for (int count = 1; count <= bundles.size(); count++) {
       reopen();
       for (int i = 0; i < count; i++) {
@@ -124,30 +123,38 @@ class SqliteStoreTest extends StoreContractTest {
         assertThat(published).isEqualTo(i == count - 1 ? bundles.get(i).messages().size() : 0);
       }
       // None, then the one shard that was due, and then all that a full log had at the start.
-assertThat(rows("identity")).isBetween(new long[] {0, 1, 32_769}[count - 1], new long[] {0, 512, 32_769}[count - 1]);
+      assertThat(rows("identity"))
+          .isBetween(new long[] {0, 1, 32_769}[count - 1], new long[] {0, 512, 32_769}[count - 1]);
     }
   }
 
   @Test
   void noWriteIndexesManyMoreIdentitiesThanItAddsAndTheLogLosesNone() throws Exception {
     var random = new Random(1);
-    List<IdentityTable.Identity> all = Stream.generate(() -> new IdentityTable.Identity(random.nextLong(), random.nextLong())).limit(120_000).toList();
-    withTables(database -> {
-      long indexed = 0;
-      for (int from = 0; from < all.size(); from += 1000) {
-        int end = from + 1000;
-        database.change(tables -> tables.identities.add(all.subList(end - 1000, end), end));
-        long now = database.read(tables -> tables.sql.number("SELECT count(*) FROM identity"));
-        assertThat(now - indexed).isLessThan(2000);
-        indexed = now;
-      }
-    });
+    List<IdentityTable.Identity> all =
+        Stream.generate(() -> new IdentityTable.Identity(random.nextLong(), random.nextLong()))
+            .limit(120_000)
+            .toList();
+    withTables(
+        database -> {
+          long indexed = 0;
+          for (int from = 0; from < all.size(); from += 1000) {
+            int end = from + 1000;
+            database.change(tables -> tables.identities.add(all.subList(end - 1000, end), end));
+            long now = database.read(tables -> tables.sql.number("SELECT count(*) FROM identity"));
+            assertThat(now - indexed).isLessThan(2000);
+            indexed = now;
+          }
+        });
     assertThat(rows("identity_log")).isLessThan(80);
-    withTables(database -> database.change(tables -> {
-      for (int i = 0; i < all.size(); i++) {
-        assertThat(tables.identities.find(all.get(i))).hasValue(i + 1);
-      }
-    }));
+    withTables(
+        database ->
+            database.change(
+                tables -> {
+                  for (int i = 0; i < all.size(); i++) {
+                    assertThat(tables.identities.find(all.get(i))).hasValue(i + 1);
+                  }
+                }));
   }
 
   @Test
