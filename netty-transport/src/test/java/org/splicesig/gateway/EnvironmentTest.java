@@ -157,7 +157,7 @@ class EnvironmentTest {
                     SPLICESIG_DB_SERVICE_HOST=10.0.0.12 SPLICESIG_DB_PORT=tcp://10.0.0.12:5432
                     SPLICESIG_CLASSPATH=x SPLICESIG_DEBUG=1 SPLICESIG_KEY_PASSWORD=x SPLICESIG_KEY_PIN=1
                     SPLICESIG_STORE_PASSWORD=x SPLICESIG_STORE_PASSWORD_ENV=SPLICESIG_MINE SPLICESIG_MINE=x
-                    SPLICESIG_LIMITS_MESSAGE_BYTES=4
+                    SPLICESIG_LIMITS_MESSAGE_BYTES=4 SPLICESIG_TOKEN=x
                     """));
     try (Site site = new Site(dir).start(Surroundings.real(environment))) {
       site.assertValid(site.sign("four"));

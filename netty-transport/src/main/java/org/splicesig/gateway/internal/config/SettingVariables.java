@@ -35,7 +35,8 @@ public final class SettingVariables {
           "SPLICESIG_DEBUG",
           "SPLICESIG_KEY_PASSWORD",
           "SPLICESIG_KEY_PIN",
-          "SPLICESIG_STORE_PASSWORD");
+          "SPLICESIG_STORE_PASSWORD",
+          "SPLICESIG_TOKEN");
 
   /** A name and value that Kubernetes gives a pod for a Service called splicesig or splicesig-x. */
   private static final Pattern OF_A_SERVICE =
