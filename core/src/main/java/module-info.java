@@ -7,10 +7,10 @@ module org.splicesig {
   requires transitive com.fasterxml.jackson.core;
   requires static com.google.errorprone.annotations;
   requires com.google.common;
-  requires com.google.protobuf;
-  requires org.bouncycastle.pkix;
+  requires static com.google.protobuf;
+  requires static org.bouncycastle.pkix;
   requires org.bouncycastle.provider;
-  requires org.bouncycastle.util;
+  requires static org.bouncycastle.util;
 
   exports org.splicesig;
   exports org.splicesig.history;

@@ -10,6 +10,8 @@ module org.splicesig.federation {
   requires static com.google.errorprone.annotations;
   requires com.google.common;
   requires com.google.protobuf;
+  requires org.bouncycastle.pkix;
+  requires org.bouncycastle.util;
   requires org.slf4j;
   requires org.xerial.sqlitejdbc;
 

@@ -1,8 +1,9 @@
 package org.splicesig;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
+import org.splicesig.internal.keys.KeyLibraries;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Set;
@@ -51,14 +52,14 @@ public final class KeyDocument {
 
   private KeyDocument(KeyDocumentReader.Members members) {
     origin = members.origin();
-    revoked =
+    revoked = ImmutableSet.copyOf(
         Stream.concat(
                 members.keys().stream()
                     .filter(listed -> listed.status() == Status.REVOKED)
                     .map(listed -> listed.key().id()),
                 members.revocations().stream()
                     .map(signed -> KeyId.ofEncodedKey(signed.message().bytes().orElseThrow())))
-            .collect(toImmutableSet());
+            .toList());
     keys = members.keys().stream().map(this::withRevocation).toList();
     // A gateway that was renamed still lists what it signed under its earlier origin.
     endorsements = members.endorsements().stream().filter(this::isOfOrigin).toList();
@@ -82,6 +83,7 @@ public final class KeyDocument {
    * @throws MalformedException unless it is a key document of format 1 whose keys are all usable
    */
   public static KeyDocument parse(byte[] json) throws MalformedException {
+    KeyLibraries.require();
     return new KeyDocument(KeyDocumentReader.read(json));
   }
 

@@ -1,5 +1,6 @@
 package org.splicesig;
 
+import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.util.List;
 import org.splicesig.internal.keys.KeyFiles;
@@ -11,6 +12,7 @@ public sealed interface PublicKeyFile {
    * so it may be a pipe.
    */
   static PublicKeyFile read(Path file) throws KeyFileException {
+    KeyLibraries.require();
     return KeyFiles.readPublicKeys(file);
   }
 

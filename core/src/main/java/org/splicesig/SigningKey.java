@@ -2,6 +2,7 @@ package org.splicesig;
 
 import static java.util.Objects.requireNonNull;
 
+import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.security.Provider;
@@ -49,6 +50,7 @@ public final class SigningKey {
 
   /** Returns a new key. */
   public static SigningKey generate(Algorithm algorithm) {
+    KeyLibraries.require();
     return new SigningKey(KeyGenerator.generate(algorithm, new SecureRandom()));
   }
 
@@ -58,6 +60,7 @@ public final class SigningKey {
    * halves of such a key stay on BouncyCastle, since a native provider has randomness of its own.
    */
   public static SigningKey generate(Algorithm algorithm, SecureRandom random) {
+    KeyLibraries.require();
     return new SigningKey(
         KeyGenerator.generate(algorithm, requireNonNull(random)).onBouncyCastle());
   }
@@ -84,6 +87,7 @@ public final class SigningKey {
    */
   public static SigningKey read(Path file, Supplier<char @Nullable []> password)
       throws KeyFileException {
+    KeyLibraries.require();
     return new SigningKey(KeyFiles.readPrivate(file, requireNonNull(password)));
   }
 
@@ -102,6 +106,7 @@ public final class SigningKey {
    * @throws IllegalArgumentException where {@link #read(Path, Supplier)} would refuse the file
    */
   public static SigningKey parse(String pem, Supplier<char @Nullable []> password) {
+    KeyLibraries.require();
     return new SigningKey(KeyContents.of(pem).privateKey(requireNonNull(password)));
   }
 

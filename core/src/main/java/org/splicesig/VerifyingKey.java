@@ -1,5 +1,6 @@
 package org.splicesig;
 
+import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.security.Provider;
 import java.security.PublicKey;
@@ -31,6 +32,7 @@ public interface VerifyingKey {
    * @throws KeyFileException unless the file holds exactly one usable public key
    */
   static VerifyingKey read(Path file) throws KeyFileException {
+    KeyLibraries.require();
     return KeyFiles.readPublic(file);
   }
 
@@ -40,6 +42,7 @@ public interface VerifyingKey {
    * @throws IllegalArgumentException where {@link #read} would refuse the file
    */
   static VerifyingKey parse(String pem) {
+    KeyLibraries.require();
     return KeyContents.of(pem).publicKey();
   }
 
@@ -49,6 +52,7 @@ public interface VerifyingKey {
    * @throws IllegalArgumentException if it is damaged, or of a type or size that is not allowed
    */
   static VerifyingKey decode(byte[] subjectPublicKeyInfo) {
+    KeyLibraries.require();
     return PublicKeys.decode(subjectPublicKeyInfo);
   }
 
@@ -58,6 +62,7 @@ public interface VerifyingKey {
    * @throws IllegalArgumentException where {@link #decode} would refuse its encoding
    */
   static VerifyingKey of(PublicKey key) {
+    KeyLibraries.require();
     return ProviderKeys.verifyingKey(key);
   }
 
@@ -71,6 +76,7 @@ public interface VerifyingKey {
    *     the provider lacks the algorithm or refuses the key
    */
   static VerifyingKey of(PublicKey key, Provider provider) {
+    KeyLibraries.require();
     return ProviderKeys.verifyingKey(key, provider);
   }
 

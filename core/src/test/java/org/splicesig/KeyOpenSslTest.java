@@ -122,6 +122,10 @@ class KeyOpenSslTest {
     "ED25519, pkcs8 -topk8 -scrypt",
     "ED25519, pkcs8 -topk8 -v2 des3 -v2prf hmacWithSHA1",
     "ECDSA_P256, pkcs8 -topk8 -v1 PBE-SHA1-3DES",
+    "ED25519, pkcs8 -topk8 -v2 aes192 -v2prf hmacWithSHA512",
+    "ED25519, pkcs8 -topk8 -v2 camellia256",
+    "ECDSA_P256, ec -aes-192-ofb",
+    "ECDSA_P256, ec -des-ede-cbc",
     "ECDSA_P256, ec -des3",
     "RSA_2048, pkey -traditional -aes256",
     "DSA_2048, pkey -traditional -aes128"

@@ -2,7 +2,6 @@ package org.splicesig.gateway;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Comparators;
 import java.math.BigDecimal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +97,7 @@ public final class PageRequest {
     if (wait.isNegative()) {
       throw new IllegalArgumentException("the wait must not be negative");
     }
-    return new PageRequest(start, limit, Comparators.min(wait, MAX_WAIT));
+    return new PageRequest(start, limit, wait.compareTo(MAX_WAIT) < 0 ? wait : MAX_WAIT);
   }
 
   /** Returns this with a feed's limit and wait where it has none. */

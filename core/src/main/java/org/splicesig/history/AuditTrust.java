@@ -42,7 +42,7 @@ final class AuditTrust {
     this.revoked = HashMultimap.create(revoked);
     this.deadlines = deadlines;
     TrustedKeys keys = TrustedKeys.empty();
-    given.forEach(keys::add);
+    given.entries().forEach(each -> keys.add(each.getKey(), each.getValue()));
     verifier = Verifier.of(keys);
   }
 

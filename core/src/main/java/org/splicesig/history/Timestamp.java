@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.security.Provider;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -16,7 +15,6 @@ import org.bouncycastle.asn1.cms.ContentInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoVerifierBuilder;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
-import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.tsp.GenTimeAccuracy;
 import org.bouncycastle.tsp.TSPAlgorithms;
 import org.bouncycastle.tsp.TSPException;
@@ -77,10 +75,11 @@ public final class Timestamp {
 
   /** Reads a token: the DER of its ContentInfo. This checks no signature. */
   public static Timestamp parse(byte[] token) throws MalformedException {
+    TimestampLibrary.require();
     requireShort(token);
     try {
       return new Timestamp(token.clone());
-    } catch (IOException | TSPException | RuntimeException e) {
+    } catch (Exception e) {
       // BouncyCastle has several unchecked exceptions for ASN.1 of the wrong shape.
       throw new MalformedException("the timestamp is not an RFC 3161 token");
     }
@@ -129,7 +128,7 @@ public final class Timestamp {
           return candidate;
         }
       }
-    } catch (TSPException | OperatorCreationException | CertificateException | RuntimeException e) {
+    } catch (Exception e) {
       throw new MalformedException(
           "the timestamp is damaged, or its signer's certificate was not one for timestamps then");
     }

@@ -45,6 +45,7 @@ public final class TimestampAuthorities {
   private final Set<TrustAnchor> anchors;
 
   private TimestampAuthorities(Collection<X509Certificate> certificates) {
+    TimestampLibrary.require();
     checkArgument(!certificates.isEmpty(), "there is no certificate");
     for (X509Certificate certificate : certificates) {
       try {

@@ -6,7 +6,6 @@ import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import org.bouncycastle.tsp.TSPAlgorithms;
-import org.bouncycastle.tsp.TSPException;
 import org.bouncycastle.tsp.TimeStampRequest;
 import org.bouncycastle.tsp.TimeStampRequestGenerator;
 import org.bouncycastle.tsp.TimeStampResponse;
@@ -36,6 +35,7 @@ public final class TimestampRequest {
 
   /** Makes one with a new nonce, which asks for the authority's certificate too. */
   public static TimestampRequest of(byte[] imprint, SecureRandom random) {
+    TimestampLibrary.require();
     Sequence.requireHash(imprint);
     var generator = new TimeStampRequestGenerator();
     generator.setCertReq(true);
@@ -68,7 +68,9 @@ public final class TimestampRequest {
       }
       requireAnswer(response);
       token = response.getTimeStampToken().getEncoded();
-    } catch (IOException | TSPException | RuntimeException e) {
+    } catch (MalformedException e) {
+      throw e;
+    } catch (Exception e) {
       throw new MalformedException("the reply is not one of RFC 3161");
     }
     Timestamp timestamp = Timestamp.parse(token);
@@ -79,7 +81,7 @@ public final class TimestampRequest {
   private void requireAnswer(TimeStampResponse response) throws MalformedException {
     try {
       response.validate(request);
-    } catch (TSPException e) {
+    } catch (Exception e) {
       throw new MalformedException("the reply does not answer the request: " + e.getMessage());
     }
   }

@@ -2,6 +2,7 @@ package org.splicesig.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.splicesig.spi.LeastVersion;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -35,6 +36,10 @@ public final class JsonDocuments {
 
   /** Up to here a document is decoded in one call; a longer one as it is parsed. */
   private static final int SHORT_DOCUMENT = 1 << 16;
+
+  static {
+    LeastVersion.require("jackson-core", "2.15", () -> StreamReadConstraints.class);
+  }
 
   /** Reads the value whose first token is the parser's current one, up to its last. */
   @FunctionalInterface

@@ -4,6 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.ByteString;
+import com.google.common.base.Stopwatch;
+import com.google.common.hash.Hashing;
+import org.splicesig.spi.LeastVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -69,6 +73,9 @@ public final class Node implements AutoCloseable {
 
   /** Returns a builder for a node that signs as {@code origin}. */
   public static NodeBuilder builder(String origin, SigningKey key) {
+    // Guava's flavour for Android lacks the second, whatever its version.
+    LeastVersion.require("Guava", "31.0-jre", () -> List.of(Hashing.murmur3_32_fixed(), Stopwatch.createUnstarted().elapsed()));
+    LeastVersion.require("protobuf-java", "3.20", () -> ByteString.fromHex(""));
     return new NodeBuilder(Contexts.origin(origin), requireNonNull(key));
   }
 

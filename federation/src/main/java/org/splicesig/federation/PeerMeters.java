@@ -1,5 +1,6 @@
 package org.splicesig.federation;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -11,7 +12,6 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +87,7 @@ final class PeerMeters {
       // Five meters read them in each scrape.
       backlogs =
           name.equals(OTHERS)
-              ? Suppliers.memoizeWithExpiration(read::get, Duration.ofSeconds(1))
+              ? Suppliers.memoizeWithExpiration(read::get, 1, SECONDS)
               : read;
     }
 

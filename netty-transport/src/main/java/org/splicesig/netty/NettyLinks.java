@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import org.splicesig.netty.internal.failure.NettyVersion;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -67,6 +68,7 @@ public final class NettyLinks implements Transport {
 
   /** Returns links that will listen at {@code address}. Port 0 takes a free one. */
   public static NettyLinks on(InetSocketAddress address) {
+    NettyVersion.require();
     checkArgument(!address.isUnresolved(), "cannot listen on %s: unknown host", address);
     return new NettyLinks(address);
   }

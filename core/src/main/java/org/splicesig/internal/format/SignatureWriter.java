@@ -1,6 +1,5 @@
 package org.splicesig.internal.format;
 
-import static com.google.protobuf.CodedOutputStream.computeUInt64SizeNoTag;
 import static org.splicesig.internal.tree.Hasher.HASH;
 import static org.splicesig.internal.tree.Hasher.SALT;
 
@@ -82,7 +81,7 @@ public final class SignatureWriter {
     long lo = first.leaves()[0];
     // The leaf and the salt each come after a tag and a length of one byte.
     int leafAt = headLength(first) + 2;
-    int saltAt = leafAt + computeUInt64SizeNoTag(lo) + 2;
+    int saltAt = leafAt + varintLength(lo) + 2;
     int stubsFromInner = Siblings.HEIGHT + Shape.stubsToEnd(lo + Siblings.LEAVES, first.size());
     int innerAt = proof.length - stubsFromInner * HASH;
     byte[] ownSalts = Arrays.copyOfRange(salts, saltsAt, saltsAt + Siblings.LEAVES * SALT);
@@ -94,7 +93,7 @@ public final class SignatureWriter {
     return 2
         + fieldLength(Long.BYTES)
         + fieldLength(2 * Long.BYTES)
-        + (1 + computeUInt64SizeNoTag(shape.size()));
+        + (1 + varintLength(shape.size()));
   }
 
   /** Returns the whole signature, given what {@link #writeProof} wrote. */
@@ -108,14 +107,14 @@ public final class SignatureWriter {
   private static int packedLength(long[] values) {
     int length = 0;
     for (long value : values) {
-      length += computeUInt64SizeNoTag(value);
+      length += varintLength(value);
     }
     return length;
   }
 
   /** Returns the length of a field of bytes, with its tag. An empty one is left out. */
   public static int fieldLength(int contents) {
-    return contents == 0 ? 0 : 1 + computeUInt64SizeNoTag(contents) + contents;
+    return contents == 0 ? 0 : 1 + varintLength(contents) + contents;
   }
 
   /** Writes a tag and its number or length. As in proto3, a zero is left out. */
@@ -145,5 +144,10 @@ public final class SignatureWriter {
   private static int putLong(byte[] out, int at, long value) {
     LONGS.set(out, at, value);
     return at + Long.BYTES;
+  }
+
+  /** A varint holds seven bits in each byte. */
+  private static int varintLength(long value) {
+    return (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
   }
 }

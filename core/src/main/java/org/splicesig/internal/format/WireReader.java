@@ -1,14 +1,20 @@
 package org.splicesig.internal.format;
 
-import com.google.protobuf.CodedInputStream;
 import java.io.IOException;
 
-/**
- * A cursor over protobuf bytes that allocates nothing. With {@link CodedInputStream} throughout,
- * decoding was an eighth of the cost of verifying a message; it still skips the unknown fields.
- */
+/** A cursor over protobuf bytes that allocates nothing. */
 final class WireReader {
   private static final byte[] EMPTY = new byte[0];
+
+  /** How deep groups may nest, as in protobuf's own reader. */
+  private static final int MAX_GROUP_DEPTH = 100;
+
+  private static final int VARINT = 0;
+  private static final int FIXED64 = 1;
+  private static final int BYTES = 2;
+  private static final int GROUP_START = 3;
+  private static final int GROUP_END = 4;
+  private static final int FIXED32 = 5;
 
   private byte[] bytes = EMPTY;
   private int at;
@@ -64,10 +70,38 @@ final class WireReader {
 
   /** Passes over the field whose tag starts at {@code tagAt}. */
   void skipField(int tagAt) throws IOException {
-    CodedInputStream in = CodedInputStream.newInstance(bytes, tagAt, bytes.length - tagAt);
-    if (!in.skipField(in.readTag())) {
-      throw new IOException("a group ends that never began");
+    at = tagAt;
+    skipValue((int) varint(bytes.length), 0);
+  }
+
+  // As in protobuf's own reader, a tag or a length is its low 32 bits.
+  private void skipValue(int tag, int depth) throws IOException {
+    if (tag >>> 3 == 0) {
+      throw new IOException("a field has the number 0");
     }
-    at = tagAt + in.getTotalBytesRead();
+    switch (tag & 7) {
+      case VARINT -> varint(bytes.length);
+      case FIXED64 -> skip(Long.BYTES);
+      case BYTES -> skip((int) varint(bytes.length));
+      case GROUP_START -> skipGroup(tag - GROUP_START + GROUP_END, depth + 1);
+      case FIXED32 -> skip(Integer.BYTES);
+      default -> throw new IOException("a field has no known type, or ends a group that never began");
+    }
+  }
+
+  private void skipGroup(int endTag, int depth) throws IOException {
+    if (depth > MAX_GROUP_DEPTH) {
+      throw new IOException("groups are nested too deep");
+    }
+    for (int tag; (tag = (int) varint(bytes.length)) != endTag; ) {
+      skipValue(tag, depth);
+    }
+  }
+
+  private void skip(int length) throws IOException {
+    if (length < 0 || length > bytes.length - at) {
+      throw new IOException("a field is cut short");
+    }
+    at += length;
   }
 }

@@ -1,8 +1,29 @@
 package org.splicesig.internal.keys;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static javax.crypto.Cipher.DECRYPT_MODE;
 import static org.splicesig.internal.keys.BadKeyException.orRefuse;
 
+import org.bouncycastle.jcajce.spec.PBKDF2KeySpec;
+import org.bouncycastle.jcajce.PKCS12Key;
+import org.bouncycastle.jcajce.PBKDF1Key;
+import org.bouncycastle.crypto.params.KeyParameter;
+import org.bouncycastle.crypto.generators.SCrypt;
+import org.bouncycastle.crypto.generators.OpenSSLPBEParametersGenerator;
+import org.bouncycastle.crypto.PasswordConverter;
+import org.bouncycastle.asn1.pkcs.PKCS12PBEParams;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import javax.crypto.spec.SecretKeySpec;
+import javax.crypto.spec.PBEParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.CipherInputStream;
+import javax.crypto.Cipher;
+import java.util.Map;
+import java.util.Arrays;
+import java.security.Provider;
+import java.security.GeneralSecurityException;
+import java.security.AlgorithmParameters;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -11,8 +32,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.misc.MiscObjectIdentifiers;
-import org.bouncycastle.asn1.misc.ScryptParams;
 import org.bouncycastle.asn1.pkcs.EncryptedPrivateKeyInfo;
 import org.bouncycastle.asn1.pkcs.KeyDerivationFunc;
 import org.bouncycastle.asn1.pkcs.PBES2Parameters;
@@ -20,10 +39,6 @@ import org.bouncycastle.asn1.pkcs.PBKDF2Params;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
-import org.bouncycastle.openssl.bc.BcPEMDecryptorProvider;
-import org.bouncycastle.operator.InputDecryptor;
-import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
 import org.bouncycastle.util.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +51,31 @@ final class Encryption {
   private static final long MAX_ITERATIONS = 5_000_000;
   private static final long MAX_SCRYPT_BYTES = 64 << 20;
   private static final long MAX_DERIVED_BYTES = 64;
+  private static final ASN1ObjectIdentifier SCRYPT = new ASN1ObjectIdentifier("1.3.6.1.4.1.11591.4.11");
   private static final Pattern DEK_INFO =
       Pattern.compile("((?:AES|DES|BF|RC2)-[A-Z0-9-]+),(\\p{XDigit}+)");
+  private static final Pattern MODE = Pattern.compile("-(CBC|CFB|OFB|ECB)$");
+
+  /** A cipher of traditional PEM, by its name in the JCA. */
+  private record PemCipher(String name, int keyBits) {}
+
+  private static final Map<String, PemCipher> PEM_CIPHERS =
+      Map.of(
+          "AES-128", new PemCipher("AES", 128),
+          "AES-192", new PemCipher("AES", 192),
+          "AES-256", new PemCipher("AES", 256),
+          "DES", new PemCipher("DES", 64),
+          "DES-EDE", new PemCipher("DESede", 128),
+          "DES-EDE3", new PemCipher("DESede", 192),
+          "BF", new PemCipher("Blowfish", 128),
+          "RC2", new PemCipher("RC2", 128),
+          "RC2-40", new PemCipher("RC2", 40),
+          "RC2-64", new PemCipher("RC2", 64));
+
+  /** Makes a cipher that is ready to decrypt. */
+  private interface Unlocking {
+    Cipher run(Provider provider) throws IOException, GeneralSecurityException;
+  }
 
   private Encryption() {}
 
@@ -46,9 +84,15 @@ final class Encryption {
     checkWork(scheme);
     return new KeyEntry.Encrypted(
         password -> {
-          InputDecryptor decryptor = decryptor(scheme, password);
-          var encrypted = new ByteArrayInputStream(info.getEncryptedData());
-          return open(() -> decryptor.getInputStream(encrypted).readAllBytes());
+          if (password.length == 0) {
+            throw new BadKeyException("the key is encrypted, and the password is empty");
+          }
+          return open(
+              info.getEncryptedData(),
+              provider ->
+                  scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)
+                      ? pbes2(PBES2Parameters.getInstance(scheme.getParameters()), password, provider)
+                      : pbes1(scheme, password, provider));
         });
   }
 
@@ -59,61 +103,119 @@ final class Encryption {
       throw new BadKeyException(UNSUPPORTED_CIPHER);
     }
     byte[] iv = HexFormat.of().parseHex(header.group(2));
+    Matcher suffix = MODE.matcher(header.group(1));
+    String mode = suffix.find() ? suffix.group(1) : "ECB";
+    PemCipher kind = PEM_CIPHERS.get(suffix.replaceFirst(""));
+    if (kind == null) {
+      throw new BadKeyException(UNSUPPORTED_CIPHER);
+    }
     return new KeyEntry.Encrypted(
-        password -> {
-          // OpenSSL hashes the password's UTF-8; BouncyCastle takes one byte from each char.
-          char[] utf8 = new String(Strings.toUTF8ByteArray(password), ISO_8859_1).toCharArray();
-          return open(
-              () -> new BcPEMDecryptorProvider(utf8).get(header.group(1)).decrypt(encrypted, iv));
-        });
+        password -> open(encrypted, provider -> pem(kind, mode, iv, password, provider)));
   }
 
   // One wrong password in 256 yields good padding, and is caught only when the result is parsed.
-  private static InMemoryKey open(BadKeyException.Decoding<byte[]> decryption) {
-    return orRefuse(
-            WRONG_PASSWORD, () -> Der.privateKey(ASN1Sequence.getInstance(decryption.run())))
+  private static InMemoryKey open(byte[] encrypted, Unlocking unlocking) {
+    Cipher cipher;
+    try {
+      cipher = unlocking.run(new BouncyCastleProvider());
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
+      throw new BadKeyException(UNSUPPORTED_CIPHER, e);
+    }
+    var plain = new CipherInputStream(new ByteArrayInputStream(encrypted), cipher);
+    return orRefuse(WRONG_PASSWORD, () -> Der.privateKey(ASN1Sequence.getInstance(plain.readAllBytes())))
         .key()
         .get();
   }
 
-  private static InputDecryptor decryptor(AlgorithmIdentifier scheme, char[] password) {
-    return orRefuse(
-        password.length == 0
-            ? "the key is encrypted, and the password is empty"
-            : UNSUPPORTED_CIPHER,
-        () -> {
-          try {
-            return new JcePKCSPBEInputDecryptorProviderBuilder()
-                .setProvider(new BouncyCastleProvider())
-                .build(password)
-                .get(scheme);
-          } catch (OperatorCreationException e) {
-            throw new IOException(e);
-          }
-        });
+  private static Cipher pem(PemCipher kind, String mode, byte[] iv, char[] password, Provider provider)
+      throws GeneralSecurityException {
+    var kdf = new OpenSSLPBEParametersGenerator();
+    kdf.init(Strings.toUTF8ByteArray(password), Arrays.copyOf(iv, 8));
+    byte[] key = ((KeyParameter) kdf.generateDerivedParameters(kind.keyBits)).getKey();
+    String padding = mode.endsWith("FB") ? "NoPadding" : "PKCS5Padding";
+    var cipher = Cipher.getInstance(kind.name + "/" + mode + "/" + padding, provider);
+    cipher.init(DECRYPT_MODE, new SecretKeySpec(key, kind.name), mode.equals("ECB") ? null : new IvParameterSpec(iv));
+    return cipher;
+  }
+
+  /** PBES1 and the schemes of PKCS #12, in which one name stands for the hash and the cipher. */
+  private static Cipher pbes1(AlgorithmIdentifier scheme, char[] password, Provider provider)
+      throws GeneralSecurityException {
+    var parameters = PKCS12PBEParams.getInstance(scheme.getParameters());
+    var cipher = Cipher.getInstance(scheme.getAlgorithm().getId(), provider);
+    cipher.init(
+        DECRYPT_MODE,
+        scheme.getAlgorithm().on(PKCSObjectIdentifiers.pkcs_12PbeIds)
+            ? new PKCS12Key(password)
+            : new PBKDF1Key(password, PasswordConverter.UTF8),
+        new PBEParameterSpec(parameters.getIV(), parameters.getIterations().intValueExact()));
+    return cipher;
+  }
+
+  private static Cipher pbes2(PBES2Parameters scheme, char[] password, Provider provider)
+      throws IOException, GeneralSecurityException {
+    String name = scheme.getEncryptionScheme().getAlgorithm().getId();
+    KeyDerivationFunc kdf = scheme.getKeyDerivationFunc();
+    byte[] key;
+    if (kdf.getAlgorithm().equals(SCRYPT)) {
+      var fields = ASN1Sequence.getInstance(kdf.getParameters());
+      key =
+          SCrypt.generate(
+              Strings.toUTF8ByteArray(password),
+              ASN1OctetString.getInstance(fields.getObjectAt(0)).getOctets(),
+              number(fields, 1).intValueExact(),
+              number(fields, 2).intValueExact(),
+              number(fields, 3).intValueExact(),
+              keyBytes(fields.size() > 4 ? number(fields, 4) : null, name, provider));
+    } else {
+      var fields = PBKDF2Params.getInstance(kdf.getParameters());
+      var spec =
+          new PBKDF2KeySpec(
+              password,
+              fields.getSalt(),
+              fields.getIterationCount().intValueExact(),
+              Byte.SIZE * keyBytes(fields.getKeyLength(), name, provider),
+              fields.getPrf());
+      key = SecretKeyFactory.getInstance(kdf.getAlgorithm().getId(), provider).generateSecret(spec).getEncoded();
+    }
+    var cipher = Cipher.getInstance(name, provider);
+    var settings = scheme.getEncryptionScheme().getParameters().toASN1Primitive();
+    if (settings instanceof ASN1OctetString iv) {
+      cipher.init(DECRYPT_MODE, new SecretKeySpec(key, name), new IvParameterSpec(iv.getOctets()));
+    } else {
+      var parameters = AlgorithmParameters.getInstance(name, provider);
+      parameters.init(settings.getEncoded());
+      cipher.init(DECRYPT_MODE, new SecretKeySpec(key, name), parameters);
+    }
+    return cipher;
+  }
+
+  /** A file states the length of the key only if its cipher has several. */
+  private static int keyBytes(@Nullable BigInteger stated, String cipher, Provider provider)
+      throws GeneralSecurityException {
+    return stated != null
+        ? stated.intValueExact()
+        : javax.crypto.KeyGenerator.getInstance(cipher, provider).generateKey().getEncoded().length;
+  }
+
+  private static BigInteger number(ASN1Sequence fields, int index) {
+    return ASN1Integer.getInstance(fields.getObjectAt(index)).getValue();
   }
 
   private static void checkWork(AlgorithmIdentifier scheme) {
     if (!scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)) {
       // PBES1 and the schemes of PKCS #12 both have a salt, then a count.
-      var parameters = ASN1Sequence.getInstance(scheme.getParameters());
-      checkWork(
-          "iterations",
-          ASN1Integer.getInstance(parameters.getObjectAt(1)).getValue(),
-          MAX_ITERATIONS);
+      checkWork("iterations", number(ASN1Sequence.getInstance(scheme.getParameters()), 1), MAX_ITERATIONS);
       return;
     }
     KeyDerivationFunc kdf =
         PBES2Parameters.getInstance(scheme.getParameters()).getKeyDerivationFunc();
-    if (kdf.getAlgorithm().equals(MiscObjectIdentifiers.id_scrypt)) {
-      ScryptParams scrypt = ScryptParams.getInstance(kdf.getParameters());
-      BigInteger blocks =
-          scrypt
-              .getCostParameter()
-              .multiply(scrypt.getBlockSize())
-              .multiply(scrypt.getParallelizationParameter());
+    if (kdf.getAlgorithm().equals(SCRYPT)) {
+      // RFC 7914: a salt, the cost, the size of a block, the number of lanes, and maybe a length.
+      var fields = ASN1Sequence.getInstance(kdf.getParameters());
+      BigInteger blocks = number(fields, 1).multiply(number(fields, 2)).multiply(number(fields, 3));
       checkWork("bytes of scrypt memory", blocks.shiftLeft(7), MAX_SCRYPT_BYTES);
-      checkWork("derived bytes", scrypt.getKeyLength(), MAX_DERIVED_BYTES);
+      checkWork("derived bytes", fields.size() > 4 ? number(fields, 4) : null, MAX_DERIVED_BYTES);
     } else {
       PBKDF2Params pbkdf2 = PBKDF2Params.getInstance(kdf.getParameters());
       checkWork("iterations", pbkdf2.getIterationCount(), MAX_ITERATIONS);

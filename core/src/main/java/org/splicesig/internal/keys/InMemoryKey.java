@@ -1,5 +1,12 @@
 package org.splicesig.internal.keys;
 
+import java.math.BigInteger;
+import org.bouncycastle.asn1.DERTaggedObject;
+import org.bouncycastle.asn1.DERSequence;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1Encodable;
+import java.util.Optional;
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,7 +20,6 @@ import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
-import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
 import org.bouncycastle.crypto.util.PrivateKeyInfoFactory;
 import org.splicesig.RootSigner;
 import org.splicesig.VerifyingKey;
@@ -84,23 +90,25 @@ public final class InMemoryKey implements RootSigner {
 
   /** Implements {@code SigningKey.toPem}. */
   public String toPem() {
-    return Pem.encode("PRIVATE KEY", pkcs8(privateKey));
+    return Pem.encode("PRIVATE KEY", pkcs8(Optional.empty()));
   }
 
   /** Returns PKCS #8, with an ML-DSA key as its seed alone if it has one: the form most read. */
   byte[] shortPkcs8() {
     return pkcs8(
-        privateKey instanceof MLDSAPrivateKeyParameters key && key.getSeed() != null
-            ? key.withPreferredFormat(MLDSAPrivateKeyParameters.SEED_ONLY)
-            : privateKey);
+        publicKey.scheme() == SignatureScheme.ML_DSA ? PostQuantum.mlDsaSeed(privateKey) : Optional.empty());
   }
 
   /** Returns PKCS #8 version 1: OpenSSL 3.0 cannot read version 2, which adds the public key. */
-  private static byte[] pkcs8(AsymmetricKeyParameter key) {
+  private byte[] pkcs8(Optional<byte[]> seedAlone) {
     try {
-      PrivateKeyInfo info = PrivateKeyInfoFactory.createPrivateKeyInfo(key);
-      return new PrivateKeyInfo(info.getPrivateKeyAlgorithm(), info.getPrivateKey().getOctets())
-          .getEncoded(ASN1Encoding.DER);
+      PrivateKeyInfo info = PrivateKeyInfoFactory.createPrivateKeyInfo(privateKey);
+      ASN1Encodable key =
+          seedAlone.isPresent()
+              ? new DEROctetString(new DERTaggedObject(false, 0, new DEROctetString(seedAlone.get())))
+              : info.getPrivateKey();
+      ASN1Encodable[] fields = {new ASN1Integer(BigInteger.ZERO), info.getPrivateKeyAlgorithm(), key};
+      return new DERSequence(fields).getEncoded(ASN1Encoding.DER);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

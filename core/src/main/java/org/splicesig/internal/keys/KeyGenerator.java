@@ -12,19 +12,13 @@ import org.bouncycastle.crypto.KeyGenerationParameters;
 import org.bouncycastle.crypto.generators.DSAKeyPairGenerator;
 import org.bouncycastle.crypto.generators.ECKeyPairGenerator;
 import org.bouncycastle.crypto.generators.Ed25519KeyPairGenerator;
-import org.bouncycastle.crypto.generators.MLDSAKeyPairGenerator;
 import org.bouncycastle.crypto.generators.RSAKeyPairGenerator;
-import org.bouncycastle.crypto.generators.SLHDSAKeyPairGenerator;
 import org.bouncycastle.crypto.params.DSAKeyGenerationParameters;
 import org.bouncycastle.crypto.params.DSAParameters;
 import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECKeyGenerationParameters;
 import org.bouncycastle.crypto.params.Ed25519KeyGenerationParameters;
-import org.bouncycastle.crypto.params.MLDSAKeyGenerationParameters;
-import org.bouncycastle.crypto.params.MLDSAParameters;
 import org.bouncycastle.crypto.params.RSAKeyGenerationParameters;
-import org.bouncycastle.crypto.params.SLHDSAKeyGenerationParameters;
-import org.bouncycastle.crypto.params.SLHDSAParameters;
 import org.splicesig.Algorithm;
 
 /** Makes new keys. */
@@ -57,21 +51,10 @@ public final class KeyGenerator {
       case RSA_4096 -> rsa(4096);
       case DSA_2048 -> dsa(2048);
       case DSA_3072 -> dsa(3072);
-      case ML_DSA_44 -> mlDsa(MLDSAParameters.ml_dsa_44);
-      case ML_DSA_65 -> mlDsa(MLDSAParameters.ml_dsa_65);
-      case ML_DSA_87 -> mlDsa(MLDSAParameters.ml_dsa_87);
-      case SLH_DSA_SHA2_128S -> slhDsa(SLHDSAParameters.sha2_128s);
-      case SLH_DSA_SHA2_128F -> slhDsa(SLHDSAParameters.sha2_128f);
-      case SLH_DSA_SHA2_192S -> slhDsa(SLHDSAParameters.sha2_192s);
-      case SLH_DSA_SHA2_192F -> slhDsa(SLHDSAParameters.sha2_192f);
-      case SLH_DSA_SHA2_256S -> slhDsa(SLHDSAParameters.sha2_256s);
-      case SLH_DSA_SHA2_256F -> slhDsa(SLHDSAParameters.sha2_256f);
-      case SLH_DSA_SHAKE_128S -> slhDsa(SLHDSAParameters.shake_128s);
-      case SLH_DSA_SHAKE_128F -> slhDsa(SLHDSAParameters.shake_128f);
-      case SLH_DSA_SHAKE_192S -> slhDsa(SLHDSAParameters.shake_192s);
-      case SLH_DSA_SHAKE_192F -> slhDsa(SLHDSAParameters.shake_192f);
-      case SLH_DSA_SHAKE_256S -> slhDsa(SLHDSAParameters.shake_256s);
-      case SLH_DSA_SHAKE_256F -> slhDsa(SLHDSAParameters.shake_256f);
+      default -> {
+        KeyLibraries.requirePostQuantum();
+        yield PostQuantum.generate(algorithm, random);
+      }
     };
   }
 
@@ -100,14 +83,6 @@ public final class KeyGenerator {
         new DSAKeyPairGenerator(),
         new DSAKeyGenerationParameters(
             random, new DSAParameters(group.getP(), group.getQ(), group.getG())));
-  }
-
-  private AsymmetricCipherKeyPair mlDsa(MLDSAParameters set) {
-    return run(new MLDSAKeyPairGenerator(), new MLDSAKeyGenerationParameters(random, set));
-  }
-
-  private AsymmetricCipherKeyPair slhDsa(SLHDSAParameters set) {
-    return run(new SLHDSAKeyPairGenerator(), new SLHDSAKeyGenerationParameters(random, set));
   }
 
   private static AsymmetricCipherKeyPair run(

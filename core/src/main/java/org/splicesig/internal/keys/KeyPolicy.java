@@ -47,9 +47,11 @@ final class KeyPolicy {
   // NIST numbers the parameter sets of each scheme consecutively.
   private static SignatureScheme postQuantum(ASN1ObjectIdentifier oid) {
     if (isNistSignature(oid, 17, 19)) {
+      KeyLibraries.requirePostQuantum();
       return SignatureScheme.ML_DSA;
     }
     if (isNistSignature(oid, 20, 31)) {
+      KeyLibraries.requirePostQuantum();
       return SignatureScheme.SLH_DSA;
     }
     if (isNistSignature(oid, 32, 34)) {

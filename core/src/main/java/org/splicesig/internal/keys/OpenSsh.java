@@ -3,6 +3,7 @@ package org.splicesig.internal.keys;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.splicesig.internal.keys.BadKeyException.orRefuse;
 
+import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Base64;
@@ -68,10 +69,19 @@ final class OpenSsh {
         orRefuse(
             password == null ? DAMAGED : Encryption.WRONG_PASSWORD,
             () ->
-                PrivateKeyInfoFactory.createPrivateKeyInfo(
-                    OpenSSHPrivateKeyUtil.parsePrivateKeyBlob(
-                        blob, password == null ? null : Strings.toUTF8ByteArray(password))));
+PrivateKeyInfoFactory.createPrivateKeyInfo(parse(blob, password)));
     return PrivateKeys.of(info, stated);
+  }
+
+  private static AsymmetricKeyParameter parse(byte[] blob, char @Nullable [] password) {
+    if (password == null) {
+      return OpenSSHPrivateKeyUtil.parsePrivateKeyBlob(blob);
+    }
+    try {
+      return OpenSSHPrivateKeyUtil.parsePrivateKeyBlob(blob, Strings.toUTF8ByteArray(password));
+    } catch (NoSuchMethodError e) {
+      throw KeyLibraries.tooOld("an OpenSSH key with a passphrase", "1.85");
+    }
   }
 
   private static CheckedPublicKey publicKey(byte[] blob) {

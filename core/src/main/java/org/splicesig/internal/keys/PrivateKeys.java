@@ -12,7 +12,6 @@ import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.pkcs.RSAPrivateKey;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.crypto.generators.SLHDSAKeyPairGenerator;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.DSAParameters;
 import org.bouncycastle.crypto.params.DSAPrivateKeyParameters;
@@ -20,11 +19,7 @@ import org.bouncycastle.crypto.params.DSAPublicKeyParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
-import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
 import org.bouncycastle.crypto.params.RSAKeyParameters;
-import org.bouncycastle.crypto.params.SLHDSAKeyGenerationParameters;
-import org.bouncycastle.crypto.params.SLHDSAPrivateKeyParameters;
-import org.bouncycastle.crypto.params.SLHDSAPublicKeyParameters;
 import org.bouncycastle.crypto.util.PrivateKeyFactory;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.jspecify.annotations.Nullable;
@@ -105,18 +100,14 @@ final class PrivateKeys {
   }
 
   private static InMemoryKey mlDsa(PrivateKeyInfo info) throws IOException {
-    var key = (MLDSAPrivateKeyParameters) PrivateKeyFactory.createKey(info);
-    return tested(pair(key, key.getPublicKeyParameters()));
+    var read = PostQuantum.read(info);
+    return tested(pair(read.getPrivate(), read.getPublic()));
   }
 
   // Growing the root again from the seeds is far quicker than a test signature.
   private static InMemoryKey slhDsa(PrivateKeyInfo info) throws IOException {
-    var key = (SLHDSAPrivateKeyParameters) PrivateKeyFactory.createKey(info);
-    var generator = new SLHDSAKeyPairGenerator();
-    generator.init(new SLHDSAKeyGenerationParameters(new SecureRandom(), key.getParameters()));
-    var grown = generator.internalGenerateKeyPair(key.getSeed(), key.getPrf(), key.getPublicSeed());
-    var stated = new SLHDSAPublicKeyParameters(key.getParameters(), key.getEncodedPublicKey());
-    return matching(pair(key, grown.getPublic()), PublicKeys.of(stated));
+    var read = PostQuantum.read(info);
+    return matching(pair(read.getPrivate(), PostQuantum.regrow(read.getPrivate())), PublicKeys.of(read.getPublic()));
   }
 
   private static InMemoryKey pair(

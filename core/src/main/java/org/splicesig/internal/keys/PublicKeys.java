@@ -10,9 +10,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.DSAPublicKeyParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
-import org.bouncycastle.crypto.params.MLDSAPublicKeyParameters;
 import org.bouncycastle.crypto.params.RSAKeyParameters;
-import org.bouncycastle.crypto.params.SLHDSAPublicKeyParameters;
 import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
 import org.splicesig.VerifyingKey;
@@ -83,8 +81,7 @@ public final class PublicKeys {
       case ECDSA_P384 -> "ecdsa-p384";
       case RSA -> "rsa-" + ((RSAKeyParameters) key).getModulus().bitLength();
       case DSA -> "dsa-" + ((DSAPublicKeyParameters) key).getParameters().getP().bitLength();
-      case ML_DSA -> ((MLDSAPublicKeyParameters) key).getParameters().getName();
-      case SLH_DSA -> "slh-dsa-" + ((SLHDSAPublicKeyParameters) key).getParameters().getName();
+      case ML_DSA, SLH_DSA -> PostQuantum.name(key);
     };
   }
 }

@@ -14,9 +14,7 @@ import org.bouncycastle.crypto.signers.DSASigner;
 import org.bouncycastle.crypto.signers.ECDSASigner;
 import org.bouncycastle.crypto.signers.Ed25519Signer;
 import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
-import org.bouncycastle.crypto.signers.MLDSASigner;
 import org.bouncycastle.crypto.signers.RSADigestSigner;
-import org.bouncycastle.crypto.signers.SLHDSASigner;
 
 /**
  * The root signatures of format 1, on BouncyCastle's own API, which needs no registered provider.
@@ -48,7 +46,7 @@ enum SignatureScheme {
     CipherParameters parameters =
         this == ED25519 ? privateKey : new ParametersWithRandom(privateKey, random);
     return this == SLH_DSA
-        ? slhDsa(true, parameters).generateSignature(data)
+        ? PostQuantum.signSlhDsa(parameters, data)
         : streaming(true, parameters, data).generateSignature();
   }
 
@@ -59,14 +57,8 @@ enum SignatureScheme {
       return false;
     }
     return this == SLH_DSA
-        ? slhDsa(false, publicKey).verifySignature(data, signature)
+        ? PostQuantum.verifySlhDsa(publicKey, data, signature)
         : streaming(false, publicKey, data).verifySignature(signature);
-  }
-
-  private static SLHDSASigner slhDsa(boolean signing, CipherParameters key) {
-    var signer = new SLHDSASigner();
-    signer.init(signing, key);
-    return signer;
   }
 
   // DSA and ECDSA take their nonces from RFC 6979, so a poor random source cannot leak the key.
@@ -84,7 +76,7 @@ enum SignatureScheme {
           case DSA ->
               new DSADigestSigner(
                   new DSASigner(new HMacDSAKCalculator(new SHA256Digest())), new SHA256Digest());
-          case ML_DSA -> new MLDSASigner();
+          case ML_DSA -> PostQuantum.mlDsaSigner();
           case SLH_DSA -> throw new AssertionError("SLH-DSA takes its message whole");
         };
     signer.init(signing, key);

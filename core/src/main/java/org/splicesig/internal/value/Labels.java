@@ -11,7 +11,18 @@ public final class Labels {
   /** An object's header, with that of the array or node that holds its content. */
   private static final int OBJECT_BYTES = 40;
 
+  private static final boolean HAS_PROTOBUF = hasProtobuf();
+
   private Labels() {}
+
+  /** The core does not bring protobuf, but a program that has it may make labels of its bytes. */
+  private static boolean hasProtobuf() {
+    try {
+      return ByteString.EMPTY.isEmpty();
+    } catch (LinkageError e) {
+      return false;
+    }
+  }
 
   /**
    * Refuses an array, which equals no other and so would silently never match. A key that cannot be
@@ -44,7 +55,7 @@ public final class Labels {
     if (key instanceof Buffer buffer) {
       return OBJECT_BYTES + (long) buffer.capacity();
     }
-    if (key instanceof ByteString bytes) {
+    if (HAS_PROTOBUF && key instanceof ByteString bytes) {
       return OBJECT_BYTES + (long) bytes.size();
     }
     return weigh(String.valueOf(key.toString()));

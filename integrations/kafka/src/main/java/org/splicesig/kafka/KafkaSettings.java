@@ -2,6 +2,10 @@ package org.splicesig.kafka;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableMap;
+import org.apache.kafka.clients.admin.DescribeTopicsResult;
+import java.util.function.Function;
+import org.splicesig.spi.LeastVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -33,6 +37,8 @@ public final class KafkaSettings {
    * @throws IllegalArgumentException if {@code bootstrapServers} is blank
    */
   public static KafkaSettings of(String bootstrapServers) {
+    LeastVersion.<Function<DescribeTopicsResult, ?>>require("kafka-clients", "3.1", () -> DescribeTopicsResult::topicNameValues);
+    LeastVersion.require("Guava", "31.0", () -> ImmutableMap.builder().buildOrThrow());
     checkArgument(!bootstrapServers.isBlank(), "no broker is named");
     return new KafkaSettings(Map.of(SettingRules.BOOTSTRAP, bootstrapServers));
   }

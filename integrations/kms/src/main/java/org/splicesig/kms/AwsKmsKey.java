@@ -2,6 +2,8 @@ package org.splicesig.kms;
 
 import static java.util.Objects.requireNonNull;
 
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import org.splicesig.spi.LeastVersion;
 import java.io.IOException;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,7 @@ public final class AwsKmsKey {
       throw new IOException(
           "a key in AWS KMS needs the AWS SDK: add the dependency software.amazon.awssdk:kms", e);
     }
+    LeastVersion.require("the AWS SDK", "2.26", () -> AwsRetryStrategy.class);
     if (client != null && (region != null || profile != null || endpoint != null)) {
       throw new IllegalStateException("a client has its own region, profile and endpoint");
     }

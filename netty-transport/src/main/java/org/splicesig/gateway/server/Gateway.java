@@ -1,5 +1,8 @@
 package org.splicesig.gateway.server;
 
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import org.splicesig.spi.LeastVersion;
+import org.splicesig.netty.internal.failure.NettyVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -33,6 +36,8 @@ public final class Gateway implements AutoCloseable {
    *     later release's, or its settings, store, key or address cannot be used
    */
   public static Gateway start(Path directory, Map<String, String> environment) throws IOException {
+    NettyVersion.require();
+    LeastVersion.require("micrometer-registry-prometheus", "1.13", () -> PrometheusConfig.class);
     return new Gateway(RunningGateway.start(directory, Surroundings.real(environment)));
   }
 

@@ -32,7 +32,8 @@ public final class Timestamper {
   private long pause;
 
   public Timestamper(TimestampAuthority authority, SecureRandom random, LongSupplier nanos) {
-
+    // If a library for this is missing, the node's start fails, and not its first seal.
+    var unused = TimestampRequest.of(new byte[32], random);
     this.authority = authority;
     this.random = random;
     this.nanos = nanos;

@@ -28,6 +28,7 @@ final class PartitionBuffer {
   @Nullable Long missingOffset;
 
   private long bytes;
+  private long position = -1;
 
   PartitionBuffer(TopicPartition partition) {
     this.partition = partition;
@@ -41,6 +42,17 @@ final class PartitionBuffer {
         inputs.add(input);
         bytes += input.weight;
       }
+      var last = run.get(run.size() - 1);
+      position = last.offset() + 1;
+      end = new OffsetAndMetadata(position, last.leaderEpoch(), "");
+    }
+  }
+
+  /** Takes the consumer's position, which may have moved on without a record. */
+  void reached(long offset) {
+    if (offset > position) {
+      position = offset;
+      end = new OffsetAndMetadata(offset);
     }
   }
 

@@ -2,6 +2,7 @@ package org.splicesig.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import org.splicesig.spi.LeastVersion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A buffer for each partition that the worker has, within a bound on their memory. */
 final class PartitionBuffers implements ConsumerRebalanceListener {
+  /** From kafka-clients 4.0, a poll says where reading goes on. */
+  static final boolean POLLS_TELL_ENDS = LeastVersion.has(() -> ConsumerRecords.empty().nextOffsets());
+
   private final Map<TopicPartition, PartitionBuffer> buffers = new HashMap<>();
   private final Stage stage;
   private final long maxBytes;
@@ -50,9 +54,9 @@ final class PartitionBuffers implements ConsumerRebalanceListener {
     for (TopicPartition partition : records.partitions()) {
       requireNonNull(buffers.get(partition)).add(records.records(partition), stage, now);
     }
-    records
-        .nextOffsets()
-        .forEach((partition, end) -> requireNonNull(buffers.get(partition)).end = end);
+    if (POLLS_TELL_ENDS) {
+      records.nextOffsets().forEach((partition, end) -> requireNonNull(buffers.get(partition)).end = end);
+    }
   }
 
   /**

@@ -1,5 +1,6 @@
 package org.splicesig.kafka.internal;
 
+import org.apache.kafka.common.errors.TimeoutException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +38,12 @@ final class ReadPositions {
 
   ConsumerRecords<byte[], byte[]> poll(Duration wait) throws WorkerException {
     try {
-      return consumer.poll(wait);
+      ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
+      // Asking may throw as a poll does, so it waits for a poll that has no records to lose.
+      if (records.isEmpty() && !PartitionBuffers.POLLS_TELL_ENDS) {
+        buffers.all().forEach(this::askPosition);
+      }
+      return records;
     } catch (NoOffsetForPartitionException e) {
       if (!clients.startsNewPartitions()) {
         throw e;
@@ -47,6 +53,14 @@ final class ReadPositions {
       e.offsetOutOfRangePartitions().forEach(buffers::missing);
     }
     return ConsumerRecords.empty();
+  }
+
+  private void askPosition(PartitionBuffer buffer) {
+    try {
+      buffer.reached(consumer.position(buffer.partition, Duration.ZERO));
+    } catch (TimeoutException e) {
+      LOG.trace("{} has no position yet", buffer.partition);
+    }
   }
 
   /**

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -34,6 +33,11 @@ public final class WorkerThread {
     this.stats = loop.stats();
   }
 
+  @SuppressWarnings("deprecation") // What takes this method's place came with kafka-clients 4.1.
+  private static void leave(Consumer<?, ?> consumer) {
+    consumer.close(LEAVE_TIMEOUT);
+  }
+
   /** Takes over {@code stage}, and closes it even if the start fails. */
   public static WorkerThread start(Clients clients, TopicRoute route, Stage stage, long maxBytes)
       throws WorkerException {
@@ -45,7 +49,7 @@ public final class WorkerThread {
       closers.push(topics::close);
       topics.check(System.nanoTime());
       Consumer<byte[], byte[]> consumer = clients.consumer();
-      closers.push(() -> consumer.close(CloseOptions.timeout(LEAVE_TIMEOUT)));
+      closers.push(() -> leave(consumer));
       var transactions = new Transactions(clients::producer);
       closers.push(transactions::close);
       transactions.open();

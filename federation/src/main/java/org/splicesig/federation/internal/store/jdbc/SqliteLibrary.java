@@ -1,5 +1,7 @@
 package org.splicesig.federation.internal.store.jdbc;
 
+import org.sqlite.SQLiteConfig;
+import org.splicesig.spi.LeastVersion;
 import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -24,6 +26,7 @@ final class SqliteLibrary {
 
   /** Tries the temporary folder and then the store's own, once for the process. */
   static synchronized void load(Path store) throws IOException {
+    LeastVersion.require("sqlite-jdbc", "3.47", () -> new SQLiteConfig().newConnectionConfig().isGetGeneratedKeys());
     if (loaded || System.getProperty("org.sqlite.lib.path") != null) {
       return;
     }

@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- All that a program can embed, and what the docs tell it to add. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>hosts</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>everything</artifactId>
+  <packaging>pom</packaging>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-netty-transport</artifactId>
+      <version>${splicesig.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-kafka</artifactId>
+      <version>${splicesig.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-flows</artifactId>
+      <version>${splicesig.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.splicesig</groupId>
+      <artifactId>splicesig-native</artifactId>
+      <version>${splicesig.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>2.59.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.10.1</version>
+    </dependency>
+  </dependencies>
+</project>
