@@ -9,7 +9,9 @@ import org.splicesig.Algorithm;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
 
-/** A program with bc-fips in approved mode, and splicesig with its own bcprov under another name. */
+/**
+ * A program with bc-fips in approved mode, and splicesig with its own bcprov under another name.
+ */
 public final class BesideFips {
   private BesideFips() {}
 

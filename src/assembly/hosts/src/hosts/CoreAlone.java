@@ -16,6 +16,7 @@ public final class CoreAlone {
     String advice = "timestamps need BouncyCastle's bcpkix";
     Expect.refusal(advice, () -> TimestampRequest.of(new byte[32], new SecureRandom()));
     Expect.refusal(advice, () -> Timestamp.parse(new byte[1]));
-    Expect.refusal(advice, () -> TimestampAuthorities.read(CoreUse.KEYS.resolve("certificate.pub")));
+    Expect.refusal(
+        advice, () -> TimestampAuthorities.read(CoreUse.KEYS.resolve("certificate.pub")));
   }
 }

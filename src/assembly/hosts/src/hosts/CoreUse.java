@@ -57,7 +57,8 @@ final class CoreUse {
       VerifyingKey stored = VerifyingKey.read(file);
       trusted.add(algorithm.toString(), stored);
       if (GENERATED.contains(algorithm)) {
-        Expect.equal(stored, SigningKey.read(file.resolveSibling(algorithm + ".key")).verifyingKey());
+        Expect.equal(
+            stored, SigningKey.read(file.resolveSibling(algorithm + ".key")).verifyingKey());
         signAndVerify(SigningKey.parse(SigningKey.generate(algorithm).toPem()));
       }
     }
@@ -77,7 +78,8 @@ final class CoreUse {
   static void signAndVerify(SigningKey key) throws Exception {
     try (SignQueue signer = MerkleSigner.builder("a.example", key).start()) {
       String json =
-          MessageJson.toJson(signer.submit(Message.of(HELLO, "room-7")).toCompletableFuture().join());
+          MessageJson.toJson(
+              signer.submit(Message.of(HELLO, "room-7")).toCompletableFuture().join());
       Verifier verifier = Verifier.of(TrustedKeys.of("a.example", key.verifyingKey()));
       Expect.equal(true, verifier.verify(parse(json)).isValid());
       Expect.equal(false, verifier.verify(parse(json.replace("hello", "bye"))).isValid());
@@ -101,7 +103,8 @@ final class CoreUse {
   static void keyFiles(Path scratch, boolean openSshPassphrase) throws Exception {
     VerifyingKey expected = VerifyingKey.read(KEYS.resolve("certificate.pub"));
     Expect.equal(expected, VerifyingKey.read(KEYS.resolve("openssh.pub")));
-    for (String form : List.of("sec1", "der", "pkcs8", "pbkdf2", "scrypt", "pkcs12", "dek-info", "openssh")) {
+    for (String form :
+        List.of("sec1", "der", "pkcs8", "pbkdf2", "scrypt", "pkcs12", "dek-info", "openssh")) {
       Expect.equal(expected, open(KEYS.resolve(form + ".key")));
     }
     Expect.equal(expected, open(writeJks(scratch.resolve("key.jks"))));
@@ -116,7 +119,8 @@ final class CoreUse {
     byte[] raw = Arrays.copyOfRange(ed25519.encoded(), 12, 44);
     Expect.equal(ed25519, VerifyingKey.read(Files.write(scratch.resolve("raw.pub"), raw)));
     String x = Base64.getUrlEncoder().withoutPadding().encodeToString(raw);
-    Expect.equal(ed25519, VerifyingKey.parse("{\"kty\":\"OKP\",\"crv\":\"Ed25519\",\"x\":\"" + x + "\"}"));
+    Expect.equal(
+        ed25519, VerifyingKey.parse("{\"kty\":\"OKP\",\"crv\":\"Ed25519\",\"x\":\"" + x + "\"}"));
   }
 
   private static VerifyingKey open(Path file) throws Exception {
@@ -131,7 +135,8 @@ final class CoreUse {
     try (var in = Files.newInputStream(KEYS.resolve("certificate.pub"));
         var out = Files.newOutputStream(file)) {
       Certificate[] chain = {CertificateFactory.getInstance("X.509").generateCertificate(in)};
-      store.setKeyEntry("a", KeyFactory.getInstance("EC").generatePrivate(pkcs8), "secret".toCharArray(), chain);
+      store.setKeyEntry(
+          "a", KeyFactory.getInstance("EC").generatePrivate(pkcs8), "secret".toCharArray(), chain);
       store.store(out, "secret".toCharArray());
     }
     return file;

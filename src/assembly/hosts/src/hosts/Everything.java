@@ -41,7 +41,8 @@ public final class Everything {
     CoreUse.keyFiles(folder, newest);
     CoreUse.jsonLimits();
     var request = TimestampRequest.of(new byte[32], new SecureRandom());
-    Expect.refusal("refused: status 2", () -> request.accept(new byte[] {0x30, 5, 0x30, 3, 2, 1, 2}));
+    Expect.refusal(
+        "refused: status 2", () -> request.accept(new byte[] {0x30, 5, 0x30, 3, 2, 1, 2}));
 
     SigningKey key = SigningKey.generate(Algorithm.ECDSA_P256);
     Expect.equal("Conscrypt", key.provider());

@@ -33,32 +33,42 @@ final class KafkaUse {
             .with("max.block.ms", "120000")
             .with("transaction.timeout.ms", "120000")
             .with("retry.backoff.ms", "10");
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", BROKER, "default.api.timeout.ms", 200_000))) {
-      var topics = Stream.of(in, signed, valid, rejected).map(name -> new NewTopic(name, 1, (short) 1));
+    try (Admin admin =
+        Admin.create(Map.of("bootstrap.servers", BROKER, "default.api.timeout.ms", 200_000))) {
+      var topics =
+          Stream.of(in, signed, valid, rejected).map(name -> new NewTopic(name, 1, (short) 1));
       admin.createTopics(topics.toList()).all().get();
       commitOneAndAbortOne(in);
       try (Worker signer =
-              SigningWorker.builder(SplicedSigner.builder("a.example", key)).start(kafka.with("group.id", in), in, signed);
+              SigningWorker.builder(SplicedSigner.builder("a.example", key))
+                  .start(kafka.with("group.id", in), in, signed);
           Worker verifier =
               VerifyingWorker.builder(TrustedKeys.of("a.example", key.verifyingKey()))
                   .requireContext(in)
                   .start(kafka, signed, valid, rejected)) {
         Expect.eventually(() -> verifier.stats().written() + verifier.stats().rejected() > 0);
-        // The group must get past two records and two markers, though no poll returns the last three.
+        // The group must get past two records and two markers, though no poll returns the last
+        // three.
         Expect.eventually(
             () -> {
-              var offsets = admin.listConsumerGroupOffsets(in).partitionsToOffsetAndMetadata().get();
+              var offsets =
+                  admin.listConsumerGroupOffsets(in).partitionsToOffsetAndMetadata().get();
               var offset = offsets.get(new TopicPartition(in, 0));
               return offset != null && offset.offset() == 4;
             });
-        Expect.equal(List.of(1L, 1L, 0L), List.of(signer.stats().written(), verifier.stats().written(), verifier.stats().rejected()));
+        Expect.equal(
+            List.of(1L, 1L, 0L),
+            List.of(
+                signer.stats().written(), verifier.stats().written(), verifier.stats().rejected()));
       }
     }
   }
 
   private static void commitOneAndAbortOne(String topic) throws Exception {
-    Map<String, Object> settings = Map.of("bootstrap.servers", BROKER, "transactional.id", topic, "retry.backoff.ms", 10);
-    try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", BROKER, "transactional.id", topic, "retry.backoff.ms", 10);
+    try (var producer =
+        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
       producer.initTransactions();
       producer.beginTransaction();
       producer.send(new ProducerRecord<>(topic, CoreUse.HELLO)).get();

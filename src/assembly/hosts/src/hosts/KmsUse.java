@@ -41,11 +41,15 @@ final class KmsUse {
     boolean signs = message.find();
     byte[] value =
         signs
-            ? held.signer().sign(Base64.getDecoder().decode(message.group(1))).toCompletableFuture().join()
+            ? held.signer()
+                .sign(Base64.getDecoder().decode(message.group(1)))
+                .toCompletableFuture()
+                .join()
             : held.verifyingKey().encoded();
     byte[] body =
         "{\"KeyId\":\"%s\",\"KeyUsage\":\"SIGN_VERIFY\",\"%s\":\"%s\"}"
-            .formatted(ARN, signs ? "Signature" : "PublicKey", Base64.getEncoder().encodeToString(value))
+            .formatted(
+                ARN, signs ? "Signature" : "PublicKey", Base64.getEncoder().encodeToString(value))
             .getBytes(UTF_8);
     exchange.sendResponseHeaders(200, body.length);
     try (var out = exchange.getResponseBody()) {

@@ -44,8 +44,12 @@ final class NetworkUse {
     Path certificate = KEYS.resolve("certificate.pub");
     NettyLinks linksA = NettyLinks.on(ANY_PORT).trust(certificate);
     NettyLinks linksB = NettyLinks.on(ANY_PORT).tls(certificate, KEYS.resolve("pkcs8.key"));
-    try (HikariDataSource pool = newSchema(folder.toString().replace('-', '_'));
-        Node a = Node.builder("a.example", keyA).store(folder.resolve("a.db")).transport(linksA).start();
+    try (HikariDataSource pool = newDatabase(folder.toString().replace('-', '_'));
+        Node a =
+            Node.builder("a.example", keyA)
+                .store(folder.resolve("a.db"))
+                .transport(linksA)
+                .start();
         Node b = Node.builder("b.example", keyB).store(pool).transport(linksB).start()) {
       b.peers().add("a.example", linksA.uri().toString(), keyA.verifyingKey());
       a.peers().add("b.example", linksB.uri().toString(), keyB.verifyingKey());
@@ -56,14 +60,14 @@ final class NetworkUse {
     }
   }
 
-  private static HikariDataSource newSchema(String name) throws Exception {
+  private static HikariDataSource newDatabase(String name) throws Exception {
     String url = System.getProperty("postgres");
     try (var connection = DriverManager.getConnection(url);
         var statement = connection.createStatement()) {
-      statement.execute("CREATE SCHEMA " + name);
+      statement.execute("CREATE DATABASE " + name);
     }
     var pool = new HikariDataSource();
-    pool.setJdbcUrl(url + "&currentSchema=" + name);
+    pool.setJdbcUrl(url.replace("/postgres?", "/" + name + "?"));
     return pool;
   }
 
@@ -73,12 +77,21 @@ final class NetworkUse {
     var keys = TrustedKeys.of("a.example", VerifyingKey.read(directory.resolve("signing.pub")));
     try (Gateway gateway = Gateway.start(directory)) {
       SignedMessage signed =
-          GatewayClient.of(gateway.uri(), token).sign(Message.of(HELLO, "room-7")).toCompletableFuture().join();
+          GatewayClient.of(gateway.uri(), token)
+              .sign(Message.of(HELLO, "room-7"))
+              .toCompletableFuture()
+              .join();
       Expect.equal(true, Verifier.of(keys).verify(signed).isValid());
-      var metrics = HttpRequest.newBuilder(gateway.uri().resolve("/metrics")).header("Authorization", "Bearer " + token).build();
+      var metrics =
+          HttpRequest.newBuilder(gateway.uri().resolve("/metrics"))
+              .header("Authorization", "Bearer " + token)
+              .build();
       var http = HttpClient.newHttpClient();
       Expect.eventually(
-          () -> http.send(metrics, BodyHandlers.ofString()).body().contains("splicesig_messages_signed_total 1"));
+          () ->
+              http.send(metrics, BodyHandlers.ofString())
+                  .body()
+                  .contains("splicesig_messages_signed_total 1"));
     }
   }
 

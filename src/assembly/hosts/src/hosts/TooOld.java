@@ -46,9 +46,12 @@ public final class TooOld {
         urls.add(Path.of(entry).toUri().toURL());
       }
     }
-    try (var loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+    try (var loader =
+        new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       @SuppressWarnings("unchecked")
-      var first = (BiConsumer<String, String>) loader.loadClass(FirstCall.class.getName()).getConstructor().newInstance();
+      var first =
+          (BiConsumer<String, String>)
+              loader.loadClass(FirstCall.class.getName()).getConstructor().newInstance();
       for (String call : calls) {
         first.accept(call, words);
       }
@@ -68,7 +71,11 @@ public final class TooOld {
         case "read" -> VerifyingKey.read(Path.of("gateway/signing.pub"));
         case "timestamp" -> TimestampRequest.of(new byte[32], new SecureRandom());
         case "json" -> MessageJson.reader();
-        case "node" -> Node.builder("a.example", SigningKey.generate(Algorithm.ED25519)).store(Path.of("too-old/a.db")).transport(NettyLinks.on(NetworkUse.ANY_PORT)).start();
+        case "node" ->
+            Node.builder("a.example", SigningKey.generate(Algorithm.ED25519))
+                .store(Path.of("too-old/a.db"))
+                .transport(NettyLinks.on(NetworkUse.ANY_PORT))
+                .start();
         case "links" -> NettyLinks.on(NetworkUse.ANY_PORT);
         case "gateway" -> Gateway.start(Path.of("gateway"));
         case "kafka" -> KafkaSettings.of(System.getProperty("broker"));

@@ -2,13 +2,13 @@ package org.splicesig;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
-import org.splicesig.internal.keys.KeyLibraries;
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.splicesig.internal.keys.KeyDocumentReader;
+import org.splicesig.internal.keys.KeyLibraries;
 
 /**
  * The keys that an origin has or had, as its gateway lists them at {@code
@@ -52,14 +52,15 @@ public final class KeyDocument {
 
   private KeyDocument(KeyDocumentReader.Members members) {
     origin = members.origin();
-    revoked = ImmutableSet.copyOf(
-        Stream.concat(
-                members.keys().stream()
-                    .filter(listed -> listed.status() == Status.REVOKED)
-                    .map(listed -> listed.key().id()),
-                members.revocations().stream()
-                    .map(signed -> KeyId.ofEncodedKey(signed.message().bytes().orElseThrow())))
-            .toList());
+    revoked =
+        ImmutableSet.copyOf(
+            Stream.concat(
+                    members.keys().stream()
+                        .filter(listed -> listed.status() == Status.REVOKED)
+                        .map(listed -> listed.key().id()),
+                    members.revocations().stream()
+                        .map(signed -> KeyId.ofEncodedKey(signed.message().bytes().orElseThrow())))
+                .toList());
     keys = members.keys().stream().map(this::withRevocation).toList();
     // A gateway that was renamed still lists what it signed under its earlier origin.
     endorsements = members.endorsements().stream().filter(this::isOfOrigin).toList();

@@ -1,9 +1,9 @@
 package org.splicesig;
 
-import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.util.List;
 import org.splicesig.internal.keys.KeyFiles;
+import org.splicesig.internal.keys.KeyLibraries;
 
 /** What a user gives as the keys of an origin: one public key, or a key document. */
 public sealed interface PublicKeyFile {

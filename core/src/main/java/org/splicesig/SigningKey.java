@@ -2,7 +2,6 @@ package org.splicesig;
 
 import static java.util.Objects.requireNonNull;
 
-import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.security.Provider;
@@ -16,6 +15,7 @@ import org.splicesig.internal.keys.InMemoryKey;
 import org.splicesig.internal.keys.KeyContents;
 import org.splicesig.internal.keys.KeyFiles;
 import org.splicesig.internal.keys.KeyGenerator;
+import org.splicesig.internal.keys.KeyLibraries;
 import org.splicesig.internal.keys.ProviderKeys;
 import org.splicesig.internal.keys.RawEcdsa;
 import org.splicesig.internal.keys.TokenKey;

@@ -1,11 +1,11 @@
 package org.splicesig;
 
-import org.splicesig.internal.keys.KeyLibraries;
 import java.nio.file.Path;
 import java.security.Provider;
 import java.security.PublicKey;
 import org.splicesig.internal.keys.KeyContents;
 import org.splicesig.internal.keys.KeyFiles;
+import org.splicesig.internal.keys.KeyLibraries;
 import org.splicesig.internal.keys.Pem;
 import org.splicesig.internal.keys.ProviderKeys;
 import org.splicesig.internal.keys.PublicKeys;

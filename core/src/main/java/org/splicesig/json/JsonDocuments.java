@@ -2,7 +2,6 @@ package org.splicesig.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.splicesig.spi.LeastVersion;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -23,6 +22,7 @@ import java.util.Objects;
 import org.splicesig.MalformedException;
 import org.splicesig.internal.format.Limits;
 import org.splicesig.internal.format.Utf16;
+import org.splicesig.spi.LeastVersion;
 
 /**
  * Reads documents that are exactly one JSON value in UTF-8. Safe for any thread.

@@ -9,6 +9,7 @@
  *   <li>{@link org.splicesig.spi.KeyFileIo} lets another kind of key have files like the core's.
  * </ul>
  *
- * <p>{@link org.splicesig.spi.NodeUrl} is here so that a node and a client read a URL alike, and {@link org.splicesig.spi.LeastVersion} so that all modules refuse an old library alike.
+ * <p>{@link org.splicesig.spi.NodeUrl} is here so that a node and a client read a URL alike, and
+ * {@link org.splicesig.spi.LeastVersion} so that all modules refuse an old library alike.
  */
 package org.splicesig.spi;

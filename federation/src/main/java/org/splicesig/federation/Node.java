@@ -4,10 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.protobuf.ByteString;
 import com.google.common.base.Stopwatch;
 import com.google.common.hash.Hashing;
-import org.splicesig.spi.LeastVersion;
+import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,6 +32,7 @@ import org.splicesig.federation.model.Health;
 import org.splicesig.federation.model.HistoryStatus;
 import org.splicesig.federation.model.NodeStatus;
 import org.splicesig.federation.model.ReadFrom;
+import org.splicesig.spi.LeastVersion;
 
 /**
  * One origin in a federation. It signs what you send, keeps it, carries it to peers, and verifies
@@ -74,7 +74,10 @@ public final class Node implements AutoCloseable {
   /** Returns a builder for a node that signs as {@code origin}. */
   public static NodeBuilder builder(String origin, SigningKey key) {
     // Guava's flavour for Android lacks the second, whatever its version.
-    LeastVersion.require("Guava", "31.0-jre", () -> List.of(Hashing.murmur3_32_fixed(), Stopwatch.createUnstarted().elapsed()));
+    LeastVersion.require(
+        "Guava",
+        "31.0-jre",
+        () -> List.of(Hashing.murmur3_32_fixed(), Stopwatch.createUnstarted().elapsed()));
     LeastVersion.require("protobuf-java", "3.20", () -> ByteString.fromHex(""));
     return new NodeBuilder(Contexts.origin(origin), requireNonNull(key));
   }

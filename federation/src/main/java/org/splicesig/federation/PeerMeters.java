@@ -1,6 +1,7 @@
 package org.splicesig.federation;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -86,9 +87,7 @@ final class PeerMeters {
           () -> peers().stream().map(peer -> Peers.backlog(node.store, peer)).toList();
       // Five meters read them in each scrape.
       backlogs =
-          name.equals(OTHERS)
-              ? Suppliers.memoizeWithExpiration(read::get, 1, SECONDS)
-              : read;
+          name.equals(OTHERS) ? Suppliers.memoizeWithExpiration(read::get, 1, SECONDS) : read;
     }
 
     List<String> peers() {

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import org.splicesig.netty.internal.failure.NettyVersion;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -22,6 +21,7 @@ import org.splicesig.federation.transport.FrameChannel;
 import org.splicesig.federation.transport.FrameReceiver;
 import org.splicesig.federation.transport.Transport;
 import org.splicesig.netty.internal.failure.FatalErrors;
+import org.splicesig.netty.internal.failure.NettyVersion;
 import org.splicesig.netty.internal.http.Application;
 import org.splicesig.netty.internal.http.HttpLimits;
 import org.splicesig.netty.internal.http.HttpServer;

@@ -85,7 +85,8 @@ final class WireReader {
       case BYTES -> skip((int) varint(bytes.length));
       case GROUP_START -> skipGroup(tag - GROUP_START + GROUP_END, depth + 1);
       case FIXED32 -> skip(Integer.BYTES);
-      default -> throw new IOException("a field has no known type, or ends a group that never began");
+      default ->
+          throw new IOException("a field has no known type, or ends a group that never began");
     }
   }
 

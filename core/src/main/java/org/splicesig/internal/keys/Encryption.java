@@ -3,41 +3,41 @@ package org.splicesig.internal.keys;
 import static javax.crypto.Cipher.DECRYPT_MODE;
 import static org.splicesig.internal.keys.BadKeyException.orRefuse;
 
-import org.bouncycastle.jcajce.spec.PBKDF2KeySpec;
-import org.bouncycastle.jcajce.PKCS12Key;
-import org.bouncycastle.jcajce.PBKDF1Key;
-import org.bouncycastle.crypto.params.KeyParameter;
-import org.bouncycastle.crypto.generators.SCrypt;
-import org.bouncycastle.crypto.generators.OpenSSLPBEParametersGenerator;
-import org.bouncycastle.crypto.PasswordConverter;
-import org.bouncycastle.asn1.pkcs.PKCS12PBEParams;
-import org.bouncycastle.asn1.ASN1OctetString;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
-import javax.crypto.spec.SecretKeySpec;
-import javax.crypto.spec.PBEParameterSpec;
-import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.CipherInputStream;
-import javax.crypto.Cipher;
-import java.util.Map;
-import java.util.Arrays;
-import java.security.Provider;
-import java.security.GeneralSecurityException;
-import java.security.AlgorithmParameters;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.security.AlgorithmParameters;
+import java.security.GeneralSecurityException;
+import java.security.Provider;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.crypto.Cipher;
+import javax.crypto.CipherInputStream;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.PBEParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.pkcs.EncryptedPrivateKeyInfo;
 import org.bouncycastle.asn1.pkcs.KeyDerivationFunc;
 import org.bouncycastle.asn1.pkcs.PBES2Parameters;
 import org.bouncycastle.asn1.pkcs.PBKDF2Params;
+import org.bouncycastle.asn1.pkcs.PKCS12PBEParams;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.crypto.PasswordConverter;
+import org.bouncycastle.crypto.generators.OpenSSLPBEParametersGenerator;
+import org.bouncycastle.crypto.generators.SCrypt;
+import org.bouncycastle.crypto.params.KeyParameter;
+import org.bouncycastle.jcajce.PBKDF1Key;
+import org.bouncycastle.jcajce.PKCS12Key;
+import org.bouncycastle.jcajce.spec.PBKDF2KeySpec;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.util.Strings;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,8 @@ final class Encryption {
   private static final long MAX_ITERATIONS = 5_000_000;
   private static final long MAX_SCRYPT_BYTES = 64 << 20;
   private static final long MAX_DERIVED_BYTES = 64;
-  private static final ASN1ObjectIdentifier SCRYPT = new ASN1ObjectIdentifier("1.3.6.1.4.1.11591.4.11");
+  private static final ASN1ObjectIdentifier SCRYPT =
+      new ASN1ObjectIdentifier("1.3.6.1.4.1.11591.4.11");
   private static final Pattern DEK_INFO =
       Pattern.compile("((?:AES|DES|BF|RC2)-[A-Z0-9-]+),(\\p{XDigit}+)");
   private static final Pattern MODE = Pattern.compile("-(CBC|CFB|OFB|ECB)$");
@@ -91,7 +92,8 @@ final class Encryption {
               info.getEncryptedData(),
               provider ->
                   scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)
-                      ? pbes2(PBES2Parameters.getInstance(scheme.getParameters()), password, provider)
+                      ? pbes2(
+                          PBES2Parameters.getInstance(scheme.getParameters()), password, provider)
                       : pbes1(scheme, password, provider));
         });
   }
@@ -122,19 +124,24 @@ final class Encryption {
       throw new BadKeyException(UNSUPPORTED_CIPHER, e);
     }
     var plain = new CipherInputStream(new ByteArrayInputStream(encrypted), cipher);
-    return orRefuse(WRONG_PASSWORD, () -> Der.privateKey(ASN1Sequence.getInstance(plain.readAllBytes())))
+    return orRefuse(
+            WRONG_PASSWORD, () -> Der.privateKey(ASN1Sequence.getInstance(plain.readAllBytes())))
         .key()
         .get();
   }
 
-  private static Cipher pem(PemCipher kind, String mode, byte[] iv, char[] password, Provider provider)
+  private static Cipher pem(
+      PemCipher kind, String mode, byte[] iv, char[] password, Provider provider)
       throws GeneralSecurityException {
     var kdf = new OpenSSLPBEParametersGenerator();
     kdf.init(Strings.toUTF8ByteArray(password), Arrays.copyOf(iv, 8));
     byte[] key = ((KeyParameter) kdf.generateDerivedParameters(kind.keyBits)).getKey();
     String padding = mode.endsWith("FB") ? "NoPadding" : "PKCS5Padding";
     var cipher = Cipher.getInstance(kind.name + "/" + mode + "/" + padding, provider);
-    cipher.init(DECRYPT_MODE, new SecretKeySpec(key, kind.name), mode.equals("ECB") ? null : new IvParameterSpec(iv));
+    cipher.init(
+        DECRYPT_MODE,
+        new SecretKeySpec(key, kind.name),
+        mode.equals("ECB") ? null : new IvParameterSpec(iv));
     return cipher;
   }
 
@@ -176,7 +183,10 @@ final class Encryption {
               fields.getIterationCount().intValueExact(),
               Byte.SIZE * keyBytes(fields.getKeyLength(), name, provider),
               fields.getPrf());
-      key = SecretKeyFactory.getInstance(kdf.getAlgorithm().getId(), provider).generateSecret(spec).getEncoded();
+      key =
+          SecretKeyFactory.getInstance(kdf.getAlgorithm().getId(), provider)
+              .generateSecret(spec)
+              .getEncoded();
     }
     var cipher = Cipher.getInstance(name, provider);
     var settings = scheme.getEncryptionScheme().getParameters().toASN1Primitive();
@@ -205,7 +215,10 @@ final class Encryption {
   private static void checkWork(AlgorithmIdentifier scheme) {
     if (!scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)) {
       // PBES1 and the schemes of PKCS #12 both have a salt, then a count.
-      checkWork("iterations", number(ASN1Sequence.getInstance(scheme.getParameters()), 1), MAX_ITERATIONS);
+      checkWork(
+          "iterations",
+          number(ASN1Sequence.getInstance(scheme.getParameters()), 1),
+          MAX_ITERATIONS);
       return;
     }
     KeyDerivationFunc kdf =

@@ -1,22 +1,22 @@
 package org.splicesig.internal.keys;
 
-import java.math.BigInteger;
-import org.bouncycastle.asn1.DERTaggedObject;
-import org.bouncycastle.asn1.DERSequence;
-import org.bouncycastle.asn1.DEROctetString;
-import org.bouncycastle.asn1.ASN1Integer;
-import org.bouncycastle.asn1.ASN1Encodable;
-import java.util.Optional;
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.DERSequence;
+import org.bouncycastle.asn1.DERTaggedObject;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
@@ -96,7 +96,9 @@ public final class InMemoryKey implements RootSigner {
   /** Returns PKCS #8, with an ML-DSA key as its seed alone if it has one: the form most read. */
   byte[] shortPkcs8() {
     return pkcs8(
-        publicKey.scheme() == SignatureScheme.ML_DSA ? PostQuantum.mlDsaSeed(privateKey) : Optional.empty());
+        publicKey.scheme() == SignatureScheme.ML_DSA
+            ? PostQuantum.mlDsaSeed(privateKey)
+            : Optional.empty());
   }
 
   /** Returns PKCS #8 version 1: OpenSSL 3.0 cannot read version 2, which adds the public key. */
@@ -105,9 +107,12 @@ public final class InMemoryKey implements RootSigner {
       PrivateKeyInfo info = PrivateKeyInfoFactory.createPrivateKeyInfo(privateKey);
       ASN1Encodable key =
           seedAlone.isPresent()
-              ? new DEROctetString(new DERTaggedObject(false, 0, new DEROctetString(seedAlone.get())))
+              ? new DEROctetString(
+                  new DERTaggedObject(false, 0, new DEROctetString(seedAlone.get())))
               : info.getPrivateKey();
-      ASN1Encodable[] fields = {new ASN1Integer(BigInteger.ZERO), info.getPrivateKeyAlgorithm(), key};
+      ASN1Encodable[] fields = {
+        new ASN1Integer(BigInteger.ZERO), info.getPrivateKeyAlgorithm(), key
+      };
       return new DERSequence(fields).getEncoded(ASN1Encoding.DER);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

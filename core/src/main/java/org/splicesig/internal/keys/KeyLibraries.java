@@ -11,7 +11,8 @@ import org.splicesig.spi.LeastVersion;
  */
 public final class KeyLibraries {
   /** These algorithms moved to other packages in 1.84, and the old ones are gone in 1.87. */
-  private static final boolean HAS_POST_QUANTUM = !hasFips() && LeastVersion.has(() -> MLDSAParameters.class);
+  private static final boolean HAS_POST_QUANTUM =
+      !hasFips() && LeastVersion.has(() -> MLDSAParameters.class);
 
   private static final String FIPS = "org/bouncycastle/crypto/fips/FipsStatus.class";
 

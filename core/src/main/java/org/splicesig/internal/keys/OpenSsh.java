@@ -3,13 +3,13 @@ package org.splicesig.internal.keys;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.splicesig.internal.keys.BadKeyException.orRefuse;
 
-import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.util.OpenSSHPrivateKeyUtil;
 import org.bouncycastle.crypto.util.OpenSSHPublicKeyUtil;
 import org.bouncycastle.crypto.util.PrivateKeyInfoFactory;
@@ -68,8 +68,7 @@ final class OpenSsh {
     PrivateKeyInfo info =
         orRefuse(
             password == null ? DAMAGED : Encryption.WRONG_PASSWORD,
-            () ->
-PrivateKeyInfoFactory.createPrivateKeyInfo(parse(blob, password)));
+            () -> PrivateKeyInfoFactory.createPrivateKeyInfo(parse(blob, password)));
     return PrivateKeys.of(info, stated);
   }
 

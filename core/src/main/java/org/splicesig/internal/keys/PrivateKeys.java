@@ -107,7 +107,9 @@ final class PrivateKeys {
   // Growing the root again from the seeds is far quicker than a test signature.
   private static InMemoryKey slhDsa(PrivateKeyInfo info) throws IOException {
     var read = PostQuantum.read(info);
-    return matching(pair(read.getPrivate(), PostQuantum.regrow(read.getPrivate())), PublicKeys.of(read.getPublic()));
+    return matching(
+        pair(read.getPrivate(), PostQuantum.regrow(read.getPrivate())),
+        PublicKeys.of(read.getPublic()));
   }
 
   private static InMemoryKey pair(

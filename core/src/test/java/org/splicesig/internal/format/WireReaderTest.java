@@ -15,8 +15,31 @@ class WireReaderTest {
   private static final int REFUSED = -1;
   private static final List<String> PIECES =
       List.of(
-          "00", "01", "02", "50", "59", "62", "6b", "6b", "6c", "6c", "73", "74", "75", "56", "57",
-          "80", "81", "d0", "e2", "eb", "ff", "10", "80808080", "ffffffff", "0102030405060708");
+          "00",
+          "01",
+          "02",
+          "50",
+          "59",
+          "62",
+          "6b",
+          "6b",
+          "6c",
+          "6c",
+          "73",
+          "74",
+          "75",
+          "56",
+          "57",
+          "80",
+          "81",
+          "d0",
+          "e2",
+          "eb",
+          "ff",
+          "10",
+          "80808080",
+          "ffffffff",
+          "0102030405060708");
 
   @Test
   void onSeededFields() {

@@ -3,18 +3,18 @@ package org.splicesig.kafka;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
-import org.apache.kafka.clients.admin.DescribeTopicsResult;
-import java.util.function.Function;
-import org.splicesig.spi.LeastVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.DescribeTopicsResult;
 import org.splicesig.kafka.internal.Clients;
 import org.splicesig.kafka.internal.OAuthSources;
 import org.splicesig.kafka.internal.SettingRules;
 import org.splicesig.kafka.internal.SettingsFile;
 import org.splicesig.kafka.internal.TopicRoute;
+import org.splicesig.spi.LeastVersion;
 
 /**
  * The settings of Kafka's own clients, TLS and SASL among them. Each goes to the consumer, producer
@@ -37,7 +37,8 @@ public final class KafkaSettings {
    * @throws IllegalArgumentException if {@code bootstrapServers} is blank
    */
   public static KafkaSettings of(String bootstrapServers) {
-    LeastVersion.<Function<DescribeTopicsResult, ?>>require("kafka-clients", "3.1", () -> DescribeTopicsResult::topicNameValues);
+    LeastVersion.<Function<DescribeTopicsResult, ?>>require(
+        "kafka-clients", "3.1", () -> DescribeTopicsResult::topicNameValues);
     LeastVersion.require("Guava", "31.0", () -> ImmutableMap.builder().buildOrThrow());
     checkArgument(!bootstrapServers.isBlank(), "no broker is named");
     return new KafkaSettings(Map.of(SettingRules.BOOTSTRAP, bootstrapServers));

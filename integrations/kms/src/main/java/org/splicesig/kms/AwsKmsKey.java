@@ -2,13 +2,13 @@ package org.splicesig.kms;
 
 import static java.util.Objects.requireNonNull;
 
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
-import org.splicesig.spi.LeastVersion;
 import java.io.IOException;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.SigningKey;
 import org.splicesig.VerifyingKey;
+import org.splicesig.spi.LeastVersion;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.services.kms.KmsClient;
 
 /**

@@ -1,8 +1,7 @@
 package org.splicesig.gateway.server;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
-import org.splicesig.spi.LeastVersion;
-import org.splicesig.netty.internal.failure.NettyVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -10,6 +9,8 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.splicesig.gateway.internal.server.RunningGateway;
 import org.splicesig.gateway.internal.server.Surroundings;
+import org.splicesig.netty.internal.failure.NettyVersion;
+import org.splicesig.spi.LeastVersion;
 
 /**
  * A gateway that runs in this process. It logs through SLF4J, and never a message, token or key.
@@ -37,6 +38,7 @@ public final class Gateway implements AutoCloseable {
    */
   public static Gateway start(Path directory, Map<String, String> environment) throws IOException {
     NettyVersion.require();
+    LeastVersion.require("jackson-core", "2.15", () -> StreamReadConstraints.class);
     LeastVersion.require("micrometer-registry-prometheus", "1.13", () -> PrometheusConfig.class);
     return new Gateway(RunningGateway.start(directory, Surroundings.real(environment)));
   }

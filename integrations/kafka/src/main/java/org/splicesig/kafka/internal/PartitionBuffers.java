@@ -2,7 +2,6 @@ package org.splicesig.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import org.splicesig.spi.LeastVersion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,11 +15,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.splicesig.spi.LeastVersion;
 
 /** A buffer for each partition that the worker has, within a bound on their memory. */
 final class PartitionBuffers implements ConsumerRebalanceListener {
   /** From kafka-clients 4.0, a poll says where reading goes on. */
-  static final boolean POLLS_TELL_ENDS = LeastVersion.has(() -> ConsumerRecords.empty().nextOffsets());
+  static final boolean POLLS_TELL_ENDS =
+      LeastVersion.has(() -> ConsumerRecords.empty().nextOffsets());
 
   private final Map<TopicPartition, PartitionBuffer> buffers = new HashMap<>();
   private final Stage stage;
@@ -55,7 +56,9 @@ final class PartitionBuffers implements ConsumerRebalanceListener {
       requireNonNull(buffers.get(partition)).add(records.records(partition), stage, now);
     }
     if (POLLS_TELL_ENDS) {
-      records.nextOffsets().forEach((partition, end) -> requireNonNull(buffers.get(partition)).end = end);
+      records
+          .nextOffsets()
+          .forEach((partition, end) -> requireNonNull(buffers.get(partition)).end = end);
     }
   }
 

@@ -9,6 +9,8 @@ public final class NettyVersion {
 
   public static void require() {
     LeastVersion.require(
-        "Netty", "4.1.112", () -> SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"));
+        "Netty",
+        "4.1.112",
+        () -> SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"));
   }
 }

@@ -1,7 +1,5 @@
 package org.splicesig.federation.internal.store.jdbc;
 
-import org.sqlite.SQLiteConfig;
-import org.splicesig.spi.LeastVersion;
 import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -11,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.splicesig.spi.LeastVersion;
+import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteJDBCLoader;
 
 /**
@@ -26,7 +26,8 @@ final class SqliteLibrary {
 
   /** Tries the temporary folder and then the store's own, once for the process. */
   static synchronized void load(Path store) throws IOException {
-    LeastVersion.require("sqlite-jdbc", "3.47", () -> new SQLiteConfig().newConnectionConfig().isGetGeneratedKeys());
+    LeastVersion.require(
+        "sqlite-jdbc", "3.47", () -> new SQLiteConfig().newConnectionConfig().isGetGeneratedKeys());
     if (loaded || System.getProperty("org.sqlite.lib.path") != null) {
       return;
     }
