@@ -31,7 +31,7 @@
                 <item><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>33.3.1-android</version></item>
                 <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.14.3</version></item>
                 <item><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>3.19.6</version></item>
-                <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.46.1.3</version></item>
+                <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.46.1.0</version></item>
                 <item><groupId>io.netty</groupId><artifactId>netty-handler</artifactId><version>4.1.111.Final</version></item>
                 <item><groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.12.13</version></item>
                 <item><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>3.0.2</version></item>

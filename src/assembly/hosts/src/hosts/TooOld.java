@@ -30,7 +30,7 @@ public final class TooOld {
     with("guava-33.3.1-android", "Guava 31.0-jre or later", "node", "gateway");
     with("jackson-core-2.14.3", "jackson-core 2.15 or later", "json", "gateway");
     with("protobuf-java-3.19.6", "protobuf-java 3.20 or later", "node");
-    with("sqlite-jdbc-3.46.1.3", "sqlite-jdbc 3.47 or later", "node");
+    with("sqlite-jdbc-3.46.1.0", "sqlite-jdbc 3.47 or later", "node");
     with("netty-handler-4.1.111.Final", "Netty 4.1.112 or later", "links", "gateway");
     with("micrometer-registry-prometheus-1.12.13", "prometheus 1.13 or later", "gateway");
     with("kafka-clients-3.0.2", "kafka-clients 3.1 or later", "kafka");
