@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 
 /**
  * The rule for "flat": no peak of a run's second half is more than a margin above that of its
- * first. Peaks are compared since the signer's tree and the log of identities each fill and empty,
- * and so each half must hold a whole turn of both. The cache of roots must be full from the start.
+ * first. Peaks are compared since the signer's tree fills and empties,
+ * and so each half must hold a whole turn of it. The cache of roots must be full from the start.
  */
 final class Flatness {
   static final long MIB = 1 << 20;
 
-  /** The leaves of a signer's tree, which is the longest turn. */
+  /** The leaves of a signer's tree. */
   private static final int TREE = 100_000;
 
   /** More than the verifier's 12 MiB hold, at 500 bytes a root and 3,309 for its signature. */
