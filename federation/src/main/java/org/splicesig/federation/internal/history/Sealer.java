@@ -9,10 +9,10 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
@@ -133,7 +133,7 @@ public final class Sealer {
       suspectsRestore = false;
       Instant now = clock.instant(); // First, so that a round takes all the news up to then.
       Histories.Backlog backlog = histories.unsealed();
-      sealRequested(backlog.through());
+      sealRequested();
       if (owned.isEmpty()) {
         return false;
       }
@@ -185,14 +185,26 @@ public final class Sealer {
   }
 
   @GuardedBy("turn")
-  private void sealRequested(long through) {
+  private void sealRequested() {
+    if (requested.isEmpty()) {
+      return;
+    }
+    Map<String, Long> taken = new HashMap<>();
+    for (String name : Set.copyOf(requested.keySet())) {
+      taken.put(name, requireNonNull(requested.remove(name)));
+    }
+    // Only now, so that each request covers all that was stored before it was made.
+    long through = histories.unsealed().through();
     List<Histories.Plan> plans = new ArrayList<>();
     Map<String, Long> begun = new HashMap<>();
     long leaves = 0;
-    for (Iterator<String> rest = requested.keySet().iterator();
-        rest.hasNext() && leaves < roundLeaves; ) {
-      String conversation = rest.next();
-      long until = Math.min(through, requireNonNull(requested.remove(conversation)));
+    for (Map.Entry<String, Long> each : taken.entrySet()) {
+      String conversation = each.getKey();
+      long until = Math.min(through, each.getValue());
+      if (leaves >= roundLeaves) {
+        requested.putIfAbsent(conversation, until);
+        continue;
+      }
       for (Histories.Plan plan :
           histories.plan(Optional.of(conversation), until, roundLeaves, trust.roster())) {
         plans.add(plan);
