@@ -304,7 +304,7 @@ public final class Node implements AutoCloseable {
   /**
    * Finishes the sends that it has accepted, for so long, and then fails all that is still open.
    * What peers have not acknowledged goes after the next start. A second call only waits for the
-   * first.
+   * first, unless it is made in a callback on one of the node's threads.
    */
   public void close(Duration limit) {
     parts.close(limit);

@@ -13,12 +13,12 @@ import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.splicesig.Fork;
@@ -83,8 +83,10 @@ final class NodeParts {
   /** Each part's closing, the newest first. Each is given the time that is left for waiting. */
   private final Deque<Consumer<Duration>> closers;
 
-  private final AtomicBoolean closing = new AtomicBoolean();
-  private final Lock closingTurn = new ReentrantLock();
+  /** The thread that was first to close it. */
+  private final AtomicReference<@Nullable Thread> closingThread = new AtomicReference<>();
+
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   static NodeParts start(NodeBuilder settings) throws IOException {
     Deque<Consumer<Duration>> closers = new ArrayDeque<>();
@@ -306,18 +308,21 @@ final class NodeParts {
     close(Duration.ZERO);
   }
 
-  /** If another thread is closing, this waits for it, so that the store is free on return. */
+  /**
+   * If another thread is closing, this waits for it, so that the store is free on return. A
+   * callback does not wait, since closing is in turn waiting for the callback's thread.
+   */
   void close(Duration limit) {
-    if (Uninterruptibles.tryLockUninterruptibly(
-        closingTurn, Comparators.max(limit, LEAST_PATIENCE))) {
+    if (closingThread.compareAndSet(null, Thread.currentThread())) {
       try {
-        if (closing.compareAndSet(false, true)) {
-          closeAll(closers, limit);
-          terminated.complete(null);
-        }
+        closeAll(closers, limit);
       } finally {
-        closingTurn.unlock();
+        closed.countDown(); // First, since what follows termination may wait for another close.
       }
+      terminated.complete(null);
+    } else if (!threads.isOwn() && !Thread.currentThread().equals(closingThread.get())) {
+      boolean unused =
+          Uninterruptibles.awaitUninterruptibly(closed, Comparators.max(limit, LEAST_PATIENCE));
     }
   }
 

@@ -1,5 +1,6 @@
 package org.splicesig.federation;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,11 +11,13 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -52,6 +55,51 @@ class NodeLifeTest extends WithNodes {
       assertFails(stage, FederationException.Reason.CLOSED);
     }
     assertThat(a.terminated().toCompletableFuture()).isCompleted();
+  }
+
+  /** Closes on a thread of its own, as a shutdown hook does. */
+  private static CompletableFuture<Void> closeAside(Node node, Duration limit) {
+    return CompletableFuture.runAsync(() -> node.close(limit), task -> new Thread(task).start());
+  }
+
+  @Test
+  void whatFollowsTerminationMayWaitForAnotherClose() throws Exception {
+    Node a = start("a");
+    CompletionStage<Void> exit =
+        a.terminated()
+            .thenRun(() -> closeAside(a, Duration.ofDays(1)).orTimeout(30, SECONDS).join());
+
+    a.close();
+
+    assertThat(exit).isCompleted();
+  }
+
+  @Test
+  void aCallbackThatClosesTooDoesNotHoldUpTheSendsThatClosingWaitsFor() throws Exception {
+    var source = new HookedSource(dir.resolve("a.db"));
+    Node a = start(builder("a").store(source));
+    var held = new CompletableFuture<Void>();
+    var release = new CompletableFuture<Void>();
+    source.writes =
+        commit -> {
+          held.complete(null);
+          release.join();
+          commit.run();
+        };
+    Conversation room = a.conversation("room");
+    Supplier<CompletableFuture<SignedMessage>> append =
+        () -> room.append(new byte[1], null, List.of()).toCompletableFuture();
+    CompletableFuture<Void> first = append.get().thenRun(() -> a.close(Duration.ofDays(1)));
+    held.join();
+    CompletableFuture<SignedMessage> accepted = append.get();
+    CompletableFuture<Void> closed = closeAside(a, Duration.ofSeconds(30));
+    eventually(() -> append.get().isCompletedExceptionally());
+
+    release.complete(null);
+
+    assertThat(get(accepted).message().context()).isEqualTo("room");
+    get(first);
+    get(closed);
   }
 
   @Test

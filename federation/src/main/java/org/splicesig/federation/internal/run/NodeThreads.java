@@ -51,6 +51,9 @@ public final class NodeThreads {
   /** Above the most links and callers that a node can have, each of which has one task at most. */
   private static final int MAX_WAITING = 1 << 20;
 
+  /** The node that made this thread, if any did. */
+  private static final ThreadLocal<NodeThreads> OWNER = new ThreadLocal<>();
+
   /** Completes with the first error, or with none at closing. */
   private final CompletableFuture<Optional<Error>> failure = new CompletableFuture<>();
 
@@ -75,11 +78,22 @@ public final class NodeThreads {
 
   private ThreadFactory named(ThreadFactory factory, String job) {
     return new ThreadFactoryBuilder()
-        .setThreadFactory(factory)
+        .setThreadFactory(
+            task ->
+                factory.newThread(
+                    () -> {
+                      OWNER.set(this);
+                      task.run();
+                    }))
         .setNameFormat("splicesig-" + job + "-%d")
         .setDaemon(true)
         .setUncaughtExceptionHandler((thread, cause) -> report(cause))
         .build();
+  }
+
+  /** Returns whether the caller is on one of these threads. */
+  public boolean isOwn() {
+    return equals(OWNER.get());
   }
 
   /** Returns a pool of up to so many threads, which end when they are idle. */

@@ -323,6 +323,7 @@ public final class SendQueue {
     long start = nanos.getAsLong();
     synchronized (this) {
       closed = true;
+      notifyAll(); // A rest ends now.
       try {
         for (long left = limit.toNanos(); running && left > 0; ) {
           NANOSECONDS.timedWait(this, left);
