@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -23,6 +25,7 @@ import org.splicesig.TrustedKeys;
 import org.splicesig.Verdict;
 import org.splicesig.Verifier;
 import org.splicesig.federation.model.Cursor;
+import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.Excerpt;
 import org.splicesig.federation.model.FederationException;
 import org.splicesig.federation.model.PublishedMessage;
@@ -182,5 +185,30 @@ class ConversationTest extends WithNodes {
     assertThat(slow).isNotDone();
     release.complete(null);
     assertThat(get(slow)).hasSize(1);
+  }
+
+  @Test
+  void aFloodThatRestsAndACrowdThatIsGatheredEachKeepTheirOrder() throws Exception {
+    Node a = start("a");
+    List<CompletionStage<?>> sends = new ArrayList<>();
+
+    for (int round = 0; round < 20; round++) {
+      sends.add(a.forClient("flood").send(numbered("flood", 200 * round, 200 * round + 200)));
+      for (int i = 40 * round; i < 40 * round + 40; i++) {
+        sends.add(a.forClient("crowd").send(numbered("crowd", i, i + 1)));
+      }
+    }
+    sends.forEach(WithNodes::get);
+    List<String> texts = Lists.transform(read(a, 4800), WithNodes::text);
+    assertThat(texts.stream().filter(text -> text.startsWith("flood")))
+        .isEqualTo(IntStream.range(0, 4000).mapToObj(i -> "flood" + i).toList());
+    assertThat(texts.stream().filter(text -> text.startsWith("crowd")))
+        .isEqualTo(IntStream.range(0, 800).mapToObj(i -> "crowd" + i).toList());
+  }
+
+  private static List<Draft> numbered(String prefix, int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(i -> new Draft(Message.of((prefix + i).getBytes(UTF_8), "room"), List.of(), null))
+        .toList();
   }
 }

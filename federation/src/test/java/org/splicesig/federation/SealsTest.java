@@ -84,6 +84,16 @@ class SealsTest extends WithSeals {
   }
 
   @Test
+  void aBlockOfSingleMessagesLosesAllItsSignaturesThoughThatTakesSeveralSteps() throws Exception {
+    Node a = start("a");
+    numbers(0, 70).forEach(text -> say(a, text));
+    get(a.seal());
+    eventually(() -> stores.query("a", "SELECT 1 FROM run WHERE form = 0").isEmpty());
+    assertState(a, numbers(0, 70));
+    assertValidUnder(a, read(a, 70));
+  }
+
+  @Test
   void withoutAListEachPeerLearnsOnlyOfItsOwnMessages() throws Exception {
     Node a = start("a");
     Node b = start("b");

@@ -67,6 +67,11 @@ final class FairExecutor {
     return line != null && line.size() >= FLOOD;
   }
 
+  /** A rest keeps its thread, so none starts while the threads are short. */
+  private synchronized boolean mayRest(String client) {
+    return floods(client) && running.size() <= share;
+  }
+
   private int shareOf(String client) {
     return floods(client) && quiet.anyBeside(client) ? Math.max(1, share / 2) : share;
   }
@@ -80,7 +85,7 @@ final class FairExecutor {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
       }
-      if (floods(turn.client)) {
+      if (mayRest(turn.client)) {
         LockSupport.parkNanos(quiet.restAfter(turn.client, quiet.now() - start));
       }
     }

@@ -167,9 +167,7 @@ FROM run CROSS JOIN author ON author.id = run.author
     Window window = windows.get(key);
     if (window == null || after < window.after || through > window.through) {
       long reach =
-          window == null
-              ? WINDOW
-              : Math.min(4 * (window.through - window.after), Integer.MAX_VALUE);
+          window == null ? WINDOW : Math.min(4 * (window.through - window.after), 64 * WINDOW);
       // A page may be read either way.
       window =
           look(
