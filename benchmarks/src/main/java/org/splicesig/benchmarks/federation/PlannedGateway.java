@@ -1,5 +1,6 @@
 package org.splicesig.benchmarks.federation;
 
+import org.splicesig.Outgoing;
 import static org.splicesig.benchmarks.federation.LinkedGateways.RECEIVER;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,6 +31,7 @@ final class PlannedGateway {
   static final Duration SIGNING = Duration.ofMillis(30);
   private static final int CALLS_PER_SECOND = 10;
   private static final int WARM_UP_REQUESTS = 50;
+  private static final int HALF_A_TREE = 50_000;
 
   /** The pages of a store, less what each table's last page has yet to fill. */
   private static final String USED_BYTES =
@@ -73,10 +75,14 @@ final class PlannedGateway {
             new GatewayProcess(origin, vault.key, settings, List.of(peer), PlannerCheck.SMALL_JVM));
   }
 
-  /** Opens its link, and has its JVM load the code that sends. */
+  /** Opens its link, half fills its signer's tree as on an average day, and has it send a little. */
   void warmUp(GatewayProcess receiver) throws IOException, InterruptedException {
     link.open(receiver.address());
     GatewayClient client = gateway.client();
+    Outgoing filler = Outgoing.of(Message.of(new byte[0], "warm-up"));
+    for (int signed = 0; signed < HALF_A_TREE; signed += HALF_A_TREE / 10) {
+      client.signAll(Collections.nCopies(HALF_A_TREE / 10, filler)).toCompletableFuture().join();
+    }
     for (int i = 0; i < WARM_UP_REQUESTS; i++) {
       List<Letter> letters = new ArrayList<>();
       while (letters.size() <= i % 10) {

@@ -1,5 +1,7 @@
 package org.splicesig.sim.internal.gateway;
 
+import org.splicesig.splice.SigningMode;
+import org.splicesig.sim.Tuning;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Collections;
@@ -24,7 +26,7 @@ final class ModelKey {
    */
   private static final int MAX_HASHED_CHECKS = 1024;
 
-  private static final Outgoing CHECK = Outgoing.of(Message.of(new byte[0], "check"));
+  private static final Outgoing FILLER = Outgoing.of(Message.of(new byte[0], "filler"));
 
   private final ServerSetup setup;
   private final SignQueue.Manual queue;
@@ -42,6 +44,10 @@ final class ModelKey {
             .checkRoots(false)
             .random(new SeededRandom(setup.scenario().seed()))
             .manual();
+    if (setup.mode() == SigningMode.SPLICED) {
+      // Proofs grow with the tree, and on an average day a gateway's is half full.
+      run(Collections.nCopies(Tuning.LIBRARY.treeSize() / 2, FILLER));
+    }
   }
 
   /** Signs what it is given at a time, and moves {@link #answeredAt} on. */
@@ -57,7 +63,7 @@ final class ModelKey {
     long period = Math.max(CHECK_NANOS + setup.costs().signRoot(), setup.keyTurnNanos());
     long due = Math.floorDiv(time - answeredAt + setup.costs().signRoot(), period);
     if (due > 0) {
-      run(Collections.nCopies((int) Math.min(due, MAX_HASHED_CHECKS), CHECK));
+      run(Collections.nCopies((int) Math.min(due, MAX_HASHED_CHECKS), FILLER));
       checks += due;
       rootSignatures += due - 1;
       call(1, answeredAt + due * period - setup.costs().signRoot());

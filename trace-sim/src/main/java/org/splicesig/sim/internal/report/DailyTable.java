@@ -41,7 +41,7 @@ final class DailyTable {
         List.of("", "holds", "p99, ms", "signatures", "cost", "on the link", "kept"),
         rows,
         List.of(
-            "Bytes include the bodies. A gateway's signatures include its seals and the checks of an idle key; its p99 is until a message is on its disk, with %s ms for a request and a sync. What it keeps is the size of its backup. A plain message is its body, its conversation's name and its signature, with nothing for frames or a database."
+            "Bytes include the bodies. A gateway's signatures include its seals and the checks of an idle key; its p99 is until a message is on its disk, with %s ms for a request and a sync. What it keeps is the growth of its backup; allow three times that for the store's own file. A plain message is its body, its conversation's name and its signature, with nothing for frames or a database."
                 .formatted(NumberText.about(GatewayModel.REQUEST_NANOS / 1e6))));
   }
 
