@@ -38,10 +38,10 @@ final class DailyTable {
     return new ReportTable(
         "A day, sent to one peer",
         1,
-        List.of("", "holds", "p99, ms", "signatures", "cost", "on the link", "kept"),
+        List.of("", "holds", "p99, ms", "key calls", "cost", "on the link", "kept"),
         rows,
         List.of(
-            "Bytes include the bodies. A gateway's signatures include its seals and the checks of an idle key; its p99 is until a message is on its disk, with %s ms for a request and a sync. What it keeps is the growth of its backup; allow three times that for the store's own file. A plain message is its body, its conversation's name and its signature, with nothing for frames or a database."
+            "Bytes include the bodies. A gateway's calls include its seals and the checks of an idle key; its p99 is until a message is on its disk, with %s ms for a request and a sync. What it keeps is the growth of its backup; allow three times that for the store's own file. A plain message is its body, its conversation's name and its signature, with nothing for frames or a database."
                 .formatted(NumberText.about(GatewayModel.REQUEST_NANOS / 1e6))));
   }
 
