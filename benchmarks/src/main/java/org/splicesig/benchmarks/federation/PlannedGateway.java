@@ -1,6 +1,5 @@
 package org.splicesig.benchmarks.federation;
 
-import org.splicesig.Outgoing;
 import static org.splicesig.benchmarks.federation.LinkedGateways.RECEIVER;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.splicesig.Message;
+import org.splicesig.Outgoing;
 import org.splicesig.VerifyingKey;
 import org.splicesig.benchmarks.gateway.GatewayProcess;
 import org.splicesig.federation.Node;
@@ -75,7 +75,9 @@ final class PlannedGateway {
             new GatewayProcess(origin, vault.key, settings, List.of(peer), PlannerCheck.SMALL_JVM));
   }
 
-  /** Opens its link, half fills its signer's tree as on an average day, and has it send a little. */
+  /**
+   * Opens its link, half fills its signer's tree as on an average day, and has it send a little.
+   */
   void warmUp(GatewayProcess receiver) throws IOException, InterruptedException {
     link.open(receiver.address());
     GatewayClient client = gateway.client();

@@ -87,14 +87,22 @@ public final class PlannerCheck {
       senders.add(new Peer("s" + i + ".example", null, List.of(), keys));
     }
     // First, so that it is closed after those who dial it.
-    GatewayProcess receiver = parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
+    GatewayProcess receiver =
+        parts.register(new GatewayProcess(RECEIVER, receiverKey, "", senders, SMALL_JVM));
     List<PlannedGateway> gateways = new ArrayList<>();
     for (int i = 0; i < windows.size(); i++) {
       String origin = senders.get(i).origin();
       Path folder = Files.createDirectory(scratch.resolve(origin));
-      gateways.add(new PlannedGateway(origin, vaults.get(i), receiverKey.verifyingKey(), windows.get(i), folder, parts));
+      gateways.add(
+          new PlannedGateway(
+              origin, vaults.get(i), receiverKey.verifyingKey(), windows.get(i), folder, parts));
     }
-    sideBySide(gateways, gateway -> { gateway.warmUp(receiver); return gateway; });
+    sideBySide(
+        gateways,
+        gateway -> {
+          gateway.warmUp(receiver);
+          return gateway;
+        });
     return gateways;
   }
 

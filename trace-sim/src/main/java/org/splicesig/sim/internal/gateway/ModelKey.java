@@ -1,7 +1,5 @@
 package org.splicesig.sim.internal.gateway;
 
-import org.splicesig.splice.SigningMode;
-import org.splicesig.sim.Tuning;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Collections;
@@ -11,10 +9,12 @@ import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignQueue;
 import org.splicesig.SignedBatch;
+import org.splicesig.sim.Tuning;
 import org.splicesig.sim.internal.cost.DigestKey;
 import org.splicesig.sim.internal.cost.ManualQueues;
 import org.splicesig.sim.internal.cost.SeededRandom;
 import org.splicesig.sim.internal.run.ServerSetup;
+import org.splicesig.splice.SigningMode;
 
 /** A gateway's signer on the virtual clock: the library's own queue, and the turns of its key. */
 final class ModelKey {
