@@ -22,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.splicesig.spi.NodeUrl;
 
 /** Makes single requests of one gateway, with one token. To cancel a result ends its request. */
@@ -138,6 +139,10 @@ final class HttpCalls {
     JsonValue json = JsonValue.parse(response.body());
     String detail = detail(json);
     if (response.statusCode() == 200) {
+      if (isOnlyPadding(response.body())) {
+        return CompletableFuture.failedFuture(
+            new IOException("the answer was cut short; ask again to learn the cause"));
+      }
       try {
         return CompletableFuture.completedFuture(reader.apply(json));
       } catch (IllegalArgumentException e) {
@@ -145,6 +150,11 @@ final class HttpCalls {
       }
     }
     return CompletableFuture.failedFuture(refusal(response, detail));
+  }
+
+  /** A long poll that fails late has sent only spaces, which a proxy may pass on as if whole. */
+  private static boolean isOnlyPadding(byte[] body) {
+    return body.length > 0 && IntStream.range(0, body.length).allMatch(at -> body[at] == ' ');
   }
 
   private static String detail(JsonValue problem) {

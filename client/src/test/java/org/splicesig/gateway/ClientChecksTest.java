@@ -63,6 +63,24 @@ class ClientChecksTest {
     }
   }
 
+  /** Over HTTP/1.0, which nginx speaks by default, a poll that is cut short looks whole. */
+  @Test
+  void takesALongPollsPaddingAloneForALostAnswerAndNoRefusal() throws IOException {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      URI uri = URI.create("http://127.0.0.1:" + server.getLocalPort());
+      var result = GatewayClient.of(uri, "t").read("room", PageRequest.first());
+      try (Socket socket = server.accept()) {
+        socket
+            .getOutputStream()
+            .write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n  ".getBytes(UTF_8));
+        assertThatThrownBy(result.toCompletableFuture()::join)
+            .cause()
+            .isExactlyInstanceOf(IOException.class)
+            .hasMessageContaining("cut short");
+      }
+    }
+  }
+
   @Test
   void refusesWhatItCouldNotSendFaithfully() {
     URI uri = URI.create("http://127.0.0.1:1");

@@ -102,8 +102,8 @@ public final class NettyLinks implements Transport {
    *
    * @param proxy {@code http://host:port}; a {@code user:password@} in it is sent as basic
    *     authentication, and is in no log or status
-   * @param except the hosts to dial directly: each a name and all under it, an address, a range
-   *     such as {@code 10.0.0.0/8}, or {@code *}
+   * @param except the hosts to dial directly, besides loopback: each a name and all under it, an
+   *     address, a range such as {@code 10.0.0.0/8}, or {@code *}
    */
   public NettyLinks dialThrough(URI proxy, String... except) {
     proxies = ProxyRules.through(proxy, except);

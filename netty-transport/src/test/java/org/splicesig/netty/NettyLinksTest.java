@@ -45,18 +45,19 @@ class NettyLinksTest {
   }
 
   @Test
-  void linksDialThroughAProxyExceptToTheHostsNamed() throws Exception {
+  void linksDialThroughAProxyExceptToLoopback() throws Exception {
     try (var proxy = new ForwardProxy()) {
-      NettyLinks linksA = loopback().dialThrough(URI.create(proxy.url()));
-      NettyLinks linksB = loopback().dialThrough(URI.create(proxy.url()), "127.0.0.0/8");
+      NettyLinks linksA = loopback().dialThrough(URI.create(proxy.url())).allowPlainHttp();
+      NettyLinks linksB = loopback().dialThrough(URI.create(proxy.url())).behindProxy("b.invalid");
       try (Node a = start("a.example", linksA);
           Node b = start("b.example", linksB)) {
-        a.peers().add("b.example", linksB.uri().toString(), b.keys().signing());
+        String authority = "b.invalid:" + linksB.uri().getPort();
+        a.peers().add("b.example", "http://" + authority, b.keys().signing());
         b.peers().add("a.example", linksA.uri().toString(), a.keys().signing());
 
         assertCarries(a, b, new byte[Draft.MAX_BYTES]);
         assertCarries(b, a, "hello".getBytes(UTF_8));
-        String toB = "CONNECT " + linksB.uri().getAuthority() + " ";
+        String toB = "CONNECT " + authority + " ";
         assertThat(proxy.heads).isNotEmpty().allMatch(head -> head.startsWith(toB));
       }
     }

@@ -101,10 +101,6 @@ final class PeerAddCommand implements Callable<Integer> {
     GatewayDirectory directory = target.open();
     FetchedKeys fetched = directory.fetchKeys(from);
     String claimed = fetched.document().origin();
-    if (claimed.equals(directory.origin())) {
-      throw new CommandException(
-          from + " says that it is " + claimed + ", which is this gateway; nothing is pinned");
-    }
     directory
         .trust()
         .changePeers(peers -> fetched.pin(peers, wanted, Optional.ofNullable(origin), prefixes));

@@ -2,6 +2,7 @@ package org.splicesig.cli.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -155,8 +156,9 @@ class JoinTest {
     for (String pasted : List.of(pairs, "SHA256:" + hex, pairs.replace(':', ' ') + "\n")) {
       assertThat(add("--fingerprint", pasted, "--prefix", "room-").succeeded().out())
           .contains("b.example, as it calls itself");
+      assertThat(peers()).hasLineCount(1).endsWith("\troom-\n");
+      Run.of("peer", "remove", a, "--origin", "b.example").succeeded();
     }
-    assertThat(peers()).hasLineCount(1).endsWith("\troom-\n");
   }
 
   @Test
@@ -167,13 +169,35 @@ class JoinTest {
 
     served = document(b, "c.example");
     add("--fingerprint", fingerprint(b))
-        .failedWith("c.example, which has other keys here", "--origin");
+        .failedWith("c.example, which is known here", "--origin");
     add("--fingerprint", fingerprint(b), "--origin", "b.example")
         .failedWith("c.example, not b.example");
     served = document(b, "a.example");
     add("--fingerprint", fingerprint(b)).failedWith("which is this gateway");
 
     assertThat(peers()).isEqualTo(before);
+  }
+
+  /** A peer's key is public, so a stranger can hand over its fingerprint as their own. */
+  @Test
+  void aStrangerWhoServesAPeersDocumentDoesNotGetItsTraffic() throws Exception {
+    Run.of("peer", "add", a, "--origin", "b.example", "--key", b.resolve("signing.pub"))
+        .succeeded();
+    String before = peers();
+    served = document(b, "b.example");
+
+    add("--fingerprint", fingerprint(b), "--prefix", "stranger-")
+        .failedWith("b.example, which is known here", "--origin");
+
+    assertThat(peers()).isEqualTo(before);
+  }
+
+  @Test
+  void theLibraryTooRefusesADocumentInTheGatewaysOwnName() throws Exception {
+    served = document(b, "a.example");
+
+    assertThatThrownBy(() -> GatewayDirectory.open(a).fetchKeys(url))
+        .hasMessageContaining("which is this gateway");
   }
 
   @Test

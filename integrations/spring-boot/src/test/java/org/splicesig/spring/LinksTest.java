@@ -58,12 +58,11 @@ class LinksTest {
   void linksDialThroughTheProxy() throws IOException {
     try (var proxy = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
       proxy.setSoTimeout(120_000);
-      // The peer has the same address, so a link that went direct would show as a TLS handshake.
       String address = "127.0.0.1:" + proxy.getLocalPort();
       withNodeIn(dir)
           .withPropertyValues(PEER_B)
           .withPropertyValues(
-              "splicesig.peers[0].url=https://" + address,
+              "splicesig.peers[0].url=https://b.invalid",
               "splicesig.links.proxy=http://" + address,
               "splicesig.links.no-proxy=c.example")
           .run(

@@ -7,7 +7,6 @@ import java.util.Optional;
 import org.splicesig.KeyDocument;
 import org.splicesig.KeyId;
 import org.splicesig.MalformedException;
-import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.Contexts;
 import org.splicesig.federation.trust.KeyLineage;
 import org.splicesig.federation.trust.Peer;
@@ -24,7 +23,8 @@ public record FetchedKeys(String url, KeyDocument document) {
    * successors.
    *
    * @param origin whose key the operator says that it is. Without one the document's word is taken,
-   *     but never for an origin that has or had other keys here
+   *     but never for a peer, or an origin with a revoked key. Keys are public, so a stranger can
+   *     hand over a peer's fingerprint, and would then be dialled in its place
    * @throws IllegalArgumentException with the cause, if nothing may be pinned
    */
   public PeerList pin(
@@ -39,16 +39,16 @@ public record FetchedKeys(String url, KeyDocument document) {
         claimed,
         origin.orElse(""));
     checkArgument(
-        origin.isPresent() || !hasOtherKeys(peers, listed.key()),
-        "%s says that it is %s, which has other keys here; if the fingerprint came from %s, say so with --origin",
-        url,
-        claimed,
-        claimed);
-    checkArgument(
         listed.status() != KeyDocument.Status.REVOKED,
         "%s says that key %s is revoked; ask for the current key's fingerprint",
         url,
         id);
+    checkArgument(
+        origin.isPresent() || !isKnown(peers, claimed),
+        "%s says that it is %s, which is known here; if the URL and fingerprint came from %s, say so with --origin",
+        url,
+        claimed,
+        claimed);
     PeerList pinned;
     try {
       pinned =
@@ -78,11 +78,8 @@ public record FetchedKeys(String url, KeyDocument document) {
                     "no key at " + url + " has that fingerprint, so nothing is pinned"));
   }
 
-  private boolean hasOtherKeys(PeerList peers, VerifyingKey key) {
-    return peers
-        .find(document.origin())
-        .map(peer -> !peers.lineage(peer).verifying().contains(key))
-        .orElseGet(
-            () -> peers.revoked().stream().anyMatch(it -> it.origin().equals(document.origin())));
+  private static boolean isKnown(PeerList peers, String origin) {
+    return peers.find(origin).isPresent()
+        || peers.revoked().stream().anyMatch(it -> it.origin().equals(origin));
   }
 }

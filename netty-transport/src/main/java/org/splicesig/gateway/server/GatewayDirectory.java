@@ -95,9 +95,18 @@ public final class GatewayDirectory {
     return directory.config().urlForPeers();
   }
 
-  /** Fetches the key document of the gateway at a URL, and trusts none of it. */
+  /**
+   * Fetches the key document of the gateway at a URL, and trusts none of it. One in this gateway's
+   * own name is refused.
+   */
   public FetchedKeys fetchKeys(String url) throws IOException {
-    return new FetchedKeys(url, directory.fetchKeys(url));
+    var fetched = new FetchedKeys(url, directory.fetchKeys(url));
+    String claimed = fetched.document().origin();
+    if (claimed.equals(origin())) {
+      throw new IOException(
+          url + " says that it is " + claimed + ", which is this gateway; nothing is pinned");
+    }
+    return fetched;
   }
 
   /** Returns the scopes that a token can have. */

@@ -46,7 +46,7 @@ class OutboundProxyTest extends Mesh {
 
   private Connector connector() throws IOException {
     return Connector.toPeers(
-        Optional.empty(), false, ProxyRules.through(URI.create(proxy.url())), Map.of());
+        Optional.empty(), true, ProxyRules.through(URI.create(proxy.url())), Map.of());
   }
 
   @Test
@@ -109,15 +109,15 @@ class OutboundProxyTest extends Mesh {
   @CsvSource({
     "200, an HTML page",
     "302, no redirect",
-    "403, does not allow b.localhost:1",
+    "403, does not allow b.invalid:1",
     "407, refuses the user",
-    "502, cannot reach b.localhost:1"
+    "502, cannot reach b.invalid:1"
   })
   void aProxysOwnAnswerIsOneLineThatQuotesNothing(int status, String cause) throws Exception {
     proxy.answer = ForwardProxy.page(status);
     Connector connector = connector();
     for (String scheme : List.of("http", "https")) {
-      String url = scheme + "://b.localhost:1";
+      String url = scheme + "://b.invalid:1";
       List<Throwable> failures =
           List.of(
               catchThrowable(() -> KeysRequest.fetch(connector, NodeUrl.parse(url))),
@@ -160,6 +160,16 @@ class OutboundProxyTest extends Mesh {
     assertThat(proxy.heads.get(0))
         .startsWith("GET /federation/v1 ")
         .contains("user-agent: splicesig");
+  }
+
+  @Test
+  void theHeadersOfAWrongUpgradeAreNotQuoted() throws Exception {
+    proxy.answer = "HTTP/1.1 101 x\r\nUpgrade: call 555 0100\r\nConnection: upgrade\r\n\r\n";
+    Member a = node("a").start();
+    a.add("b.example", a.currentKey(), "http://" + proxy.address());
+
+    assertThat(error(a, "b.example"))
+        .isEqualTo("a proxy or another server answered in the peer's place, with HTTP 101");
   }
 
   @Test

@@ -82,6 +82,11 @@ public record StoreUrl(
     return options.isEmpty() ? base : base + "?" + String.join("&", options);
   }
 
+  /** Returns this URL with neither {@code password} nor {@code sslpassword}. */
+  public StoreUrl withoutSecrets() {
+    return parse(withoutPassword.replaceAll("(?i)(?<=[?&])sslpassword=[^&]*", ""));
+  }
+
   public Optional<String> password() {
     return Optional.ofNullable(secrets.get("password"));
   }

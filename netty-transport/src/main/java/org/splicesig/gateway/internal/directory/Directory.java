@@ -112,8 +112,7 @@ public final class Directory implements TrustStore {
     }
     Optional<PostgresLogin> login = login(given.or(variables::url), variables, environment);
     // A password that came in a variable is written nowhere.
-    Optional<StoreUrl> url =
-        given.or(() -> variables.url().map(it -> StoreUrl.parse(it.withoutPassword())));
+    Optional<StoreUrl> url = given.or(() -> variables.url().map(StoreUrl::withoutSecrets));
     PrivateFiles.createDirectories(path);
     try (FileTransaction change = FileTransaction.begin(path)) {
       for (String name : FILES) {

@@ -120,8 +120,7 @@ public final class Connector {
   public <T> CompletableFuture<T> start(
       OutboundRequest<T> request, EventLoopGroup loop, InetAddress address, Duration limit) {
     Way way = request.way;
-    boolean staysHere =
-        address.isLoopbackAddress() && (way.proxy().isEmpty() || HostPattern.isLoopback(way.url()));
+    boolean staysHere = address.isLoopbackAddress() && way.proxy().isEmpty();
     if (!way.url().secure() && !staysHere && !allowPlainHttp) {
       return CompletableFuture.failedFuture(
           new IOException("beyond loopback a link needs https, or federation.allow_plain_http"));

@@ -13,7 +13,7 @@ import org.splicesig.spi.NodeUrl;
 /**
  * Says which proxy leads to a URL: the one that is named, or else that of the usual variables.
  *
- * @param except the hosts that are reached directly in either case
+ * @param except the hosts that are reached directly in either case, as loopback always is
  */
 public record ProxyRules(Optional<HttpProxy> named, List<HostPattern> except) {
   /** Leaves it all to the variables. */
@@ -31,7 +31,7 @@ public record ProxyRules(Optional<HttpProxy> named, List<HostPattern> except) {
    * fails only the requests that would need it.
    */
   Optional<HttpProxy> to(NodeUrl url, Map<String, String> environment) throws IOException {
-    if (except.stream().anyMatch(it -> it.fits(url))) {
+    if (HostPattern.isLoopback(url) || except.stream().anyMatch(it -> it.fits(url))) {
       return Optional.empty();
     }
     if (named.isPresent()) {
@@ -40,7 +40,6 @@ public record ProxyRules(Optional<HttpProxy> named, List<HostPattern> except) {
     String variable = url.secure() ? "HTTPS_PROXY" : "HTTP_PROXY";
     String value = value(variable, environment);
     if (value.isEmpty()
-        || HostPattern.isLoopback(url)
         || Splitter.onPattern("[,\\s]")
             .omitEmptyStrings()
             .splitToStream(value("NO_PROXY", environment))

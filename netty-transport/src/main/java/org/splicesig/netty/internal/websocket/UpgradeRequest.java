@@ -9,6 +9,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.io.IOException;
 import java.net.URI;
@@ -78,11 +79,15 @@ final class UpgradeRequest extends OutboundRequest<Void> {
   }
 
   @Override
-  protected void receive(Channel channel, HttpResponse head, HttpContent part) {
+  protected void receive(Channel channel, HttpResponse head, HttpContent part) throws IOException {
     var whole =
         new DefaultFullHttpResponse(head.protocolVersion(), head.status(), Unpooled.EMPTY_BUFFER);
     whole.headers().set(head.headers());
-    handshaker.finishHandshake(channel, whole);
+    try {
+      handshaker.finishHandshake(channel, whole);
+    } catch (WebSocketHandshakeException quotesAHeader) {
+      throw way.answeredByAnother(head);
+    }
     channel.pipeline().remove(this);
     try {
       onOpen.accept(channel);

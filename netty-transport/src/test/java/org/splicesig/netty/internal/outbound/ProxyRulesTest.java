@@ -57,6 +57,8 @@ class ProxyRulesTest {
 
     assertThat(via(rules, "https://b.example", environment)).isEqualTo("named:3");
     assertThat(via(rules, "https://c.example", environment)).isEqualTo("direct");
+    assertThat(via(rules, "http://127.0.0.1:8480", environment)).isEqualTo("direct");
+    assertThat(via(rules, "https://localhost", environment)).isEqualTo("direct");
     assertThat(rules.toString()).doesNotContain("s3cret", "Basic");
   }
 
