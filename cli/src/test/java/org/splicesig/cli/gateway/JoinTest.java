@@ -168,8 +168,7 @@ class JoinTest {
     String before = peers();
 
     served = document(b, "c.example");
-    add("--fingerprint", fingerprint(b))
-        .failedWith("c.example, which is known here", "--origin");
+    add("--fingerprint", fingerprint(b)).failedWith("c.example, which is known here", "--origin");
     add("--fingerprint", fingerprint(b), "--origin", "b.example")
         .failedWith("c.example, not b.example");
     served = document(b, "a.example");

@@ -65,7 +65,7 @@ class PostgresCommandsTest {
   @Test
   void theWholeUrlMayBeInTheEnvironment() {
     Path path = dir.resolve("gateway");
-    var environment = 
+    var environment =
         Map.of("SPLICESIG_STORE_URL", url + "&password=" + PASSWORD + "&sslpassword=" + PASSWORD);
     InputStream none = InputStream.nullInputStream();
     Run.in(environment, none, "init", path, "--origin", "a", "--store", url + "x")
