@@ -10,6 +10,10 @@
   <artifactId>splicesig-core</artifactId>
   <description>Keys, format 1, simple and Merkle signing, and the standalone verifier.</description>
 
+  <properties>
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bouncycastle</groupId>

@@ -64,6 +64,11 @@ final class PeerAddCommand implements Callable<Integer> {
   private @Nullable String fingerprint;
 
   @Option(
+      names = "--update",
+      description = "Let --fingerprint change the keys or URL of an --origin that is known here.")
+  private boolean update;
+
+  @Option(
       names = "--prefix",
       paramLabel = "TEXT",
       description = "A start of the conversations that it may send and be sent. Default: all.")
@@ -103,7 +108,8 @@ final class PeerAddCommand implements Callable<Integer> {
     String claimed = fetched.document().origin();
     directory
         .trust()
-        .changePeers(peers -> fetched.pin(peers, wanted, Optional.ofNullable(origin), prefixes));
+        .changePeers(
+            peers -> fetched.pin(peers, wanted, Optional.ofNullable(origin), update, prefixes));
     session()
         .print(
             origin != null

@@ -169,6 +169,9 @@ class JoinTest {
 
     served = document(b, "c.example");
     add("--fingerprint", fingerprint(b)).failedWith("c.example, which is known here", "--origin");
+    add("--fingerprint", fingerprint(b), "--origin", "c.example")
+        .failedWith("c.example, which is known here", "--update");
+    add("--fingerprint", fingerprint(b), "--update").failedWith("c.example, which is known here");
     add("--fingerprint", fingerprint(b), "--origin", "b.example")
         .failedWith("c.example, not b.example");
     served = document(b, "a.example");
@@ -216,7 +219,7 @@ class JoinTest {
     ((ObjectNode) forged.at("/keys/1")).put("status", "current");
     served = forged.toString();
 
-    add("--origin", "b.example", "--fingerprint", wanted).succeeded();
+    add("--origin", "b.example", "--update", "--fingerprint", wanted).succeeded();
 
     assertThat(peers())
         .hasLineCount(2)

@@ -22,13 +22,17 @@ public record FetchedKeys(String url, KeyDocument document) {
    * Returns the peers with the key that has this fingerprint pinned, and with its signed
    * successors.
    *
-   * @param origin whose key the operator says that it is. Without one the document's word is taken,
-   *     but never for a peer, or an origin with a revoked key. Keys are public, so a stranger can
-   *     hand over a peer's fingerprint, and would then be dialled in its place
+   * @param origin whose key the operator says that it is. Without one the document's word is taken
+   * @param isUpdate whether the operator means to change an origin that is known here. Otherwise a
+   *     stranger's join command could name a peer, and be trusted or dialled in its place
    * @throws IllegalArgumentException with the cause, if nothing may be pinned
    */
   public PeerList pin(
-      PeerList peers, KeyFingerprint fingerprint, Optional<String> origin, List<String> prefixes) {
+      PeerList peers,
+      KeyFingerprint fingerprint,
+      Optional<String> origin,
+      boolean isUpdate,
+      List<String> prefixes) {
     String claimed = document.origin();
     KeyDocument.ListedKey listed = find(fingerprint);
     KeyId id = listed.key().id();
@@ -43,12 +47,7 @@ public record FetchedKeys(String url, KeyDocument document) {
         "%s says that key %s is revoked; ask for the current key's fingerprint",
         url,
         id);
-    checkArgument(
-        origin.isPresent() || !isKnown(peers, claimed),
-        "%s says that it is %s, which is known here; if the URL and fingerprint came from %s, say so with --origin",
-        url,
-        claimed,
-        claimed);
+
     PeerList pinned;
     try {
       pinned =
@@ -65,6 +64,12 @@ public record FetchedKeys(String url, KeyDocument document) {
         "%s says that key %s is retired, and it has endorsed no successor; ask for the current key's fingerprint",
         url,
         id);
+    checkArgument(
+        (isUpdate && origin.isPresent()) || !isKnown(peers, claimed) || pinned.equals(peers),
+        "%s says that it is %s, which is known here; only if the URL and fingerprint came from %s itself, give --origin and --update",
+        url,
+        claimed,
+        claimed);
     return pinned;
   }
 
