@@ -11,6 +11,7 @@
   <description>Workloads, replay and reports.</description>
 
   <properties>
+    <argLine>-XX:+UseSerialGC</argLine>
     <!-- It exports its packages to the command alone. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>

@@ -193,9 +193,28 @@ public final class PostgresServer implements AutoCloseable {
     return name;
   }
 
+  /** Tries again if the server ends it to resolve a deadlock with a node that is reading. */
   public void restore(String dump) {
-    assertThat(run("psql", "-X", "-q", "-1", "-v", "ON_ERROR_STOP=1", "-o", "restored", "-f", dump))
-        .doesNotContain("ERROR");
+    while (true) {
+      try {
+        assertThat(
+                run(
+                    "psql",
+                    "-X",
+                    "-q",
+                    "-1",
+                    "-v",
+                    "ON_ERROR_STOP=1",
+                    "-o",
+                    "restored",
+                    "-f",
+                    dump))
+            .doesNotContain("ERROR");
+        return;
+      } catch (AssertionError e) {
+        assertThat(e).hasMessageContaining("deadlock detected");
+      }
+    }
   }
 
   /** Returns every row of a schema, a byte to a character, with bytes as they are. */

@@ -45,7 +45,13 @@ class SealsTest extends WithSeals {
 
     for (Node node : List.of(a, b)) {
       assertState(node, numbers(0, 600));
-      eventually(() -> stores.query(node.origin(), "SELECT 1 FROM run WHERE form = 0").isEmpty());
+      // A link that lags sends what is already sealed in large bundles, which keep their
+      // signatures.
+      eventually(
+          () ->
+              stores
+                  .query(node.origin(), "SELECT 1 FROM run WHERE form = 0 AND count < 64")
+                  .isEmpty());
       assertThat(read(node, 600)).map(it -> it.signed().id()).isEqualTo(ids);
       assertValidUnder(a, read(node, 600));
     }

@@ -154,7 +154,8 @@ class KeyChangeTest extends Mesh {
     JsonNode forwarded =
         ok(b.site.post("/v1/forward", "{\"to\":[\"c.example\"],\"conversation\":\"room\"}"));
     assertThat(forwarded.findValuesAsText("verdict")).containsExactly("revoked");
-    assertThat(b.count(c.origin, "/backlog/outbox_messages")).isZero();
+    b.drain(c);
+    assertThat(c.count(b.origin, "/backlog/inbox_messages")).isZero();
   }
 
   @Test
