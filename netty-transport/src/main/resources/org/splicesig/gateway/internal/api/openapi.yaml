@@ -239,7 +239,7 @@ paths:
             example: {to: [b.example], conversation: room-7}
       responses:
         "200":
-          description: A result for each message, in order. Those that are `valid` are on disk.
+          description: A result for each message, in order. Those that are `valid` are on disk. None has a `key_id` or `evidence`.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/ForwardReply"}
@@ -480,7 +480,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Unavailable:
-      description: The key or the disk is failing, or the gateway is full. Nothing was promised.
+      description: The key or the disk is failing, the database is away, or the gateway is full. Nothing was promised.
       headers:
         Retry-After:
           required: true
@@ -490,7 +490,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Other:
-      description: A fault in HTTP itself (400, 405, 408, 414, 415, 426, 431), a `Host` that is not the gateway's (421), too many connections or a failing disk (503), or a fault in the gateway (500)
+      description: A fault in HTTP itself (400, 404, 405, 408, 414, 415, 426, 431), a `Host` that is not the gateway's (421), too many connections or a failing disk (503), or a fault in the gateway (500)
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -783,7 +783,7 @@ components:
       type: object
       additionalProperties: false
       properties:
-        conversation: {type: string, maxLength: 255, description: "Left out, all that have news"}
+        conversation: {type: string, maxLength: 255, description: "Left out, all that have news, whatever the token's prefix"}
     EraseRequest:
       type: object
       additionalProperties: false
