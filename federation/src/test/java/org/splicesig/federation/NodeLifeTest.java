@@ -22,10 +22,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
+import org.splicesig.SigningKey;
 import org.splicesig.Verdict;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.Excerpt;
@@ -100,6 +102,27 @@ class NodeLifeTest extends WithNodes {
     assertThat(get(accepted).message().context()).isEqualTo("room");
     get(first);
     get(closed);
+  }
+
+  @Test
+  void aRotationBeforeTheSealersFirstStepStillHasAllSealed() throws Exception {
+    var source = new HookedSource(dir.resolve("a.db"));
+    var release = new CompletableFuture<Void>();
+    source.reads =
+        commit -> {
+          if (StackWalker.getInstance()
+              .walk(frames -> frames.anyMatch(it -> it.getClassName().endsWith(".Sealer")))) {
+            release.join();
+          }
+          commit.run();
+        };
+    Node a = start(builder("a").store(source));
+    say(a, "1");
+
+    a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
+    release.complete(null);
+
+    WithSeals.assertState(a, "1");
   }
 
   @Test

@@ -17,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 import org.splicesig.KeyId;
 import org.splicesig.Outgoing;
 import org.splicesig.SignedMessage;
@@ -72,7 +71,11 @@ public final class Sealer {
   private volatile boolean suspectsRestore;
 
   @GuardedBy("turn")
-  private @Nullable KeyId key;
+  private KeyId key;
+
+  /** Whether the store is known to have that key as the one that seals. */
+  @GuardedBy("turn")
+  private boolean isKeyStored;
 
   @GuardedBy("turn")
   private boolean hasResealedHeads;
@@ -98,6 +101,7 @@ public final class Sealer {
     this.sends = sends;
     this.clock = clock;
     this.sealAfter = sealAfter;
+    key = signer.key().id();
     roundLeaves = (int) Math.min(MAX_ROUND_LEAVES, queueBytes / LEAF_BYTES);
   }
 
@@ -119,7 +123,7 @@ public final class Sealer {
     turn.lock();
     try {
       if (isStale.getAndSet(false)) {
-        key = null;
+        isKeyStored = false;
         hasResealedHeads = false;
       }
       if (histories.prepare(trust.roster())) {
@@ -172,15 +176,18 @@ public final class Sealer {
   @GuardedBy("turn")
   private void followKey() {
     KeyId signing = signer.key().id();
-    if (!signing.equals(key)) {
+    boolean hasChanged = !signing.equals(key);
+    if (hasChanged) {
       // Holders refuse what the old key signed once the new one has sealed without it.
-      if (key != null) {
-        sends.awaitStored();
-      }
-      if (histories.sealWith(signing, trust.roster())) {
+      sends.awaitStored();
+    }
+    if (hasChanged || !isKeyStored) {
+      // The store sees no change if the key has rotated before the first step.
+      if (histories.sealWith(signing, trust.roster()) || hasChanged) {
         startRound(histories.unsealed());
       }
       key = signing;
+      isKeyStored = true;
     }
   }
 
