@@ -186,6 +186,7 @@ class ClusterTest extends WithNodes {
       threads.shutdownNow();
     }
     assertThat(WithSeals.audit(b, all.get(0))).isEqualTo("sealed a:120-0+0/0 b:40-0+0/0");
+    WithSeals.awaitLink(all.get(2), "b"); // It waits for b's seal once it has heard of that link.
     assertThat(WithSeals.audit(all.get(2), b)).isEqualTo("sealed a:120-0+0/0 b:40-0+0/0");
   }
 
@@ -207,13 +208,12 @@ class ClusterTest extends WithNodes {
     assertFails(
         two.sign(List.of(Outgoing.of(Message.of(new byte[1], "")))),
         FederationException.Reason.KEY_FAILING);
-    eventually(
-        () ->
-            shared
-                .query(
-                    "a",
-                    "SELECT job FROM lease JOIN process ON id = process WHERE fit = 0 AND seized = 0")
-                .isEmpty());
+    eventually(() -> !shared.query("a", "SELECT 1 FROM process WHERE fit = 0").isEmpty());
+    assertThat(
+            shared.query(
+                "a",
+                "SELECT job FROM lease JOIN process ON id = process WHERE fit = 0 AND seized = 0"))
+        .isEmpty();
     say(one, "new", "b");
     two.keys().signWith(next, KeyLimits.DEFAULT);
     say(two, "newer", "b");
@@ -227,6 +227,7 @@ class ClusterTest extends WithNodes {
     Node two = process("a2");
     Node b = start("b");
     join(one, b);
+    eventually(() -> two.peers().status("b").isPresent());
     say(one, "kept", "b");
     assertReads(b, "kept");
     String dump = shared.server.dump(schema);

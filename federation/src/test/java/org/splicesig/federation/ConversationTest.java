@@ -56,6 +56,7 @@ class ConversationTest extends WithNodes {
     assertThat(read).map(WithNodes::text).isEqualTo(sent);
     Verifier alone = Verifier.of(TrustedKeys.of("a", keys.get("a").verifyingKey()));
     assertThat(alone.verify(read.get(1234).signed()).name()).isEqualTo("valid");
+    eventually(() -> b.status().published() >= 3000); // A read ahead counts after it has published.
     assertThat(b.status().published()).isEqualTo(3000);
   }
 

@@ -28,6 +28,7 @@ import org.splicesig.Algorithm;
 import org.splicesig.Message;
 import org.splicesig.SignedMessage;
 import org.splicesig.SigningKey;
+import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.History;
 import org.splicesig.federation.model.MemberChange;
@@ -223,8 +224,14 @@ class MembersTest extends WithNodes {
 
   @Test
   void whatIsSignedAgainAfterARevocationPassesARelayToThoseItWasFor() throws Exception {
+    // The new key's seal would soon make the message valid again, and so stand in for its copy.
+    var tap = new Wiretap(network.at(url("a")));
+    tap.lose(
+        frame ->
+            frame instanceof Frame.Answer
+                || (frame instanceof Frame.Batch batch && !batch.notes().isEmpty()));
     Node hub = start("hub");
-    Node a = start("a");
+    Node a = start(builder("a").transport(tap));
     Node away = start("away");
     Node late = start("late");
     SigningKey next = SigningKey.generate(Algorithm.ED25519);

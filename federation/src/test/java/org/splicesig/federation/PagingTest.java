@@ -141,8 +141,9 @@ class PagingTest extends WithNodes {
     Node a = start(builder("a").retain(Duration.ofDays(1)).clock(now::get));
     MessageStream docs = a.messagesUnder("doc/");
     ReadFrom from = ReadFrom.after(get(docs.read(ReadFrom.oldest(), 1)).next());
-    var waiting = docs.read(from, 1, new CompletableFuture<>());
-    get(docs.read(from, 1)); // It shares the first look of the read that waits, or follows it.
+    var giveUp = new CompletableFuture<>();
+    var waiting = docs.read(from, 1, giveUp);
+    eventually(() -> giveUp.getNumberOfDependents() > 0); // It has had its first look, and waits.
 
     say(a, "elsewhere");
     now.set(Instant.EPOCH.plus(Duration.ofDays(2)));
