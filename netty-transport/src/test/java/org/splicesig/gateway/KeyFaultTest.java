@@ -25,12 +25,13 @@ class KeyFaultTest {
 
   @ParameterizedTest
   @CsvSource({
-    "THROWS, the vault is sealed",
-    "HANGS, no signature within 500 ms",
-    "SIGNS_GARBAGE, does not verify"
+    "THROWS, 60, the vault is sealed",
+    "HANGS, 0.5, no signature within 500 ms",
+    "SIGNS_GARBAGE, 60, does not verify"
   })
-  void failsRequestsSaysSoAndRecoversWithNoRequest(Mood fault, String cause) throws IOException {
-    try (Site site = new Site(dir).configure("key.deadline_seconds = 0.5").start(key)) {
+  void failsRequestsSaysSoAndRecoversWithNoRequest(Mood fault, String deadline, String cause)
+      throws IOException {
+    try (Site site = new Site(dir).configure("key.deadline_seconds = " + deadline).start(key)) {
       key.set(fault);
       Answer refusal = site.send(site.signRequest("lost"));
 

@@ -43,6 +43,12 @@ class AdmissionTest extends Mesh {
     b.start();
   }
 
+  /** On a busy machine, idle work would verify a flood's start before its end had been sent. */
+  private void restartLazily() throws IOException {
+    b.site.stop();
+    b.configure(LAZY).start();
+  }
+
   private Stranger connect(String origin) {
     return closing(new Stranger(b, origin));
   }
@@ -313,6 +319,7 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aFloodOfInvalidBundlesCostsAnotherPeersReaderAFewChecksAndIsCutOff() throws Exception {
+    restartLazily();
     Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);
@@ -357,6 +364,7 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aPeerWhoseEveryMessageCostsACheckGetsOnlyItsTurn() throws Exception {
+    restartLazily();
     Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);

@@ -81,7 +81,7 @@ class ConversationTest extends Mesh {
   @Test
   void aReaderSettlesAThousandStoredBatchesWithAFewChecks() throws Exception {
     Member a = node("a");
-    Member b = node("b", "federation.verify_after_seconds = 3600");
+    Member b = node("b", LAZY);
     link(a, b);
     for (int batch = 0; batch < 1000; batch++) {
       a.send("room", numbered(10 * batch, 10 * batch + 10), b);
@@ -101,7 +101,7 @@ class ConversationTest extends Mesh {
   @Test
   void aReaderVerifiesItsOwnConversationAndIdleWorkTheRest() throws Exception {
     Member a = node("a");
-    Member b = node("b", "federation.verify_after_seconds = 3600");
+    Member b = node("b", LAZY);
     link(a, b);
     a.send("busy", numbered(0, 500), b);
     a.send("quiet", "hello", b);

@@ -132,7 +132,7 @@ class ErrorTest extends Mesh {
   @Test
   void inARead() throws Exception {
     Member a = node("a");
-    Member b = node("b", "federation.verify_after_seconds = 3600").start(diskThatStrikes("settle"));
+    Member b = node("b", LAZY).start(diskThatStrikes("settle"));
     link(a, b);
     a.send("room", "unread", b);
     a.drain(b);

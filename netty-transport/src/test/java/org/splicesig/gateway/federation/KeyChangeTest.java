@@ -30,15 +30,42 @@ import org.splicesig.gateway.internal.server.Surroundings;
 
 /** Rotation and revocation, as other gateways learn of them. */
 class KeyChangeTest extends Mesh {
-  private static final String LAZY = "federation.verify_after_seconds = 3600";
-
   private static List<String> standings(Member at, Member of) throws IOException {
     return at.peer(of.origin).get("keys").findValuesAsText("status");
+  }
+
+  /**
+   * Starts a gateway that seals nothing until the result is run. Otherwise a rotation starts a
+   * round, whose seals make even a lazy peer verify what they hold.
+   */
+  private Runnable startWithSealsHeld(Member sender) throws IOException {
+    var maySeal = new CompletableFuture<Void>();
+    HookedSource.Hook holdingUpSeals =
+        commit -> {
+          if (StackWalker.getInstance()
+              .walk(all -> all.anyMatch(it -> it.getMethodName().equals("plan")))) {
+            maySeal.join();
+          }
+          commit.run();
+        };
+    sender.start(
+        new Surroundings(
+            Map.of(),
+            key -> key,
+            (node, store) -> {
+              var source = new HookedSource(store);
+              source.reads = holdingUpSeals;
+              node.store(source);
+            }));
+    Runnable release = () -> maySeal.complete(null);
+    closing(release::run);
+    return release;
   }
 
   @Test
   void rotationsWhileMessagesWaitUnverifiedLoseNone() throws Exception {
     Member a = node("a");
+    Runnable releaseSeals = startWithSealsHeld(a);
     Member b = node("b", LAZY);
     link(a, b);
     link(b, a);
@@ -55,6 +82,7 @@ class KeyChangeTest extends Mesh {
     b.assertReads("room", "first key", "second key", "third key");
     assertThat(standings(b, a)).containsExactly("retired", "retired", "trusted");
 
+    releaseSeals.run();
     b.rotate();
     b.send("back", "answer", a);
     a.assertReads("back", "answer");
@@ -87,6 +115,7 @@ class KeyChangeTest extends Mesh {
   @Test
   void afterARevocationThePublishedAreSealedAndTheRestAreSignedAgainInOrder() throws Exception {
     Member a = node("a");
+    Runnable releaseSeals = startWithSealsHeld(a);
     Member b = node("b", LAZY);
     link(a, b);
     a.send("room", "published", b);
@@ -107,6 +136,7 @@ class KeyChangeTest extends Mesh {
     assertThat(texts(read))
         .containsExactly(
             "published", "unverified", "new key, unverified", "new key, unsent", "afterwards");
+    releaseSeals.run();
     eventually(() -> b.read("room", 5).stream().noneMatch(message -> message.has("revoked")));
     SignedMessage again = Member.signed(read.get(1));
     assertThat(again.id().leafHash()).isEqualTo(Member.signed(unverified).id().leafHash());
@@ -275,29 +305,8 @@ class KeyChangeTest extends Mesh {
   @Test
   void aReplyThatAnEarlierKeysSignaturesOverfillDoesNotSayThatNothingWasSent() throws Exception {
     var site = new Site(dir.resolve("a"), "a.example", SigningKey.generate(Algorithm.ML_DSA_65));
-    // Once the new key has sealed them, repeats get its small signatures. So sealing is held up.
-    var maySeal = new CompletableFuture<Void>();
-    HookedSource.Hook holdingUpSeals =
-        commit -> {
-          if (StackWalker.getInstance()
-              .walk(all -> all.anyMatch(it -> it.getMethodName().equals("plan")))) {
-            maySeal.join();
-          }
-          commit.run();
-        };
-    Member a =
-        new Member(closing(site))
-            .configure("limits.memory_bytes = 8_388_608")
-            .start(
-                new Surroundings(
-                    Map.of(),
-                    key -> key,
-                    (node, store) -> {
-                      var source = new HookedSource(store);
-                      source.reads = holdingUpSeals;
-                      node.store(source);
-                    }));
-    closing(() -> maySeal.complete(null));
+    Member a = new Member(closing(site)).configure("limits.memory_bytes = 8_388_608");
+    startWithSealsHeld(a); // Once the new key has sealed them, repeats get its small signatures.
     List<JsonNode> letters = new ArrayList<>();
     for (int i = 0; i < 2000; i++) {
       letters.add(Member.letter("room", "x").put("id", "" + i));

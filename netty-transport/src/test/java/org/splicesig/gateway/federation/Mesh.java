@@ -22,6 +22,9 @@ import org.splicesig.gateway.internal.server.Surroundings;
  */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class Mesh {
+  /** The setting of a gateway that leaves its inbox to readers, however slow the test is. */
+  static final String LAZY = "federation.verify_after_seconds = 3600";
+
   @TempDir Path dir;
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
 

@@ -23,8 +23,6 @@ import org.splicesig.VerifyingKey;
  * A's Ed25519 key is stolen, and it moves to ML-DSA. B holds its messages, by each way there is.
  */
 class OutlivedKeyTest extends SealedMesh {
-  private static final String LAZY = "federation.verify_after_seconds = 3600";
-
   enum Way {
     /** A has no member list, and names B in each message. */
     ADDRESSED,

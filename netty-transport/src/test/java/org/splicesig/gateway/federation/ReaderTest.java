@@ -28,9 +28,11 @@ import org.splicesig.gateway.internal.directory.Scope;
 
 /** Pages, waiting, events and the list of conversations. */
 class ReaderTest extends Mesh {
+  /** Returns once the request is accepted, since a shutdown answers no other. */
   private Wire waitOn(Member node, String target) throws IOException {
-    Wire wire = closing(node.site.connect()).write(Wire.get(target, node.site.token));
-    node.site.status(); // Gives the request time to be waiting; the test holds either way.
+    Wire wire = closing(node.site.connect());
+    wire.write(Wire.head("GET", target, node.site.token, "Expect: 100-continue"));
+    assertThat(wire.read().status()).isEqualTo(100);
     return wire;
   }
 
@@ -84,7 +86,7 @@ class ReaderTest extends Mesh {
   @Test
   void lastStartsWithTheNewestEvenIfTheyAreNotVerifiedYet() throws Exception {
     Member a = node("a");
-    Member b = node("b");
+    Member b = node("b", LAZY);
     link(a, b);
     a.send("room", numbered(0, 4200), b);
     a.send("hall", "between", b);

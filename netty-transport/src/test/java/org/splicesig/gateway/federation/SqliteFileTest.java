@@ -6,6 +6,7 @@ import static org.splicesig.gateway.federation.Member.letter;
 import static org.splicesig.gateway.federation.Member.ok;
 import static org.splicesig.gateway.federation.Member.texts;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,15 +31,21 @@ class SqliteFileTest extends Mesh {
         break;
       }
       acknowledged.add(text);
+      // A link that lags brings a mebibyte at once, which takes B past its quota to a full store.
+      eventually(() -> isAtItsQuota(a, b) || a.count(b.origin, "/backlog/outbox_messages") == 0);
     }
     assertThat(acknowledged).hasSizeGreaterThan(21);
     assertThat(texts(a.read("room", 0)).equals(acknowledged)).isTrue();
-    eventually(() -> b.site.status().at("/peers/0/link/incoming/error").asText().contains("quota"));
+    eventually(() -> isAtItsQuota(a, b));
     assertThat(texts(b.read("room", 1))).as("what has come can still be published").isNotEmpty();
 
     b.site.stop();
     b.configure().start();
     assertThat(texts(b.read("room", acknowledged.size())).equals(acknowledged)).isTrue();
+  }
+
+  private static boolean isAtItsQuota(Member sender, Member receiver) throws IOException {
+    return receiver.peer(sender.origin).at("/link/incoming/error").asText().contains("quota");
   }
 
   @Test
