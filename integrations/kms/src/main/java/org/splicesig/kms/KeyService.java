@@ -44,6 +44,10 @@ abstract class KeyService {
       }
       ServiceCalls calls = ServiceCalls.inRealTime(callsPerSecond);
       return SigningKey.of(checkpoint -> sign(calls, key, checkpoint), key.publicKey(), key.name());
+    } catch (ServiceFault e) {
+      // As a key that fails to sign, so that a server knows its start to be worth trying again.
+      String message = String.valueOf(e.getMessage());
+      throw e.remedy() == ServiceFault.Remedy.WAIT ? new IOException(message, new SigningException(message, e)) : e;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while opening the key");
