@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 
 /**
  * The rule for "flat": no peak of a run's second half is more than a margin above that of its
- * first. Peaks are compared since the signer's tree fills and empties,
- * and so each half must hold a whole turn of it. The cache of roots must be full from the start.
+ * first. Peaks are compared since the signer's tree fills and empties, and so each half must hold a
+ * whole turn of it. The cache of roots must be full from the start.
  */
 final class Flatness {
   static final long MIB = 1 << 20;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.MoreFiles;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.channels.FileChannel;
@@ -78,20 +78,31 @@ class ServiceTest {
   }
 
   @ParameterizedTest
-@CsvSource({"503, 75", "404, 2"})
-void aKeyServiceThatIsAwayMayComeBack(int answer, int status) throws IOException {
-  HttpServer vault = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-  vault.createContext("/", exchange -> { exchange.sendResponseHeaders(answer, -1); exchange.close(); });
-  vault.start();
-  try {
-    String key = "key = {type = 'vault', url = 'http://127.0.0.1:%s', name = 'k', token_file = 'token'}";
-    Run serve = Run.of("serve", init("a", "listen = '127.0.0.1:0'", key.formatted(vault.getAddress().getPort())));
-    assertThat(serve.status()).as(serve.err()).isEqualTo(status);
-    assertThat(serve.err()).contains("Vault");
-  } finally { vault.stop(0); }
-}
+  @CsvSource({"503, 75", "404, 2"})
+  void aKeyServiceThatIsAwayMayComeBack(int answer, int status) throws IOException {
+    HttpServer vault = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    vault.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(answer, -1);
+          exchange.close();
+        });
+    vault.start();
+    try {
+      String key =
+          "key = {type = 'vault', url = 'http://127.0.0.1:%s', name = 'k', token_file = 'token'}";
+      Run serve =
+          Run.of(
+              "serve",
+              init("a", "listen = '127.0.0.1:0'", key.formatted(vault.getAddress().getPort())));
+      assertThat(serve.status()).as(serve.err()).isEqualTo(status);
+      assertThat(serve.err()).contains("Vault");
+    } finally {
+      vault.stop(0);
+    }
+  }
 
-@Test
+  @Test
   void aPortThatIsTakenMayComeFree() throws IOException {
     try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Path gateway = init("a", "listen = '127.0.0.1:" + taken.getLocalPort() + "'");

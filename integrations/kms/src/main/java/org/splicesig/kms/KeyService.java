@@ -47,7 +47,9 @@ abstract class KeyService {
     } catch (ServiceFault e) {
       // As a key that fails to sign, so that a server knows its start to be worth trying again.
       String message = String.valueOf(e.getMessage());
-      throw e.remedy() == ServiceFault.Remedy.WAIT ? new IOException(message, new SigningException(message, e)) : e;
+      throw e.remedy() == ServiceFault.Remedy.WAIT
+          ? new IOException(message, new SigningException(message, e))
+          : e;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while opening the key");
