@@ -225,7 +225,7 @@ class HistoryProcessTest {
       assertThat(report.get("verdict").asText()).isEqualTo("sealed");
       assertThat(report.at("/origins/a.example/messages").asInt()).isEqualTo(kept.size() + erased);
       assertThat(report.at("/origins/a.example/erased").asInt()).isEqualTo(erased);
-      assertThat(holder.status().at("/history/troubles")).isEmpty();
+      Served.until(() -> holder.status().at("/history/troubles").isEmpty());
     }
   }
 
