@@ -80,7 +80,8 @@ class ServiceTest {
   @ParameterizedTest
   @CsvSource({"503, 75", "404, 2"})
   void aKeyServiceThatIsAwayMayComeBack(int answer, int status) throws IOException {
-    HttpServer vault = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer vault =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     vault.createContext(
         "/",
         exchange -> {
