@@ -27,7 +27,8 @@ final class SendLine {
   private static final int REQUEST_BYTES = 2 << 20;
 
   /** The statuses that one letter, or the number of them, can bring on a whole request. */
-  private static final ImmutableSet<Integer> FAULTS_OF_A_PART = ImmutableSet.of(400, 403, 409, 413);
+  private static final ImmutableSet<Integer> FAULTS_OF_A_PART =
+      ImmutableSet.of(400, 403, 409, 410, 413);
 
   /** What follows a failure that may pass. */
   enum OnFailure {

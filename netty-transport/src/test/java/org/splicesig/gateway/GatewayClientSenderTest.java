@@ -169,9 +169,12 @@ class GatewayClientSenderTest {
   @Test
   void aLetterThatIsRefusedFailsAlone() throws Exception {
     join(direct.send(local("earlier", "other").withId("used")));
+    Letter erased = local("erased", "other");
+    join(direct.erase("other", List.of(join(direct.send(erased)).id())));
     List<Letter> bad =
         List.of(
             toNobody(),
+            erased,
             local("again", "room").withId("used"),
             Letter.of(Message.of(new byte[(1 << 20) + 1], "room"), List.of()),
             Letter.of(Message.of(new byte[0], "room")));
@@ -186,8 +189,8 @@ class GatewayClientSenderTest {
     }
 
     assertThat(refused.stream().map(stage -> failure(stage).status()))
-        .containsExactly(400, 409, 413, 400);
-    assertThat(read("room")).isEqualTo(numbers(0, 100));
+        .containsExactly(400, 410, 409, 413, 400);
+    assertThat(read("room")).isEqualTo(numbers(0, 125));
   }
 
   @Test
