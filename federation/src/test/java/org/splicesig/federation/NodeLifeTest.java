@@ -11,12 +11,14 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,34 @@ import org.splicesig.federation.transport.Transport;
 
 @Execution(ExecutionMode.CONCURRENT)
 class NodeLifeTest extends WithNodes {
+  /** Holds up the transactions for which {@code applies} holds, until it is opened. */
+  private static final class Gate implements HookedSource.Hook {
+    private final BooleanSupplier applies;
+    private final CompletableFuture<Void> arrived = new CompletableFuture<>();
+    private final CompletableFuture<Void> opened = new CompletableFuture<>();
+
+    Gate(BooleanSupplier applies) {
+      this.applies = applies;
+    }
+
+    @Override
+    public void around(HookedSource.Commit commit) throws SQLException {
+      if (applies.getAsBoolean()) {
+        arrived.complete(null);
+        opened.join();
+      }
+      commit.run();
+    }
+
+    void awaitArrival() {
+      arrived.join();
+    }
+
+    void open() {
+      opened.complete(null);
+    }
+  }
+
   @Test
   void closingEndsEveryWaitAndRefusesWhatComesLater() throws Exception {
     Node a = start("a");
@@ -80,24 +110,18 @@ class NodeLifeTest extends WithNodes {
   void aCallbackThatClosesTooDoesNotHoldUpTheSendsThatClosingWaitsFor() throws Exception {
     var source = new HookedSource(dir.resolve("a.db"));
     Node a = start(builder("a").store(source));
-    var held = new CompletableFuture<Void>();
-    var release = new CompletableFuture<Void>();
-    source.writes =
-        commit -> {
-          held.complete(null);
-          release.join();
-          commit.run();
-        };
+    var gate = new Gate(() -> true);
+    source.writes = gate;
     Conversation room = a.conversation("room");
     Supplier<CompletableFuture<SignedMessage>> append =
         () -> room.append(new byte[1], null, List.of()).toCompletableFuture();
     CompletableFuture<Void> first = append.get().thenRun(() -> a.close(Duration.ofDays(1)));
-    held.join();
+    gate.awaitArrival();
     CompletableFuture<SignedMessage> accepted = append.get();
     CompletableFuture<Void> closed = closeAside(a, Duration.ofSeconds(30));
     eventually(() -> append.get().isCompletedExceptionally());
 
-    release.complete(null);
+    gate.open();
 
     assertThat(get(accepted).message().context()).isEqualTo("room");
     get(first);
@@ -107,20 +131,17 @@ class NodeLifeTest extends WithNodes {
   @Test
   void aRotationBeforeTheSealersFirstStepStillHasAllSealed() throws Exception {
     var source = new HookedSource(dir.resolve("a.db"));
-    var release = new CompletableFuture<Void>();
-    source.reads =
-        commit -> {
-          if (StackWalker.getInstance()
-              .walk(frames -> frames.anyMatch(it -> it.getClassName().endsWith(".Sealer")))) {
-            release.join();
-          }
-          commit.run();
-        };
+    var gate =
+        new Gate(
+            () ->
+                StackWalker.getInstance()
+                    .walk(frames -> frames.anyMatch(it -> it.getClassName().endsWith(".Sealer"))));
+    source.reads = gate;
     Node a = start(builder("a").store(source));
     say(a, "1");
 
     a.keys().rotate(SigningKey.generate(Algorithm.ED25519));
-    release.complete(null);
+    gate.open();
 
     WithSeals.assertState(a, "1");
   }
@@ -200,23 +221,17 @@ class NodeLifeTest extends WithNodes {
   void whatWaitsToBeSentIsBoundedInBytes() throws Exception {
     var source = new HookedSource(dir.resolve("a.db"));
     Node a = start(builder("a").store(source).maxWaiting(1000, 1 << 20));
-    var held = new CompletableFuture<Void>();
-    var release = new CompletableFuture<Void>();
-    source.writes =
-        commit -> {
-          held.complete(null);
-          release.join();
-          commit.run();
-        };
+    var gate = new Gate(() -> true);
+    source.writes = gate;
     Conversation room = a.conversation("room");
     List<CompletionStage<SignedMessage>> taken =
         new ArrayList<>(List.of(room.append(new byte[1], null, List.of())));
-    held.join();
+    gate.awaitArrival();
     // The first may still wait too, if it is the node's own housekeeping that is held up.
     Stream.generate(() -> room.append(new byte[600_000], null, List.of()))
         .limit(5)
         .forEach(taken::add);
-    release.complete(null);
+    gate.open();
 
     assertThat(get(taken.get(1)).message().context()).isEqualTo("room");
     assertThat(taken).anySatisfy(send -> assertFails(send, FederationException.Reason.BUSY));
@@ -275,22 +290,14 @@ class NodeLifeTest extends WithNodes {
     var source = new HookedSource(dir.resolve("a.db"));
     Node a = start(builder("a").store(source));
     say(a, "1");
-    var checked = new CompletableFuture<Void>();
-    var release = new CompletableFuture<Void>();
-    source.reads =
-        commit -> {
-          if (Thread.currentThread().getName().contains("reader")) {
-            checked.complete(null);
-            release.join();
-          }
-          commit.run();
-        };
+    var gate = new Gate(() -> Thread.currentThread().getName().contains("reader"));
+    source.reads = gate;
     List<Outgoing> reused = Lists.newArrayList(Outgoing.of(Message.of(new byte[1], "receipts")));
 
     CompletionStage<SignedBatch> signed = a.signOutsideConversations(reused);
-    checked.join();
+    gate.awaitArrival();
     reused.set(0, Outgoing.of(Message.of(new byte[1], "room")));
-    release.complete(null);
+    gate.open();
 
     assertThat(get(signed).cut(0).message().context()).isEqualTo("receipts");
   }
