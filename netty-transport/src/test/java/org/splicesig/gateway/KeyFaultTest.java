@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -20,6 +20,8 @@ import org.splicesig.gateway.FaultyKey.Mood;
 import org.splicesig.gateway.server.Gateway;
 
 class KeyFaultTest {
+  private static final String OPENSSL = "exec openssl dgst -sha256 -sign signing.key";
+
   @TempDir Path dir;
   private final FaultyKey key = new FaultyKey();
 
@@ -29,9 +31,11 @@ class KeyFaultTest {
     "HANGS, 0.5, no signature within 500 ms",
     "SIGNS_GARBAGE, 60, does not verify"
   })
-  void failsRequestsSaysSoAndRecoversWithNoRequest(Mood fault, String deadline, String cause)
+  void failsRequestsSaysSoAndRecoversWithNoRequest(Mood fault, double seconds, String cause)
       throws IOException {
-    try (Site site = new Site(dir).configure("key.deadline_seconds = " + deadline).start(key)) {
+    Duration deadline = Duration.ofMillis(Math.round(1000 * seconds));
+    try (Site site = new Site(dir).configure("key.deadline_seconds = " + seconds)) {
+      Stalls.outlast(deadline, () -> site.start(key));
       key.set(fault);
       Answer refusal = site.send(site.signRequest("lost"));
 
@@ -43,15 +47,15 @@ class KeyFaultTest {
 
       key.set(Mood.WORKS);
       Site.eventually(() -> site.get("/healthz").status() == 200);
-      site.assertSigns();
+      site.assertValid(Stalls.outlast(deadline, () -> site.sign("back")));
       assertThat(site.status().at("/signing/messages").intValue()).isEqualTo(1);
     }
   }
 
   @Test
   void aRequestDoesNotWaitOutTheDeadlinesOfTheBatchesBeforeIt() throws IOException {
-    try (Site site =
-        new Site(dir).configure("mode = 'simple'", "key.deadline_seconds = 0.3").start(key)) {
+    try (Site site = new Site(dir).configure("mode = 'simple'", "key.deadline_seconds = 0.3")) {
+      Stalls.outlast(Duration.ofMillis(300), () -> site.start(key));
       key.set(Mood.HANGS);
       site.post("/v1/sign", Site.messages(1_000, "{\"text\":\"\"}")).assertProblem(503, "the key");
 
@@ -92,6 +96,7 @@ class KeyFaultTest {
   void takesRawEcdsa() throws IOException {
     Site site = new Site(dir, Algorithm.ECDSA_P256);
     OpenSsl.run(dir, "version");
+    command(site, 60);
     script(
         site,
         "openssl dgst -sha256 -sign signing.key | openssl asn1parse -inform DER"
@@ -104,29 +109,38 @@ class KeyFaultTest {
     }
   }
 
-  @Test
-  void signsThroughOpenSslAndOutlivesItsFailures() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"echo quota used up >&2; exit 3, 60, quota used up", "exec sleep 600, 1, within"})
+  void signsThroughOpenSslAndOutlivesItsFailures(String broken, int seconds, String cause)
+      throws IOException {
     OpenSsl.run(dir, "version");
+    Duration deadline = Duration.ofSeconds(seconds);
     try (Site site = new Site(dir, Algorithm.ECDSA_P256)) {
-      String signing = "exec openssl dgst -sha256 -sign signing.key";
-      script(site, signing);
-      site.start().assertSigns();
+      command(site, seconds);
+      script(site, OPENSSL);
+      Stalls.outlast(deadline, site::start);
+      site.assertValid(Stalls.outlast(deadline, () -> site.sign("before")));
       assertThat(site.status().at("/key/type").asText()).isEqualTo("command");
 
-      for (String broken : List.of("echo quota used up >&2; exit 3", "exec sleep 600")) {
-        script(site, broken);
-        site.send(site.signRequest("lost")).assertProblem(503, "the key is failing");
-        assertThat(site.status().at("/key/error").asText())
-            .containsAnyOf("quota used up", "within");
-        script(site, signing);
-        Site.eventually(() -> site.get("/healthz").status() == 200);
-        site.assertSigns();
-      }
+      script(site, broken);
+      site.send(site.signRequest("lost")).assertProblem(503, "the key is failing");
+      assertThat(site.status().at("/key/error").asText()).contains(cause);
 
-      site.stop();
-      Files.writeString(site.path.resolve("signing.pub"), otherKey(Algorithm.ECDSA_P256));
-      assertThatThrownBy(site::start).hasMessageContainingAll("signing.pub", "do not match");
+      script(site, OPENSSL);
+      Site.eventually(() -> site.get("/healthz").status() == 200);
+      site.assertValid(Stalls.outlast(deadline, () -> site.sign("after")));
     }
+  }
+
+  @Test
+  void aCommandWithAnotherKeyStopsTheStart() throws IOException {
+    OpenSsl.run(dir, "version");
+    Site site = new Site(dir, Algorithm.ECDSA_P256);
+    command(site, 60);
+    script(site, OPENSSL);
+    Files.writeString(site.path.resolve("signing.pub"), otherKey(Algorithm.ECDSA_P256));
+
+    assertThatThrownBy(site::start).hasMessageContainingAll("signing.pub", "do not match");
   }
 
   @Test
@@ -151,8 +165,15 @@ class KeyFaultTest {
     Path script = site.path.resolve("sign.sh");
     Path next = Files.writeString(site.path.resolve("next.sh"), "cd \"${0%/*}\"\n" + line + "\n");
     Files.move(next, script, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Has the gateway sign with whatever {@link #script} last wrote. */
+  private static void command(Site site, int deadlineSeconds) throws IOException {
     site.configure(
-        "[key]", "type = 'command'", "command = ['sh', '" + script + "']", "deadline_seconds = 3");
+        "[key]",
+        "type = 'command'",
+        "command = ['sh', '" + site.path.resolve("sign.sh") + "']",
+        "deadline_seconds = " + deadlineSeconds);
   }
 
   private static String otherKey(Algorithm algorithm) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -45,7 +46,9 @@ class PressureTest {
         assertThat(site.memoryUsed()).isLessThanOrEqualTo(50_000_000);
       }
 
-      Site.eventually(() -> site.send(large).status() == 200);
+      // This reply makes memory tight too, so its reader also has only two seconds for a slice.
+      Site.eventually(
+          () -> Stalls.outlast(Duration.ofSeconds(2), () -> site.send(large)).status() == 200);
       Site.eventually(() -> site.memoryUsed() == 0);
     }
   }
@@ -69,18 +72,31 @@ class PressureTest {
     }
   }
 
+  private void beginBodies(Site site) throws IOException {
+    for (int i = 0; i < 100; i++) {
+      hold(site).write(Wire.head("POST", "/v1/sign", site.token, "Content-Length: 3000000") + "{");
+    }
+  }
+
   @Test
-  void aBodyIsChargedForWhatHasComeAndMustKeepComing() throws IOException {
+  void aBodyIsChargedForWhatHasCome() throws IOException {
     try (Site site =
         new Site(dir)
-            .configure("limits.memory_bytes = 4_000_000", "limits.stall_seconds = 1")
+            .configure("limits.memory_bytes = 4_000_000", "limits.stall_seconds = 3600")
             .start()) {
-      for (int i = 0; i < 100; i++) {
-        hold(site)
-            .write(Wire.head("POST", "/v1/sign", site.token, "Content-Length: 3000000") + "{");
-      }
+      beginBodies(site);
+
       assertThat(site.memoryUsed()).isLessThan(1_000);
-      site.assertValid(site.sign("x".repeat(1 << 20)));
+      // Over a quarter of the memory, so it must not pause for two seconds.
+      site.assertValid(Stalls.outlast(Duration.ofSeconds(2), () -> site.sign("x".repeat(1 << 20))));
+      letGo();
+    }
+  }
+
+  @Test
+  void aBodyMustKeepComing() throws IOException {
+    try (Site site = new Site(dir).configure("limits.stall_seconds = 0.3").start()) {
+      beginBodies(site);
 
       for (Wire wire : wires) {
         wire.read().assertProblem(408, "too slowly");
@@ -98,9 +114,10 @@ class PressureTest {
             .start(key)) {
       SignedMessage early = site.sign("early");
       key.set(FaultyKey.Mood.WAITS);
-      String large = Wire.post("/v1/sign", site.token, Site.messages(1_500, EMPTY));
+      // Its reply stays under a quarter of the memory, past which a reader has only two seconds.
+      String large = Wire.post("/v1/sign", site.token, Site.messages(1_400, EMPTY));
       Wire first = hold(site).write(large);
-      Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 1_500);
+      Site.eventually(() -> site.status().at("/signing/waiting").intValue() == 1_400);
 
       site.send(large).assertProblem(503, "memory");
       assertThat(site.verdict(early)).isEqualTo("valid");
@@ -169,7 +186,21 @@ class PressureTest {
   @Test
   void aHeadThatNeverEndsLosesItsConnection() throws IOException {
     try (Site site = new Site(dir).configure("limits.idle_seconds = 1").start()) {
-      hold(site).write("GET /healthz HTTP/1.1\r\nHo").assertEnded();
+      Duration idle = Duration.ofSeconds(1);
+
+      assertThat(
+              Stalls.outlast(
+                  idle,
+                  () ->
+                      hold(site)
+                          .write("GET /healthz HTTP/1.1\r\nHo")
+                          .socket
+                          .getInputStream()
+                          .read()))
+          .isEqualTo(-1);
+
+      assertThat(Stalls.outlast(idle, site::memoryUsed)).isZero();
+      site.stop();
     }
   }
 }

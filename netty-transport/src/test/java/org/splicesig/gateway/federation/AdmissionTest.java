@@ -38,15 +38,10 @@ class AdmissionTest extends Mesh {
 
   @BeforeEach
   void startAGatewayThatKnowsM() throws IOException {
-    b = node("b", "key.check_seconds = 0");
+    // Lazy, or on a busy machine idle work would verify a flood's start before its end was sent.
+    b = node("b", "key.check_seconds = 0", LAZY);
     b.add(M, key.verifyingKey(), null, "room", "hall");
     b.start();
-  }
-
-  /** On a busy machine, idle work would verify a flood's start before its end had been sent. */
-  private void restartLazily() throws IOException {
-    b.site.stop();
-    b.configure(LAZY).start();
   }
 
   private Stranger connect(String origin) {
@@ -319,7 +314,6 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aFloodOfInvalidBundlesCostsAnotherPeersReaderAFewChecksAndIsCutOff() throws Exception {
-    restartLazily();
     Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);
@@ -332,15 +326,15 @@ class AdmissionTest extends Mesh {
 
     assertThat(Member.texts(b.page("room", "").get("messages"))).containsExactly("honest");
     // The page came with nearly all of the flood still unchecked.
-    JsonNode status = b.peer(M);
-    assertThat(status.at("/backlog/inbox_messages").asInt()).isGreaterThan(1000);
-    assertThat(status.at("/link/cut_off").asBoolean()).isTrue();
+    assertThat(b.count(M, "/backlog/inbox_messages")).isGreaterThan(1000);
+    // If the first cut-off has run out meanwhile, the rest of the flood brings the next.
+    eventually(() -> b.peer(M).at("/link/cut_off").asBoolean());
     Frame last = m.next();
     while (last.hasAck()) {
       last = m.next();
     }
     assertThat(last.getGoodbye().getReason()).contains("cut off");
-    assertThat(connect(M).shake(key).getGoodbye().getReason()).contains("cut off");
+    eventually(() -> connect(M).shake(key).getGoodbye().getReason().contains("cut off"));
     assertThat(connect(M).shake(SigningKey.generate(Algorithm.ED25519)).getGoodbye().getReason())
         .doesNotContain("cut off");
     a.send("room", "still served", b);
@@ -364,7 +358,6 @@ class AdmissionTest extends Mesh {
 
   @Test
   void aPeerWhoseEveryMessageCostsACheckGetsOnlyItsTurn() throws Exception {
-    restartLazily();
     Member a = node("a");
     link(a, b);
     Stranger m = connect(M).open(key);

@@ -5,15 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.splicesig.gateway.Site.eventually;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Streams;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,18 +48,20 @@ class NginxTest extends Mesh {
         .header("Authorization", "Bearer " + b.site.token);
   }
 
-  private Iterator<String> events() throws Exception {
+  private Stream<String> stream() throws Exception {
     var request = to(ROOM).header("Accept", "text/event-stream").build();
-    return closing(client.send(request, HttpResponse.BodyHandlers.ofLines()).body())
-        .filter(line -> line.startsWith("data: "))
-        .iterator();
+    return closing(client.send(request, HttpResponse.BodyHandlers.ofLines()).body());
+  }
+
+  private static Iterator<String> events(Stream<String> lines) {
+    return lines.filter(line -> line.startsWith("data: ")).iterator();
   }
 
   @Test
   void theGuideCarriesTheKeyDocumentALinkAStreamAndAPoll() throws Exception {
     start(Nginx.guide());
     Member a = dialler();
-    Iterator<String> events = events();
+    Iterator<String> events = events(stream());
     var poll =
         client.sendAsync(to(ROOM + "&wait=120").build(), HttpResponse.BodyHandlers.ofString());
 
@@ -77,39 +81,35 @@ class NginxTest extends Mesh {
         .hasMessageContaining("answered in the peer's place, with HTTP 502");
   }
 
-  /** Time is scaled down: nginx waits 3 s in place of its default minute, and the poll lasts 5. */
   @Test
-  void aPollAndAStreamOutlastNginxsPatience() throws Exception {
-    start(
-        Nginx.guide().replaceFirst("timeout \\d+s", "timeout 3s"), "limits.silence_seconds = 0.1");
-    Member silent = node("silent").start();
-    Nginx other =
-        closing(
-            new Nginx(
-                Files.createDirectory(home.resolve("other")),
-                Nginx.guide().replaceFirst("timeout \\d+s", "timeout 3s"),
-                silent.site.uri()));
-    var unpadded =
-        other
-            .client()
-            .sendAsync(
-                HttpRequest.newBuilder(URI.create(other.url + ROOM + "&wait=40"))
-                    .header("Authorization", "Bearer " + silent.site.token)
-                    .build(),
-                HttpResponse.BodyHandlers.discarding());
-    Iterator<String> events = events();
-    var poll =
-        client.sendAsync(to(ROOM + "&wait=120").build(), HttpResponse.BodyHandlers.ofString());
+  void nginxGivesUpOnAPollThatIsSilentForLongerThanItsPatience() throws Exception {
+    start(Nginx.guide().replaceFirst("timeout \\d+s", "timeout 300ms"));
 
-    HttpResponse<String> empty =
-        client.send(to(ROOM + "&wait=5").build(), HttpResponse.BodyHandlers.ofString());
+    var answer = client.send(to(ROOM + "&wait=40").build(), HttpResponse.BodyHandlers.discarding());
+
+    assertThat(answer.statusCode()).isEqualTo(504);
+  }
+
+  /** nginx's patience starts again with each byte that it passes on. */
+  @Test
+  void aPollAndAStreamKeepBreakingTheirSilenceThroughNginx() throws Exception {
+    start(Nginx.guide(), "limits.silence_seconds = 0.1");
+    Iterator<String> stream = stream().iterator();
+    InputStream poll =
+        closing(
+            client
+                .send(to(ROOM + "&wait=120").build(), HttpResponse.BodyHandlers.ofInputStream())
+                .body());
+
+    var empty = client.send(to(ROOM + "&wait=1").build(), HttpResponse.BodyHandlers.ofString());
+    // At the default pace, either would take longer than a test may.
+    assertThat(poll.readNBytes(20)).containsOnly(' ').hasSize(20);
+    assertThat(Streams.stream(stream).filter(line -> line.startsWith(":")).limit(20)).hasSize(20);
     b.send("room", "late");
 
-    assertThat(unpadded.get().statusCode()).as("a gateway that stays silent").isEqualTo(504);
     assertThat(new ObjectMapper().readTree(empty.body()).get("messages")).isEmpty();
-    assertThat(new ObjectMapper().readTree(poll.get().body()).at("/messages/0/text").asText())
-        .isEqualTo("late");
-    assertThat(events.next()).contains("late");
+    assertThat(new ObjectMapper().readTree(poll).at("/messages/0/text").asText()).isEqualTo("late");
+    assertThat(events(Streams.stream(stream)).next()).contains("late");
   }
 
   @ParameterizedTest
