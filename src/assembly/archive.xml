@@ -53,13 +53,19 @@
         <include>LICENSE</include>
         <include>NOTICES.md</include>
         <include>README.md</include>
+        <include>checks/README.md</include>
+        <include>core/src/test/resources/format-v1.json</include>
         <include>docs/**</include>
+        <include>flows/src/test/resources/format-1/*</include>
+        <include>fuzz/README.md</include>
+        <include>src/assembly/hosts/renamed/pom.xml</include>
         <include>src/examples/README.md</include>
         <include>src/examples/browser/*</include>
         <include>src/examples/chat/*</include>
         <include>src/examples/keys/*</include>
         <include>src/examples/python/*.py</include>
         <include>src/proto/**</include>
+        <include>src/samples/format-1/link.txt</include>
       </includes>
       <outputDirectory/>
       <fileMode>0644</fileMode>
