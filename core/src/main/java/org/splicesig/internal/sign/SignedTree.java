@@ -75,7 +75,13 @@ final class SignedTree {
     long[] splices = splicesOf(index);
     int place = (int) leaf(index) & (Siblings.LEAVES - 1);
     int first = index - place;
-    if (!places.hasSeals() && first >= 0 && first + Siblings.LEAVES <= messages.size()) {
+    // A stencil pays only for a caller who takes its neighbours too.
+    Subtree known = last;
+    boolean isInTurn = place == 0 || (known != null && known.lo() == leaf(index) - place);
+    if (isInTurn
+        && !places.hasSeals()
+        && first >= 0
+        && first + Siblings.LEAVES <= messages.size()) {
       return new SignedMessageValue(origin, outgoing.message(), stencil(first, splices), place);
     }
     Shape shape = new Shape(size, new long[] {leaf(index)}, splices);

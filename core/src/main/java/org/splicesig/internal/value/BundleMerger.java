@@ -22,14 +22,14 @@ public final class BundleMerger {
   @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
   private record Part(Message message, long leaf, byte[] salt, PrunedTree tree) {}
 
-  private final Proof first;
+  private final SingleLeaf first;
   private final byte[] rootSignature;
   private final List<Part> parts = new ArrayList<>();
 
   /** The bundle's signature will be no longer than this: the sum of its parts'. */
   private long maxLength;
 
-  private BundleMerger(Proof first) {
+  private BundleMerger(SingleLeaf first) {
     this.first = first;
     rootSignature = first.rootSignature();
     maxLength = rootSignature.length;
@@ -41,15 +41,19 @@ public final class BundleMerger {
     int limit = Math.min(maxMessages, Limits.MAX_LEAVES);
     List<Bundle> bundles = new ArrayList<>();
     BundleMerger open = null;
-    for (SignedMessage message : messages) {
-      Proof next = hash(message);
-      if (open == null) {
-        open = new BundleMerger(next);
-      } else if (open.parts.size() == limit || !open.fits(next)) {
-        bundles.add(open.bundle());
-        open = new BundleMerger(next);
+    try {
+      for (SignedMessage message : messages) {
+        SingleLeaf next = SingleLeaf.of(SignedValue.of(message));
+        if (open == null) {
+          open = new BundleMerger(next);
+        } else if (open.parts.size() == limit || !open.fits(next)) {
+          bundles.add(open.bundle());
+          open = new BundleMerger(next);
+        }
+        open.add(next);
       }
-      open.add(next);
+    } catch (MalformedException e) {
+      throw new IllegalArgumentException(e.reason(), e);
     }
     if (open != null) {
       bundles.add(open.bundle());
@@ -57,33 +61,15 @@ public final class BundleMerger {
     return List.copyOf(bundles);
   }
 
-  private static Proof hash(SignedMessage message) {
-    try {
-      return Proof.of(SignedValue.of(message));
-    } catch (MalformedException e) {
-      throw new IllegalArgumentException(e.reason(), e);
-    }
+  private boolean fits(SingleLeaf next) throws MalformedException {
+    return next.index() > parts.get(parts.size() - 1).leaf()
+        && maxLength + next.proofLength() <= Limits.MAX_SIGNATURE
+        && first.isUnderSameRoot(next);
   }
 
-  /** The root signatures must match too, or one damaged copy would spoil its valid neighbours. */
-  private boolean fits(Proof next) {
-    return first.claim().equals(next.claim())
-        && next.fields().hasRootSignature(rootSignature)
-        && leaf(next) > parts.get(parts.size() - 1).leaf()
-        && maxLength + ownLength(next) <= Limits.MAX_SIGNATURE;
-  }
-
-  private void add(Proof next) {
-    parts.add(new Part(next.messages().get(0), leaf(next), next.salt(0), next.prunedTree()));
-    maxLength += ownLength(next);
-  }
-
-  private static long leaf(Proof single) {
-    return single.fields().shape().leaves()[0];
-  }
-
-  private static int ownLength(Proof single) {
-    return single.fields().bytes().length - single.fields().rootSignatureLength();
+  private void add(SingleLeaf next) {
+    parts.add(new Part(next.message(), next.index(), next.salt(), next.prunedTree()));
+    maxLength += next.proofLength();
   }
 
   private Bundle bundle() {

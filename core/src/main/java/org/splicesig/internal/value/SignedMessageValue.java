@@ -78,7 +78,7 @@ public final class SignedMessageValue extends SignedValue implements SignedMessa
   @Override
   public MessageId id() {
     try {
-      return Proof.of(this).id(0);
+      return SingleLeaf.of(this).id();
     } catch (MalformedException e) {
       throw new IllegalStateException("a malformed message has no id: " + e.reason(), e);
     }
