@@ -156,7 +156,7 @@ final class NodeParts {
     publisher = new InboxPublisher(store, trust, inboxVerifier, activities, NANOS);
 
     reader = new ConversationReader(store.conversations(), trust, publisher, threads::readers);
-    reads = new WaitingReads(store, reader, threads);
+    reads = new WaitingReads(store, reader, publisher.followers(), threads);
     closers.addLast(unused -> reads.wakeAll());
     forwarder = new Forwarder(store, reader, trust);
 
@@ -175,7 +175,16 @@ final class NodeParts {
             settings, store, trust, signer, sends, publisher, reader, activities, threads, NANOS);
     var links =
         new Links(
-            transport, store, trust, signer, activities, history.asker, threads, random, NANOS);
+            transport,
+            store,
+            trust,
+            signer,
+            publisher,
+            activities,
+            history.asker,
+            threads,
+            random,
+            NANOS);
     closers.push(unused -> links.close());
 
     closers.push(sends::close);

@@ -50,7 +50,7 @@ class SealsTest extends WithSeals {
       eventually(
           () ->
               stores
-                  .query(node.origin(), "SELECT 1 FROM run WHERE form = 0 AND count < 64")
+                  .query(node.origin(), "SELECT 1 FROM run WHERE form = 0 AND count < 4")
                   .isEmpty());
       assertThat(read(node, 600)).map(it -> it.signed().id()).isEqualTo(ids);
       assertValidUnder(a, read(node, 600));

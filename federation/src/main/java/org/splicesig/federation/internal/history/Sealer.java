@@ -204,16 +204,18 @@ public final class Sealer {
     long through = histories.unsealed().through();
     List<Histories.Plan> plans = new ArrayList<>();
     Map<String, Long> begun = new HashMap<>();
+    // Fewer than in a round, since these come with heavy traffic, which needs the memory.
+    int atOnce = Math.min(roundLeaves, 2 * BUSY_MESSAGES);
     long leaves = 0;
     for (Map.Entry<String, Long> each : taken.entrySet()) {
       String conversation = each.getKey();
       long until = Math.min(through, each.getValue());
-      if (leaves >= roundLeaves) {
+      if (leaves >= atOnce) {
         requested.putIfAbsent(conversation, until);
         continue;
       }
       for (Histories.Plan plan :
-          histories.plan(Optional.of(conversation), until, roundLeaves, trust.roster())) {
+          histories.plan(Optional.of(conversation), until, atOnce, trust.roster())) {
         plans.add(plan);
         begun.put(conversation, until);
         leaves += plan.blocks().stream().mapToLong(it -> it.block().leaves().size()).sum();

@@ -14,6 +14,7 @@ import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.verify.InboxPublisher;
 import org.splicesig.federation.transport.Transport;
 
 /** All of a node's links, both ways. */
@@ -33,6 +34,7 @@ public final class Links {
       Store store,
       LiveTrust trust,
       NodeSigner signer,
+      InboxPublisher publisher,
       PeerActivities activities,
       SealRequests sealRequests,
       NodeThreads threads,
@@ -63,7 +65,9 @@ public final class Links {
             outgoing::hurry,
             (onProven, sink) ->
                 new ReceivingEnd(
-                    credentials, StoredInbox.admission(store, trust, activities, onProven), sink));
+                    credentials,
+                    StoredInbox.admission(store, trust, publisher, activities, onProven),
+                    sink));
     store.cluster().onUnheardChanges(() -> mayHaveNews.set(true));
     store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));
     store.histories().onWanted(peers -> peers.forEach(incoming::wake));

@@ -27,6 +27,7 @@ import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.PeerActivity;
 import org.splicesig.federation.internal.trust.Roster;
+import org.splicesig.federation.internal.verify.InboxPublisher;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
@@ -34,7 +35,10 @@ import org.splicesig.federation.internal.wire.PeerText;
 import org.splicesig.federation.model.PeerStatus;
 import org.splicesig.history.Seal;
 
-/** A peer's inbox in the store. Arrivals are hashed and cut, and no root signature is checked. */
+/**
+ * A peer's inbox in the store. Arrivals are hashed and cut, and verified only if a reader follows
+ * them.
+ */
 final class StoredInbox implements PeerInbox {
   /** A few bytes on the wire can be a row each, and others wait for the store meanwhile. */
   private static final int TRANSACTION_PIECES = 2048;
@@ -42,6 +46,7 @@ final class StoredInbox implements PeerInbox {
   private final String peer;
 
   private final LiveTrust trust;
+  private final InboxPublisher publisher;
   private final PeerActivity activity;
   private final Consumer<String> onOpen;
 
@@ -52,18 +57,24 @@ final class StoredInbox implements PeerInbox {
       String peer,
       AtomicReference<Store> store,
       LiveTrust trust,
+      InboxPublisher publisher,
       PeerActivity activity,
       Consumer<String> onOpen) {
     this.peer = peer;
     this.store = store;
     this.trust = trust;
+    this.publisher = publisher;
     this.activity = activity;
     this.onOpen = onOpen;
   }
 
   /** Returns the admission for one link; {@code onOpen} hears of the peer once it is proven. */
   static Admission admission(
-      Store store, LiveTrust trust, PeerActivities activities, Consumer<String> onOpen) {
+      Store store,
+      LiveTrust trust,
+      InboxPublisher publisher,
+      PeerActivities activities,
+      Consumer<String> onOpen) {
     var ofLink = new AtomicReference<>(store);
     return new Admission() {
       @Override
@@ -74,7 +85,7 @@ final class StoredInbox implements PeerInbox {
         if (activities.of(origin).isCutOff()) {
           throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
         }
-        return new StoredInbox(origin, ofLink, trust, activities.of(origin), onOpen);
+        return new StoredInbox(origin, ofLink, trust, publisher, activities.of(origin), onOpen);
       }
 
       @Override
@@ -135,7 +146,10 @@ final class StoredInbox implements PeerInbox {
         pieces++;
       }
     } while (pieces < TRANSACTION_PIECES && !batches.isEmpty());
-    declined.addAll(store().receive(peer, bundles, notes, batch.id(), roster));
+    ByteString lastId = batch.id();
+    declined.addAll(
+        publisher.receive(
+            peer, bundles, roster, all -> store().receive(peer, all, notes, lastId, roster)));
 
     // Only what is malformed is a strike: operators can disagree on prefixes and members in good
     // faith.
@@ -144,7 +158,7 @@ final class StoredInbox implements PeerInbox {
     declined.addAll(malformed);
     PeerStatus.Rejections earlier = activity.takeUntold();
     return new Frame.Ack(
-        batch.id(),
+        lastId,
         earlier.messages() + declined.stream().mapToLong(Store.Declined::messages).sum(),
         declined.isEmpty()
             ? earlier.reason()

@@ -21,6 +21,7 @@ import org.splicesig.federation.internal.store.Conversations;
 import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.verify.Followers;
 import org.splicesig.federation.model.ConversationList;
 import org.splicesig.federation.model.Cursor;
 import org.splicesig.federation.model.Excerpt;
@@ -43,6 +44,7 @@ public final class WaitingReads {
 
   private final Outboxes outboxes;
   private final ConversationReader reader;
+  private final Followers followers;
   private final NodeThreads threads;
   private final NameWaiters forNews = new NameWaiters();
   private final NameWaiters forAnswers = new NameWaiters();
@@ -50,7 +52,9 @@ public final class WaitingReads {
   /** The looks that have not begun. A reader can join one, and miss nothing that came before it. */
   private final Map<Page, CompletableFuture<StoredExcerpt>> unbegun = new ConcurrentHashMap<>();
 
-  public WaitingReads(Store store, ConversationReader reader, NodeThreads threads) {
+  public WaitingReads(
+      Store store, ConversationReader reader, Followers followers, NodeThreads threads) {
+    this.followers = followers;
     outboxes = store.outboxes();
     this.reader = reader;
     this.threads = threads;
@@ -67,8 +71,16 @@ public final class WaitingReads {
         from instanceof ReadFrom.Last
             ? threads.read(client, () -> reader.start(selection, from))
             : CompletableFuture.completedFuture(reader.start(selection, from));
-    return threads.call(
-        () -> start.thenCompose(found -> page(new Page(client, selection, found, limit), giveUp)));
+    boolean mayWait = !giveUp.toCompletableFuture().isDone();
+    CompletableFuture<Excerpt> page =
+        threads.call(
+            () ->
+                start.thenCompose(
+                    found -> page(new Page(client, selection, found, limit), giveUp)));
+    if (mayWait) {
+      followers.add(selection, page);
+    }
+    return page;
   }
 
   private CompletableFuture<Excerpt> page(Page first, CompletionStage<?> giveUp) {

@@ -29,6 +29,7 @@ import org.splicesig.SignedMessage;
 import org.splicesig.SpliceHint;
 import org.splicesig.federation.internal.run.NodeThreads;
 import org.splicesig.federation.internal.run.QuietClients;
+import org.splicesig.federation.internal.store.LeafOrder;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.wire.Bundles;
@@ -63,6 +64,7 @@ public final class SendQueue {
   private static final int WORTHWHILE = 192;
 
   private static final int MAX_GATHERING_MILLIS = 16;
+  private static final int MAX_PAUSE_MILLIS = 4;
 
   private final Store store;
   private final NodeSigner signer;
@@ -177,21 +179,21 @@ public final class SendQueue {
   }
 
   /**
-   * Lets a crowd's batch grow for as long as each millisecond adds to it. With a quick key and
-   * disk, a batch would otherwise be only the few that came during the last.
+   * Lets a crowd's batch grow for as long as requests keep coming. With a quick key and disk, a
+   * batch would otherwise be only the few that came during the last.
    */
   @GuardedBy("this")
   private void gather() {
     try {
-      long seen = -1;
-      for (int millis = 0;
+      for (int millis = 0, idle = 0;
           millis < MAX_GATHERING_MILLIS
+              && idle < MAX_PAUSE_MILLIS
               && !closed
-              && waiting.messages() > seen
               && waiting.messages() < WORTHWHILE;
           millis++) {
-        seen = waiting.messages();
+        long seen = waiting.messages();
         wait(1);
+        idle = waiting.messages() > seen ? 0 : idle + 1;
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -240,11 +242,13 @@ public final class SendQueue {
 
   private void signAndStore(List<SendTurns.Request> requests) {
     List<List<Draft>> drafts = Lists.transform(requests, SendTurns.Request::drafts);
-    List<Outgoing> messages = withHints(ImmutableList.copyOf(Iterables.concat(drafts)));
+    List<Draft> all = ImmutableList.copyOf(Iterables.concat(drafts));
+    var order = new LeafOrder(all);
+    List<Outgoing> messages = withHints(order.sort(all));
     long start = nanos.getAsLong();
     SignedBatch signed = signer.signAndWait(messages);
     signingNanos = nanos.getAsLong() - start;
-    List<Store.Sent> outcomes = store.send(drafts, signed, trust.roster());
+    List<Store.Sent> outcomes = store.send(drafts, order, signed, trust.roster());
     rest(requests, nanos.getAsLong() - start - signingNanos);
     sent.add(messages);
     for (int i = 0; i < requests.size(); i++) {

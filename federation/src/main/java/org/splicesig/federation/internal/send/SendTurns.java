@@ -2,8 +2,10 @@ package org.splicesig.federation.internal.send;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,22 +38,25 @@ final class SendTurns {
 
   /** What one client has waiting, or all of them. */
   private static final class Load {
-    long requests;
     long messages;
     long bytes;
-    long lastDue;
 
     void add(Request request, int sign) {
-      requests += sign;
       messages += (long) sign * request.drafts.size();
       bytes += sign * request.bytes;
     }
   }
 
+  /** One client's requests, of which there is at least one. */
+  private record Line(Deque<Due> requests, Load load) {}
+
   private final int maxMessages;
   private final long maxBytes;
-  private final PriorityQueue<Due> waiting = new PriorityQueue<>(Comparator.comparingLong(Due::at));
-  private final Map<String, Load> loads = new HashMap<>();
+  private final Map<String, Line> lines = new HashMap<>();
+
+  /** The first request of each line. */
+  private final PriorityQueue<Due> firsts = new PriorityQueue<>(Comparator.comparingLong(Due::at));
+
   private final Load all = new Load();
   private long now;
 
@@ -62,20 +67,20 @@ final class SendTurns {
 
   /** Once the queue is full, clients with under a sixteenth of it have as much room again. */
   boolean hasRoomFor(String client) {
-    Load own = loads.get(client);
+    Line own = lines.get(client);
     if (own == null) {
       // One request may be larger than the whole queue, and must not shut all others out.
-      return fullness(all) < 2 || loads.size() == 1;
+      return fullness(all) < 2 || lines.size() == 1;
     }
-    return fullness(all) < (fullness(own) < 1 / 16.0 ? 2 : 1);
+    return fullness(all) < (fullness(own.load) < 1 / 16.0 ? 2 : 1);
   }
 
   boolean has(String client) {
-    return loads.containsKey(client);
+    return lines.containsKey(client);
   }
 
   boolean hasOnly(String client) {
-    return loads.size() == 1 && has(client);
+    return lines.size() == 1 && has(client);
   }
 
   long messages() {
@@ -87,11 +92,16 @@ final class SendTurns {
   }
 
   void add(Request request) {
-    Load own = loads.computeIfAbsent(request.client, unused -> new Load());
-    own.lastDue = Math.max(own.lastDue, now) + request.cost();
-    own.add(request, 1);
+    Line own =
+        lines.computeIfAbsent(request.client, unused -> new Line(new ArrayDeque<>(), new Load()));
+    long after = own.requests.isEmpty() ? now : Math.max(own.requests.getLast().at, now);
+    var due = new Due(after + request.cost(), request);
+    if (own.requests.isEmpty()) {
+      firsts.add(due);
+    }
+    own.requests.add(due);
+    own.load.add(request, 1);
     all.add(request, 1);
-    waiting.add(new Due(own.lastDue, request));
   }
 
   /**
@@ -100,31 +110,35 @@ final class SendTurns {
    * @param resting a client to pass over, unless no other has any
    */
   List<Request> take(long cost, @Nullable String resting) {
-    boolean passes = resting != null && !hasOnly(resting);
-    List<Request> taken = new ArrayList<>();
-    List<Due> passed = new ArrayList<>();
-    for (long left = cost;
-        !waiting.isEmpty() && !(passes && resting != null && hasOnly(resting)); ) {
-      Due next = waiting.remove();
-      if (passes && next.request.client.equals(resting)) {
-        passed.add(next);
-        continue;
-      }
-      if (!taken.isEmpty() && next.request.cost() > left) {
-        passed.add(next);
-        break;
-      }
-      now = Math.max(now, next.at);
-      left -= next.request.cost();
-      taken.add(next.request);
-      all.add(next.request, -1);
-      Load own = requireNonNull(loads.get(next.request.client));
-      own.add(next.request, -1);
-      if (own.requests == 0) {
-        loads.remove(next.request.client);
-      }
+    Line passed = resting == null || hasOnly(resting) ? null : lines.get(resting);
+    if (passed != null) {
+      firsts.removeIf(first -> first.request.client.equals(resting));
     }
-    waiting.addAll(passed);
+    List<Request> taken = new ArrayList<>();
+    for (long left = cost;
+        !firsts.isEmpty() && (taken.isEmpty() || firsts.element().request.cost() <= left); ) {
+      Request next = takeFirst();
+      left -= next.cost();
+      taken.add(next);
+    }
+    if (passed != null) {
+      firsts.add(passed.requests.getFirst());
+    }
     return taken;
+  }
+
+  private Request takeFirst() {
+    Due next = firsts.remove();
+    now = Math.max(now, next.at);
+    Line own = requireNonNull(lines.get(next.request.client));
+    own.requests.remove();
+    own.load.add(next.request, -1);
+    all.add(next.request, -1);
+    if (own.requests.isEmpty()) {
+      lines.remove(next.request.client);
+    } else {
+      firsts.add(own.requests.getFirst());
+    }
+    return next.request;
   }
 }

@@ -56,15 +56,26 @@ public interface Store extends TrustStore, AutoCloseable {
    * one reuses an id or breaks its {@link MemberRules}. A draft that repeats an id is answered as
    * it was the first time, and is not stored again. <b>Durable.</b>
    *
-   * @param signed all the drafts in order
+   * @param signed all the drafts, in {@code order}
    */
-  List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing);
+  List<Sent> send(List<List<Draft>> requests, LeafOrder order, SignedBatch signed, Routing routing);
 
   // Inboxes.
 
-  /** A batch that a link has brought, and the indexes of the messages to keep. */
+  /**
+   * A batch that a link has brought, and the indexes of the messages to keep.
+   *
+   * @param evidence the same messages, if they have been found valid already
+   */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Received(ByteString id, Cutter bundle, int[] indexes) {}
+  record Received(ByteString id, Cutter bundle, int[] indexes, @Nullable Cutter evidence) {
+    public Received(ByteString id, Cutter bundle, int[] indexes) {
+      this(id, bundle, indexes, null);
+    }
+  }
+
+  /** What a write has not kept of what it was brought, and how many messages it has published. */
+  record Intake(List<Declined> declined, int published) {}
 
   /** So many messages of a batch that were not kept. */
   record Declined(Frame.Refusal refusal, int messages) {}
@@ -103,10 +114,11 @@ public interface Store extends TrustStore, AutoCloseable {
 
   /**
    * Adds to a peer's inbox, with the id of the last batch that this covers. It declines what no
-   * member has written, and what the peer forwards for an origin that is over its quota.
-   * <b>Durable.</b>
+   * member has written, and what the peer forwards for an origin that is over its quota. A batch
+   * that has evidence is published at once, if the routing is current and that changes no
+   * conversation's order. <b>Durable.</b>
    */
-  List<Declined> receive(
+  Intake receive(
       String peer, List<Received> bundles, List<Note> notes, ByteString lastId, Routing routing);
 
   /** Returns why nothing more should be read from a peer for now, if so. */

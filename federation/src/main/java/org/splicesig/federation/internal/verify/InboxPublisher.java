@@ -1,7 +1,10 @@
 package org.splicesig.federation.internal.verify;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
@@ -11,6 +14,7 @@ import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
+import org.splicesig.federation.internal.trust.Roster;
 
 /** Moves pieces from the inboxes to the conversations. Safe for any thread. */
 public final class InboxPublisher {
@@ -29,6 +33,7 @@ public final class InboxPublisher {
   private final Store store;
   private final Function<String, PeerRounds> newRounds;
   private final PeerActivities activities;
+  private final Followers followers;
   private final Map<String, PeerRounds> rounds = new ConcurrentHashMap<>();
   private final LongAdder published = new LongAdder();
 
@@ -38,6 +43,7 @@ public final class InboxPublisher {
       LookAheadVerifier verifier,
       PeerActivities activities,
       LongSupplier nanos) {
+    followers = new Followers(nanos);
     this.store = store;
     this.activities = activities;
     newRounds =
@@ -66,6 +72,31 @@ public final class InboxPublisher {
       }
     }
     return all;
+  }
+
+  public Followers followers() {
+    return followers;
+  }
+
+  /**
+   * Has a link's batches stored by {@code write}, and returns those that it declines. If a reader
+   * is following them all, they are verified first, and need not pass through the inbox.
+   */
+  public List<Store.Declined> receive(
+      String peer,
+      List<Store.Received> batches,
+      Roster roster,
+      Function<List<Store.Received>, Store.Intake> write) {
+    Set<String> conversations = new HashSet<>();
+    batches.forEach(
+        batch ->
+            batch.bundle().messages().forEach(message -> conversations.add(message.context())));
+    Optional<Selection> followed =
+        conversations.isEmpty() ? Optional.empty() : followers.ofAll(conversations);
+    return followed
+        .map(selection -> of(peer).receive(selection, batches, roster, write))
+        .orElseGet(() -> write.apply(batches))
+        .declined();
   }
 
   /** Returns how many peers' messages have been published since the start. */

@@ -2,6 +2,7 @@ package org.splicesig.federation.internal.verify;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -70,8 +71,7 @@ public final class LookAheadVerifier {
   }
 
   Verdict verify(Bundle bundle, long arrival, Reach reach) {
-    VerifyQueue.Manual verifier =
-        verifiers.get(Math.floorMod(bundle.origin().hashCode(), VERIFIERS));
+    VerifyQueue.Manual verifier = verifierOf(bundle.origin());
     synchronized (verifier) {
       long before = verifier.stats().rootChecks();
       Verdict verdict;
@@ -81,6 +81,29 @@ public final class LookAheadVerifier {
       } while (++tries < TRIES && verdict instanceof Verdict.UnknownKey key && key.undecided());
       reach.checks += verifier.stats().rootChecks() - before;
       return verdict;
+    }
+  }
+
+  private VerifyQueue.Manual verifierOf(String origin) {
+    return verifiers.get(Math.floorMod(origin.hashCode(), VERIFIERS));
+  }
+
+  /**
+   * Gives the verdicts on some bundles of one origin. Those that are spliced cost one root check.
+   */
+  List<Verdict> verifyAll(List<Bundle> bundles) {
+    VerifyQueue.Manual verifier = verifierOf(bundles.get(0).origin());
+    synchronized (verifier) {
+      List<Pending> all = new ArrayList<>();
+      for (Bundle bundle : bundles) {
+        all.add(verifier.submit(bundle));
+        drive(verifier);
+      }
+      for (Pending pending : Lists.reverse(all)) {
+        verifier.force(pending);
+        drive(verifier);
+      }
+      return all.stream().map(pending -> pending.verdict().toCompletableFuture().join()).toList();
     }
   }
 

@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.MalformedException;
 import org.splicesig.Verdict;
 import org.splicesig.federation.internal.store.Piece;
+import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.CutOffPenalty;
 import org.splicesig.federation.internal.trust.LiveTrust;
@@ -22,6 +25,9 @@ import org.splicesig.federation.internal.trust.Roster;
 final class PeerRounds {
   /** A round ends after so many root checks, so that the next caller gets its turn. */
   private static final int ROUND_CHECKS = 64;
+
+  /** The fewest messages that a link takes from a backlog at a time. */
+  private static final int LEAST_ROUND = 256;
 
   private final String peer;
   private final Store store;
@@ -90,6 +96,59 @@ final class PeerRounds {
     } finally {
       turn.unlock();
     }
+  }
+
+  /**
+   * Stores a link's batches for a reader who follows them. They are verified first, so that the one
+   * write can publish them. Whatever that does not settle goes to the inbox, and is judged there.
+   *
+   * @param write is given the batches, with evidence as of {@code roster}
+   */
+  Store.Intake receive(
+      Selection followed,
+      List<Store.Received> batches,
+      Roster roster,
+      Function<List<Store.Received>, Store.Intake> write) {
+    int messages = batches.stream().mapToInt(batch -> batch.indexes().length).sum();
+    turn.lock();
+    try {
+      // Nothing may overtake a backlog. This takes more from it than it adds, so that it ends.
+      Supplier<List<Store.Waiting>> backlog =
+          () -> store.waitingIn(followed, peer, Math.max(messages, LEAST_ROUND));
+      boolean isBehind = true;
+      for (int i = 0; i < 2 && isBehind; i++) {
+        isBehind = round(/* readerWaits= */ true, backlog).worked();
+      }
+      boolean verifies = !isBehind && batches.size() <= ROUND_CHECKS && !activity.isCutOff();
+      Store.Intake intake = write.apply(verifies ? withEvidence(batches, roster) : batches);
+      published.add(intake.published());
+      return intake;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Verifies the first batches, for as long as they have one origin, and keys that are known. */
+  private List<Store.Received> withEvidence(List<Store.Received> batches, Roster roster) {
+    String origin = batches.get(0).bundle().origin();
+    List<Bundle> known =
+        batches.stream()
+            .map(Store.Received::bundle)
+            .takeWhile(
+                each ->
+                    each.origin().equals(origin) && roster.knows(origin, each.inspection().keyId()))
+            .map(each -> each.bundle(IntStream.range(0, each.messages().size()).toArray()))
+            .toList();
+    List<Verdict> verdicts = known.isEmpty() ? List.of() : verifier.verifyAll(known);
+    List<Store.Received> all = new ArrayList<>(batches);
+    for (int i = 0; i < verdicts.size() && verdicts.get(i) instanceof Verdict.Valid valid; i++) {
+      Store.Received batch = batches.get(i);
+      all.set(
+          i,
+          new Store.Received(
+              batch.id(), batch.bundle(), batch.indexes(), Cutter.ofWellFormed(valid.evidence())));
+    }
+    return all;
   }
 
   /**

@@ -74,7 +74,12 @@ public final class Bundles {
   }
 
   public static ByteString encode(Bundle bundle) {
+    long size = bundle.origin().length() + bundle.signatureLength() + 16L;
+    for (Message message : bundle.messages()) {
+      size += weight(message);
+    }
     return Fields.write(
+        (int) size,
         out -> {
           out.writeString(1, bundle.origin());
           String conversation = "";

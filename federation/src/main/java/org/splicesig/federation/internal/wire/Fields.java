@@ -137,8 +137,13 @@ final class Fields {
   }
 
   static ByteString write(Writer writer) {
-    ByteString.Output bytes = ByteString.newOutput();
-    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    return write(128, writer);
+  }
+
+  /** Writes about so many bytes. */
+  static ByteString write(int expected, Writer writer) {
+    ByteString.Output bytes = ByteString.newOutput(expected);
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes, 128);
     try {
       writer.write(out);
       out.flush();

@@ -168,7 +168,10 @@ public abstract class StoreContractTest {
   }
 
   protected Store.Sent send(Draft... drafts) {
-    return store.send(List.of(List.of(drafts)), sign("a", List.of(drafts)), routing).get(0);
+    var order = new LeafOrder(List.of(drafts));
+    return store
+        .send(List.of(List.of(drafts)), order, sign("a", order.sort(List.of(drafts))), routing)
+        .get(0);
   }
 
   protected Cutter receive(String peer, Draft... drafts) {
@@ -222,6 +225,41 @@ public abstract class StoreContractTest {
         .isInstanceOfSatisfying(
             FederationException.class, e -> assertThat(e.reason()).isEqualTo(reason))
         .hasNoCause();
+  }
+
+  @Test
+  void aValidBatchIsPublishedAtOnceUnlessItWouldOvertakeWhatWaits() throws MalformedException {
+    receive("b", draft("r", "waits"));
+    for (String conversation : List.of("r", "s")) {
+      Cutter valid =
+          Cutter.ofWellFormed(sign("b", List.of(draft(conversation, "valid"))).bundles().get(0));
+      var batch = new Store.Received(ID, valid, new int[] {0}, valid);
+      assertThat(store.receive("b", List.of(batch), List.of(), ID, routing).published())
+          .isEqualTo(conversation.equals("s") ? 1 : 0);
+    }
+    assertThat(texts("s")).containsExactly("valid");
+    assertThat(texts("r")).isEmpty();
+    settle("b", Store.Outcome.VALID);
+    assertThat(texts("r")).containsExactly("waits", "valid");
+  }
+
+  @Test
+  void aConversationsDraftsAreSignedSideBySideAndAnsweredInTheirOwnOrder()
+      throws MalformedException {
+    Draft[] drafts =
+        IntStream.range(0, 9)
+            .mapToObj(i -> draft("r" + i % 3, "" + i).withId("id" + i))
+            .toArray(Draft[]::new);
+    List<SignedMessage> answers = List.copyOf(((Store.Accepted) send(drafts)).messages());
+
+    List<Long> leaves = new ArrayList<>();
+    for (int i = 0; i < drafts.length; i++) {
+      assertThat(answers.get(i).message()).isEqualTo(drafts[i].message());
+      assertThat(((Store.Accepted) send(drafts[i])).messages()).containsExactly(answers.get(i));
+      leaves.addAll(answers.get(i).inspect().leaves());
+    }
+    assertThat(leaves).containsExactly(0L, 3L, 6L, 1L, 4L, 7L, 2L, 5L, 8L);
+    assertThat(texts("r1")).containsExactly("1", "4", "7");
   }
 
   private Outboxes.Page outbox(String peer) {
@@ -397,8 +435,8 @@ public abstract class StoreContractTest {
         .conversations()
         .changeMembers("r", MemberChange.NONE.adding(List.of("c"), History.NONE), routing);
 
-    assertThat(store.receive("b", List.of(first), List.of(), ID, routing)).isEmpty();
-    assertThat(store.receive("b", List.of(second), List.of(), ID, routing)).hasSize(1);
+    assertThat(store.receive("b", List.of(first), List.of(), ID, routing).declined()).isEmpty();
+    assertThat(store.receive("b", List.of(second), List.of(), ID, routing).declined()).hasSize(1);
     assertThat(store.peersWithInbox()).isEmpty();
   }
 

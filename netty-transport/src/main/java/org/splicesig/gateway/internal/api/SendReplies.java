@@ -1,14 +1,16 @@
 package org.splicesig.gateway.internal.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.splicesig.Bundle;
-import org.splicesig.Cutter;
-import org.splicesig.Inspection;
+import org.splicesig.MessageId;
 import org.splicesig.SignedMessage;
 import org.splicesig.VerifyingKey;
 import org.splicesig.federation.model.Draft;
@@ -42,9 +44,13 @@ record SendReplies(String origin, SigningMode mode) {
                   + SignatureSizes.maxInJson(rootBytes, 0));
     }
     if (format == Format.BUNDLES) {
-      // The request is signed as one batch, whose messages follow each other in one tree. The proof
-      // of such a stretch has a path for each of its two ends.
+      // Only neighbours in one conversation are sure to follow each other in the tree. The proof of
+      // such a stretch has a path for each of its two ends.
       long bundles = drafts.size() / MAX_BUNDLE + 1L;
+      for (int i = 1; i < drafts.size(); i++) {
+        bundles +=
+            drafts.get(i).message().context().equals(drafts.get(i - 1).message().context()) ? 0 : 1;
+      }
       return bytes
           + SignatureSizes.maxInJson(rootBytes, 0)
           + bundles * (BUNDLE_BYTES + origin.length() + SignatureSizes.maxInJson(0, 0))
@@ -70,7 +76,7 @@ record SendReplies(String origin, SigningMode mode) {
     try (JsonGenerator json = MessageWriter.generator(out)) {
       json.writeStartObject();
       if (format == Format.BUNDLES) {
-        writeBundles(Bundle.merge(sent, MAX_BUNDLE), json);
+        writeBundles(sent, json);
       } else {
         writeMessages(sent, json);
       }
@@ -91,18 +97,28 @@ record SendReplies(String origin, SigningMode mode) {
     json.writeEndArray();
   }
 
-  private static void writeBundles(List<Bundle> bundles, JsonGenerator json) throws IOException {
+  private static void writeBundles(List<SignedMessage> sent, JsonGenerator json)
+      throws IOException {
+    List<Bundle> bundles = new ArrayList<>();
+    List<MessageId> ids = new ArrayList<>(sent.size());
+    for (List<SignedMessage> some : Lists.partition(sent, MAX_BUNDLE)) {
+      List<SignedMessage> cut =
+          List.copyOf(some); // The node cuts one out each time that it is asked.
+      cut.forEach(message -> ids.add(message.id()));
+      bundles.addAll(Bundle.merge(cut, MAX_BUNDLE));
+    }
+    Iterator<MessageId> leaves = ids.iterator();
     var roots = new RootTable(bundles);
     roots.write(json);
     json.writeArrayFieldStart("bundles");
     for (Bundle bundle : bundles) {
-      Inspection inspection = Cutter.ofWellFormed(bundle).inspection();
+
       json.writeStartObject();
       roots.writeSignature(bundle, json);
       json.writeArrayFieldStart("messages");
       for (int i = 0; i < bundle.messages().size(); i++) {
         json.writeStartObject();
-        MessageWriter.writeBase64("leaf", inspection.id(i).leafHash(), json);
+        MessageWriter.writeBase64("leaf", leaves.next().leafHash(), json);
         json.writeEndObject();
       }
       json.writeEndArray();

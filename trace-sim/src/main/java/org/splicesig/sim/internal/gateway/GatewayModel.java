@@ -1,5 +1,8 @@
 package org.splicesig.sim.internal.gateway;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,8 +48,7 @@ public final class GatewayModel {
   /** The store keeps a batch's messages of one conversation in runs of at most so many. */
   private static final int RUN_MESSAGES = 256;
 
-  /** A longer run keeps its own signature after it is sealed. */
-  private static final int BARE_MESSAGES = 63;
+  
 
   private static final List<SpliceHint> TO_PEER = List.of(SpliceHint.of(PEER));
 
@@ -82,15 +84,19 @@ public final class GatewayModel {
   private long send(Upcoming<Post> posts, long now) {
     seals.runUntil(now);
     List<Post> taken = new ArrayList<>();
-    List<Outgoing> batch = new ArrayList<>();
+    // The gateway signs each conversation's messages side by side.
+ListMultimap<String, Message> grouped = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     long cost = 0;
     while (posts.time() <= now && cost < BATCH_COST) {
       Post post = posts.take();
       taken.add(post);
-      batch.add(new Outgoing(names.message(post), batch.isEmpty() ? TO_PEER : List.of()));
+      Message message = names.message(post);
+grouped.put(message.context(), message);
       cost += MESSAGE_COST + post.bytes();
     }
-    List<Bundle> bundles = key.sign(batch, now).bundles();
+    List<Outgoing> batch = new ArrayList<>();
+grouped.values().forEach(message -> batch.add(new Outgoing(message, batch.isEmpty() ? TO_PEER : List.of())));
+List<Bundle> bundles = key.sign(batch, now).bundles();
     long stored = key.answeredAt() + REQUEST_NANOS + cost * NANOS_PER_COST;
     for (Bundle bundle : bundles) {
       transmit(bundle, stored);
@@ -120,12 +126,7 @@ public final class GatewayModel {
     for (Map.Entry<String, List<Integer>> conversation : conversations.entrySet()) {
       seals.stored(conversation.getKey(), conversation.getValue().size(), time);
       for (List<Integer> run : Lists.partition(conversation.getValue(), RUN_MESSAGES)) {
-        if (run.size() <= BARE_MESSAGES) {
-          store.bareRun(Lists.transform(run, messages::get));
-        } else {
-          store.signedRun(Lists.transform(run, messages::get), part(bundle, run).signatureLength());
-          keepsRoot = true;
-        }
+        keepsRoot |= store.run(Lists.transform(run, messages::get), part(bundle, run).signatureLength(), messages.size());
       }
     }
     if (keepsRoot) {

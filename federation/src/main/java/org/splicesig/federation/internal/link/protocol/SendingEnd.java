@@ -13,6 +13,8 @@ import org.splicesig.federation.internal.wire.Resumption;
 /** The end that dials: it proves its origin, and then sends one peer's outbox. */
 public final class SendingEnd implements LinkEnd {
 
+  private static final int PAGES_UNRECORDED = 8;
+
   private final Credentials credentials;
   private final String peer;
   private final PeerOutbox outbox;
@@ -25,6 +27,7 @@ public final class SendingEnd implements LinkEnd {
   private @Nullable Handshake handshake;
   private volatile @Nullable KeyId peerKey;
   private @Nullable SendWindow window;
+  private int unrecordedPages;
   private Frame.@Nullable Want wanted;
 
   public SendingEnd(Credentials credentials, String peer, PeerOutbox outbox, FrameSink sink) {
@@ -107,8 +110,13 @@ public final class SendingEnd implements LinkEnd {
       sink.send(reply.frame());
       wanted = null;
     }
-    window.record();
-    return !window.sent().equals(before);
+    boolean movedOn = !window.sent().equals(before);
+    // Recording waits for the store's turn, so a link with a backlog goes on for a few pages first.
+    if (!movedOn || ++unrecordedPages == PAGES_UNRECORDED) {
+      window.record();
+      unrecordedPages = 0;
+    }
+    return movedOn;
   }
 
   /** Sends another origin's document, unless the peer has had it as it is now. */

@@ -2,14 +2,18 @@ package org.splicesig.federation.internal.store.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
 
@@ -23,7 +27,7 @@ import org.splicesig.MessageId;
 final class IdentityTable {
 
   /** 128 bits of SHA-256 over a leaf's hash and its origin. */
-  record Identity(long high, long low) implements Comparable<Identity> {
+  record Identity(long high, long low) {
     static final int BYTES = 2 * Long.BYTES;
 
     static Identity of(MessageId id) {
@@ -34,26 +38,23 @@ final class IdentityTable {
     static Identity read(ByteBuffer bytes) {
       return new Identity(bytes.getLong(), bytes.getLong());
     }
-
-    @Override
-    public int compareTo(Identity other) {
-      return high != other.high ? Long.compare(high, other.high) : Long.compare(low, other.low);
-    }
   }
 
   private final Sql sql;
+  private final RandomGenerator random;
   private final boolean hasLog;
 
   private @Nullable IdentityLog log;
 
-  IdentityTable(Sql sql) {
+  IdentityTable(Sql sql, RandomGenerator random) {
+    this.random = random;
     this.sql = sql;
     hasLog = sql.dialect == Dialect.SQLITE;
   }
 
   private IdentityLog log() throws SQLException {
     if (log == null) {
-      log = new IdentityLog(sql, this::insert);
+      log = new IdentityLog(sql, this::insert, random.nextLong());
     }
     return log;
   }
@@ -62,6 +63,12 @@ final class IdentityTable {
   void flush() throws SQLException {
     if (log != null) {
       log.flush();
+    }
+  }
+
+  void maintain() throws SQLException {
+    if (log != null) {
+      log.maintain();
     }
   }
 
@@ -86,8 +93,8 @@ final class IdentityTable {
 
   /** For the writing connection. Gives nothing if it is new, and 0 if its position is not known. */
   OptionalLong find(Identity identity) throws SQLException {
-    Long recent = hasLog ? log().get(identity) : null;
-    if (recent != null && recent > 0) {
+    long recent = hasLog ? log().get(identity) : HashPositions.NONE;
+    if (recent > 0) {
       return OptionalLong.of(recent);
     }
     return sql.find(
@@ -95,7 +102,7 @@ final class IdentityTable {
             "SELECT position FROM identity WHERE high = ? AND low = ?",
             identity.high,
             identity.low)
-        .orElse(recent == null ? OptionalLong.empty() : OptionalLong.of(0));
+        .orElse(recent == HashPositions.NONE ? OptionalLong.empty() : OptionalLong.of(0));
   }
 
   /** Puts an identity straight into the index. */
@@ -119,12 +126,14 @@ final class IdentityTable {
     Set<Identity> rest = new HashSet<>(some);
     if (hasLog) {
       IdentityLog recent = log();
-      rest.removeIf(identity -> recent.get(identity) != null);
+      rest.removeIf(identity -> recent.get(identity) != HashPositions.NONE);
     }
     sql.scanIn(
         row -> rest.remove(new Identity(row.getLong(1), row.getLong(2))),
-        "SELECT high, low FROM identity WHERE high IN (%s)",
-        rest.stream().map(Identity::high).toList());
+        hasLog
+            ? "SELECT high, low FROM (VALUES %s) CROSS JOIN identity ON high = column1"
+            : "SELECT high, low FROM identity WHERE high IN (%s)",
+        Longs.asList(rest.stream().mapToLong(Identity::high).sorted().toArray()));
     return rest;
   }
 
@@ -135,9 +144,11 @@ final class IdentityTable {
       return;
     }
     long position = last - identities.size();
+    List<HashPositions.Entry> entries = new ArrayList<>(identities.size());
     for (Identity identity : identities) {
-      insert(identity, ++position);
+      entries.add(new HashPositions.Entry(identity.high, identity.low, ++position));
     }
+    insert(entries);
   }
 
   /** Moves the log into the index. */
@@ -145,11 +156,9 @@ final class IdentityTable {
     log().indexAll();
   }
 
-  private void insert(Identity identity, long position) throws SQLException {
-    sql.queue(
-        "INSERT INTO identity VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-        identity.high,
-        identity.low,
-        position);
+  private void insert(List<HashPositions.Entry> entries) throws SQLException {
+    sql.insertAll(
+        "INSERT INTO identity VALUES %s ON CONFLICT DO NOTHING",
+        Lists.transform(entries, each -> new Object[] {each.high(), each.low(), each.position()}));
   }
 }

@@ -192,6 +192,18 @@ final class InboxTable {
         peer);
   }
 
+  /** Returns whether a peer has pieces waiting in any of some conversations. */
+  boolean hasWaiting(String peer, Set<String> names) throws SQLException {
+    if (newest(peer) > 0) {
+      for (String name : names) {
+        if (peers(Selection.of(name)).contains(peer)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** Returns the id of a peer's newest waiting piece, or 0. */
   long newest(String peer) throws SQLException {
     return sql.number("SELECT max(id) FROM piece WHERE peer = ? AND state = 0", peer);

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Bundle;
 import org.splicesig.Cutter;
@@ -26,6 +27,7 @@ import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.MemberRules;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Store;
+import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Members;
@@ -41,10 +43,15 @@ final class InboxTransactions {
     this.routing = routing;
   }
 
-  /** Stores what the members and the authors' quota allow, and returns the rest. */
-  List<Store.Declined> receive(String peer, List<Store.Received> bundles, long quota)
+  /**
+   * Stores what the members and the authors' quota allow.
+   *
+   * @param evidenceHolds whether the peers and keys are still those by which the evidence was found
+   */
+  Store.Intake receive(String peer, List<Store.Received> bundles, long quota, boolean evidenceHolds)
       throws SQLException {
     List<Store.Declined> declined = new ArrayList<>();
+    int published = 0;
     for (Store.Received received : bundles) {
       Cutter bundle = received.bundle();
       String author = bundle.origin();
@@ -53,6 +60,8 @@ final class InboxTransactions {
       boolean overQuota = !isOwn && !author.equals(peer) && tables.authors.bytes(author) >= quota;
       ImmutableIntArray.Builder kept = ImmutableIntArray.builder();
       Multiset<String> refused = LinkedHashMultiset.create();
+      Set<String> conversations = new LinkedHashSet<>();
+      boolean isRelayed = false;
       for (int index : tables.erased.notErased(bundle, received.indexes())) {
         String conversation = bundle.messages().get(index).context();
         Members members = tables.members.cached(conversation);
@@ -64,12 +73,20 @@ final class InboxTransactions {
           continue;
         }
         kept.add(index);
-        if (members.relay()) {
-          tables.changes().toRelay.add(peer);
-        }
+        conversations.add(conversation);
+        isRelayed |= members.relay();
+      }
+      if (isRelayed) {
+        tables.changes().toRelay.add(peer);
       }
       int[] taken = kept.build().toArray();
-      if (taken.length > 0) {
+      Cutter evidence = evidenceHolds && !isRelayed ? received.evidence() : null;
+      if (taken.length > 0
+          && evidence != null
+          && isTrusted(evidence)
+          && !tables.inbox.hasWaiting(peer, conversations)) {
+        published += publish(evidence, taken, conversations);
+      } else if (taken.length > 0) {
         tables.inbox.add(peer, bundle, taken);
       }
       if (!refused.isEmpty()) {
@@ -83,7 +100,29 @@ final class InboxTransactions {
                 refused.size()));
       }
     }
-    return declined;
+    return new Store.Intake(declined, published);
+  }
+
+  private boolean isTrusted(Cutter evidence) {
+    return routing.standing(evidence.origin(), evidence.inspection().keyId())
+        == KeyLineage.Standing.TRUSTED;
+  }
+
+  /** Publishes valid messages that have never been in the inbox, and returns how many are new. */
+  private int publish(Cutter evidence, int[] indexes, Set<String> conversations)
+      throws SQLException {
+    new RunReview(tables, routing).coverNext();
+    RunTable.Outlook outlook = tables.runs.lookAhead(List.of(evidence));
+    int count =
+        tables
+            .runs
+            .addReceived(evidence, indexes, StoredRun.Form.SIGNED, tables.clock.millis(), outlook)
+            .map(RunTable.Added::count)
+            .orElse(0);
+    for (String conversation : count > 0 ? conversations : Set.<String>of()) {
+      tables.conversations.announce(conversation);
+    }
+    return count;
   }
 
   /** Stores notes, except the seals that a peer passes on for an origin which is over its quota. */
@@ -112,7 +151,7 @@ final class InboxTransactions {
     String origin = bundle.origin();
     KeyId key = bundle.inspection().keyId();
     boolean isValid = piece.outcome() == Store.Outcome.VALID;
-    if (isValid && routing.standing(origin, key) == KeyLineage.Standing.TRUSTED) {
+    if (isValid && isTrusted(bundle)) {
       return null;
     }
     Predicate<KeyId> isLater =
@@ -171,7 +210,15 @@ final class InboxTransactions {
       int[] held = evidence == null ? null : heldBySeals(piece, evidence);
       Optional<RunTable.Added> runs = Optional.empty();
       if (evidence != null) {
-        runs = tables.runs.addReceived(evidence, held, receivedAt, outlook);
+        runs =
+            held == null
+                ? tables.runs.addReceived(
+                    evidence,
+                    IntStream.range(0, evidence.messages().size()).toArray(),
+                    StoredRun.Form.SIGNED,
+                    receivedAt,
+                    outlook)
+                : tables.runs.addReceived(evidence, held, StoredRun.Form.BARE, receivedAt, outlook);
       }
       if (evidence != null && runs.isPresent()) {
         String conversation = evidence.messages().get(0).context();

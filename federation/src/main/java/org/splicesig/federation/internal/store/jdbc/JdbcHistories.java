@@ -171,7 +171,8 @@ final class JdbcHistories implements Histories {
           if (!bundles.isEmpty()) {
             tables.inbox.setLastId(
                 peer, tables.inbox.lastId(peer)); // So that the inbox has its row.
-            var unused = inbox.receive(peer, bundles, quota.getAsLong());
+            var unused =
+                inbox.receive(peer, bundles, quota.getAsLong(), /* evidenceHolds= */ false);
             tables
                 .changes()
                 .toRelay
@@ -207,7 +208,7 @@ final class JdbcHistories implements Histories {
     if (!database.read(tables -> tables.blocks.hasDue(BlockTable.Job.COMPACT))) {
       return false;
     }
-    database.change(tables -> new RunReview(tables, routing.latest()).compact());
+    database.change(tables -> new RunCompactor(tables, routing.latest()).step());
     return true;
   }
 

@@ -21,6 +21,7 @@ import org.splicesig.SignedBatch;
 import org.splicesig.federation.internal.store.Cluster;
 import org.splicesig.federation.internal.store.Conversations;
 import org.splicesig.federation.internal.store.Histories;
+import org.splicesig.federation.internal.store.LeafOrder;
 import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.Selection;
@@ -99,21 +100,22 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public List<Sent> send(List<List<Draft>> requests, SignedBatch signed, Routing routing) {
+  public List<Sent> send(
+      List<List<Draft>> requests, LeafOrder order, SignedBatch signed, Routing routing) {
     return database.write(
-        tables -> new SendTransaction(tables, routing.latest(), requests, signed).run());
+        tables -> new SendTransaction(tables, routing.latest(), requests, order, signed).run());
   }
 
   @Override
-  public List<Declined> receive(
+  public Intake receive(
       String peer, List<Received> bundles, List<Note> notes, ByteString lastId, Routing routing) {
     return database.write(
         tables -> {
           tables.inbox.setLastId(peer, lastId);
           var inbox = new InboxTransactions(tables, routing.latest());
-          List<Declined> declined = inbox.receive(peer, bundles, quota());
+          Intake intake = inbox.receive(peer, bundles, quota(), routing.isCurrent());
           inbox.receiveNotes(peer, notes, Frame.Want.Kind.OTHER, quota());
-          return declined;
+          return intake;
         });
   }
 
@@ -285,6 +287,8 @@ public final class JdbcStore implements Store {
               // Asked for in the transaction, so that it has every peer that anything is queued
               // for.
               tables.changes().answered.addAll(tables.retention.abandonRemoved(routing.get()));
+              tables.identities.maintain();
+              tables.sentIdIndex.maintain();
               return tables.retention.step(limits, routing.get(), unread::add);
             });
     if (dropped) {

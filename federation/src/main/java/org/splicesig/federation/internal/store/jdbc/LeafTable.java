@@ -33,25 +33,33 @@ final class LeafTable {
     this.blocks = blocks;
   }
 
+  /** One origin's messages that have consecutive positions up to {@code last}. */
+  record Loose(String conversation, List<MessageId> ids, long last) {}
+
   /**
-   * Lists messages that have consecutive positions up to {@code last} as loose.
+   * Lists messages as loose.
    *
    * @param audience null unless this node has sent them
    */
-  void addLoose(
-      String conversation, List<MessageId> ids, long last, @Nullable Long audience, long at)
-      throws SQLException {
-    ByteBuffer hashes = ByteBuffer.allocate(ids.size() * Block.HASH_BYTES);
-    ids.forEach(id -> hashes.put(id.leafHash()));
-    sql.queue(
-        "INSERT INTO loose VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (position) DO UPDATE SET"
+  void addLoose(List<Loose> runs, @Nullable Long audience, long at) throws SQLException {
+    List<@Nullable Object[]> rows = new ArrayList<>(runs.size());
+    for (Loose run : runs) {
+      ByteBuffer hashes = ByteBuffer.allocate(run.ids.size() * Block.HASH_BYTES);
+      run.ids.forEach(id -> hashes.put(id.leafHash()));
+      rows.add(
+          new @Nullable Object[] {
+            run.last,
+            Sql.name(run.conversation),
+            run.ids.get(0).origin(),
+            audience,
+            at,
+            hashes.array()
+          });
+    }
+    sql.insertAll(
+        "INSERT INTO loose VALUES %s ON CONFLICT (position) DO UPDATE SET"
             + " audience = excluded.audience, at = excluded.at, leaves = excluded.leaves",
-        last,
-        Sql.name(conversation),
-        ids.get(0).origin(),
-        audience,
-        at,
-        hashes.array());
+        rows);
   }
 
   interface Visitor {

@@ -14,6 +14,10 @@ final class PageBudget {
   boolean take(long rowMessages, long rowBytes) {
     messages -= rowMessages;
     bytes -= rowBytes;
+    return hasRoom();
+  }
+
+  boolean hasRoom() {
     return messages > 0 && bytes > 0;
   }
 

@@ -115,21 +115,26 @@ final class RunPages {
   }
 
   boolean hasAnyThrough(Selection selection, long through) throws SQLException {
-    boolean[] found = {false};
     long expired = expired(selection);
-    if (through > expired) {
-      scan(
-          selection,
-          expired,
-          endOfRun(through),
-          "DESC",
-          1,
-          run -> {
-            found[0] = true;
-            return false;
-          });
-    }
-    return found[0];
+    String any =
+        "SELECT 1 FROM run INDEXED BY run_by_conversation WHERE position > ?1 AND position <= ?2 "
+            + forms(selection);
+    return through > expired
+        && sql.number(
+                selection.isPrefix()
+                    ? "SELECT 1 FROM conversation WHERE name >= ?3 AND name < ?4 AND EXISTS ("
+                        + any
+                        + "AND conversation = name) LIMIT 1"
+                    : any + "AND conversation = ?3 AND length(?4) > 0 LIMIT 1",
+                expired,
+                endOfRun(through),
+                Sql.name(selection.name()),
+                Sql.pastAll(selection.name()))
+            == 1;
+  }
+
+  private static String forms(Selection selection) {
+    return selection.hasChanges() ? "" : "AND form < 2 ";
   }
 
   /** Reads the first {@code limit} messages between two positions, within about so many bytes. */
@@ -193,7 +198,10 @@ final class RunPages {
     return runs;
   }
 
-  /** Visits up to {@code limit} runs that end after one position and not after another. */
+  /**
+   * Visits runs that end after one position and not after another, for a visitor who wants at most
+   * {@code limit}.
+   */
   private void scan(
       Selection selection,
       long after,
@@ -202,8 +210,30 @@ final class RunPages {
       int limit,
       Lookahead.Visitor visitor)
       throws SQLException {
-    String stretch =
-        " position > ?1 AND position <= ?2 " + (selection.hasChanges() ? "" : "AND form < 2 ");
+    // A prefix with much of the traffic has a page's worth close by, however long the backlog.
+    long near = after + Math.min(2L * limit, LONG_STRETCH);
+    if (selection.isPrefix()
+        && order.equals("ASC")
+        && Math.min(through, positions.last()) - after > LONG_STRETCH) {
+      boolean[] wantsMore = {true};
+      query(selection, after, near, order, limit, run -> wantsMore[0] = visitor.wantsMore(run));
+      if (wantsMore[0]) {
+        query(selection, near, through, order, limit, visitor);
+      }
+    } else {
+      query(selection, after, through, order, limit, visitor);
+    }
+  }
+
+  private void query(
+      Selection selection,
+      long after,
+      long through,
+      String order,
+      int limit,
+      Lookahead.Visitor visitor)
+      throws SQLException {
+    String stretch = " position > ?1 AND position <= ?2 " + forms(selection);
     String ordered = " ORDER BY position " + order + " LIMIT ?3";
     String under = " >= ?4 AND %s < ?5";
     String where;

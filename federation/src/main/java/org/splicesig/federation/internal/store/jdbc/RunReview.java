@@ -6,40 +6,29 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import com.google.common.hash.Hashing;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.MessageId;
-import org.splicesig.federation.internal.store.Block;
 import org.splicesig.federation.internal.store.Routing;
 import org.splicesig.federation.internal.store.StoredRun;
 
 /**
  * Brings runs into line with the seals and keys, a few in each transaction: it lists the leaves of
- * a store from before seals, drops signatures that seals have made needless, and tells readers of
- * messages that have been revoked or are valid again.
+ * a store from before seals, and tells readers of messages that have been revoked or are valid
+ * again.
  */
-@SuppressWarnings("EnumOrdinal") // The enum says that its order is stored.
 final class RunReview {
   private static final int STEP_RUNS = 512;
   private static final int STEP_BYTES = 4 << 20;
-
-  /** A run of more messages already has few bytes of signature for each. */
-  private static final int MAX_COMPACTED = 63;
-
-  /** Sends wait while so many runs lose their signatures. */
-  private static final int STEP_COMPACTED = 64;
 
   private final Tables tables;
   private final Sql sql;
   private final Routing routing;
   private final RunLoader loader;
-  private int compacted;
-  private boolean hasRoom = true;
+
   private final PageBudget budget = new PageBudget(STEP_RUNS, STEP_BYTES);
 
   RunReview(Tables tables, Routing routing) {
@@ -135,7 +124,8 @@ final class RunReview {
       // be a thief's, which a new seal would make valid.
       boolean isOwn = run.origin().equals(routing.origin());
       if (!isOwn || !routing.isVoid(run.origin(), all.key())) {
-        tables.leaves.addLoose(run.conversation(), ids, position, isOwn ? 0L : null, 0);
+        tables.leaves.addLoose(
+            List.of(new LeafTable.Loose(run.conversation(), ids, position)), isOwn ? 0L : null, 0);
       }
     }
     sql.update("UPDATE counter SET listed = ?", reached[0]);
@@ -150,14 +140,14 @@ final class RunReview {
             routing.voidKeys().keySet(),
             reached)) {
       StoredRun run = loader.at(position).orElseThrow();
-      tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false), voided(run));
+      tellReaders(run, run.parts(0, run.count(), routing, /* withRoots= */ false));
     }
     sql.update("UPDATE counter SET reviewed = ?", reached[0] == Long.MAX_VALUE ? null : reached[0]);
   }
 
   /** Gives a new cursor to each message that readers were last told something else of. */
-  private void tellReaders(StoredRun run, List<StoredRun.Part> parts, Set<Long> told)
-      throws SQLException {
+  void tellReaders(StoredRun run, List<StoredRun.Part> parts) throws SQLException {
+    Set<Long> told = voided(run);
     RangeSet<Long> changed = TreeRangeSet.create();
     for (StoredRun.Part part : parts) {
       boolean isVoid = routing.isVoid(run.origin(), part.key());
@@ -185,93 +175,5 @@ final class RunReview {
             "SELECT position FROM voided WHERE position BETWEEN ? AND ?",
             run.positionOf(0),
             run.position()));
-  }
-
-  /** Works through some of the blocks that have a new seal or new messages. */
-  void compact() throws SQLException {
-    record Due(long id, long sequence, long number) {}
-    for (Due due :
-        sql.list(
-            row -> new Due(row.getLong(1), row.getLong(2), row.getLong(3)),
-            "SELECT id, sequence, number FROM due JOIN block ON block.id = due.block WHERE job = 1 LIMIT 16")) {
-      SequenceTable.Row sequence = tables.sequences.get(due.sequence).orElseThrow();
-      if (!compact(sequence, tables.blocks.get(sequence, due.number).orElseThrow())) {
-        return;
-      }
-      tables.blocks.finish(BlockTable.Job.COMPACT, due.id);
-      if (!hasRoom) {
-        return;
-      }
-    }
-  }
-
-  /** What compacting needs of a run's row. */
-  private record Found(
-      long last,
-      int count,
-      long root,
-      long size,
-      boolean isCandidate,
-      boolean isSmall,
-      boolean hasVoided) {
-    static final String SELECT =
-        """
-        SELECT position, count, root, size, conversation, form, EXISTS (SELECT 1 FROM voided
-          WHERE voided.position > run.position - count AND voided.position <= run.position) FROM run
-        """;
-
-    static Found of(ResultSet row, String conversation) throws SQLException {
-      StoredRun.Form form = StoredRun.Form.values()[row.getInt(6)];
-      return new Found(
-          row.getLong(1),
-          row.getInt(2),
-          row.getLong(3),
-          row.getLong(4),
-          Sql.blob(row, 5).equals(Sql.name(conversation))
-              && (form == StoredRun.Form.SIGNED || form == StoredRun.Form.BARE),
-          form == StoredRun.Form.SIGNED && row.getInt(2) <= MAX_COMPACTED,
-          row.getBoolean(7));
-    }
-  }
-
-  /** Returns false if some of the block is left for the next step. */
-  private boolean compact(SequenceTable.Row sequence, Block block) throws SQLException {
-    List<Found> due =
-        runsOf(sequence, block).stream()
-            .filter(run -> run.isCandidate && (run.isSmall || run.hasVoided))
-            .toList();
-    for (Found found : due) {
-      if (compacted == STEP_COMPACTED) {
-        return false;
-      }
-      StoredRun run = loader.at(found.last).orElseThrow();
-      List<StoredRun.Part> parts = run.parts(0, run.count(), routing, /* withRoots= */ false);
-      tellReaders(run, parts, found.hasVoided ? voided(run) : Set.of());
-      if (found.isSmall && parts.stream().allMatch(StoredRun.Part::isSealed)) {
-        tables.runs.strip(run, found.root, found.size);
-        compacted++;
-      }
-      hasRoom = budget.take(1, run.content().size());
-    }
-    return true;
-  }
-
-  /** Returns the runs that have any of a block's messages, in order. */
-  private List<Found> runsOf(SequenceTable.Row sequence, Block block) throws SQLException {
-    List<Found> runs = new ArrayList<>();
-    long done = 0;
-    for (long position :
-        block.leaves().stream().mapToLong(Block.Leaf::position).sorted().toArray()) {
-      if (position > done) {
-        Optional<Found> next =
-            sql.find(
-                row -> Found.of(row, sequence.conversation()),
-                Found.SELECT + "WHERE position >= ? ORDER BY position LIMIT 1",
-                position);
-        done = next.map(Found::last).orElse(Long.MAX_VALUE);
-        next.filter(run -> run.last - run.count < position).ifPresent(runs::add);
-      }
-    }
-    return runs;
   }
 }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,6 +33,11 @@ final class RunTable {
 
   private static final int IDENTITY_BYTES = 32;
 
+  /** About what a message takes beside its body in a run that has no signature. */
+  private static final int SALTED_BYTES = 20;
+
+  private static final String INSERT = "INSERT INTO run VALUES %s";
+
   /** A run that has expired stays for as long as a dispatch, or a history, has it. */
   private static final String DROP_UNHELD =
       """
@@ -48,6 +54,15 @@ final class RunTable {
 
   /** The columns that runs have in common if they came together. */
   private record Shared(long at, long waited, long author, @Nullable Long audience) {}
+
+  /**
+   * What a row keeps of its messages.
+   *
+   * @param isBulky whether its signature is worth dropping. A row that would shrink by less than
+   *     half seldom frees a page, but a root signature that goes always does, so that counts
+   *     fourfold
+   */
+  private record Content(StoredRun.Form form, ByteString bytes, boolean isBulky) {}
 
   private static final RootSignatureTable.Use NO_ROOT = new RootSignatureTable.Use(0, 0);
 
@@ -86,6 +101,8 @@ final class RunTable {
    */
   Added addOwn(Cutter signed, int[] indexes, long audience, boolean keepSplices)
       throws SQLException {
+    // A message's audience is kept with its leaf, for ever, so this use is never given back.
+    sql.count("UPDATE audience_use SET uses = uses + ? WHERE id = ?", 1, audience);
     // Only what this node has sent is in its own sequence, so none of these fills an absence.
     return add(
         keepSplices ? signed : signed.withoutSplices(),
@@ -125,20 +142,16 @@ final class RunTable {
   }
 
   /**
-   * Publishes those of a bundle's messages that are new, if any are.
+   * Publishes those of a bundle's messages at {@code indexes} that are new, if any are.
    *
-   * @param sealed null if the bundle is valid; otherwise the indexes of the only ones to publish,
-   *     which seals vouch for in place of its signature
+   * @param form signed if the bundle is valid, and bare if seals vouch for them in its place
    */
   Optional<Added> addReceived(
-      Cutter evidence, int @Nullable [] sealed, long receivedAt, Outlook outlook)
+      Cutter evidence, int[] indexes, StoredRun.Form form, long receivedAt, Outlook outlook)
       throws SQLException {
     List<IdentityTable.Identity> all = requireNonNull(outlook.identities.get(evidence));
     int[] fresh =
-        (sealed != null ? Arrays.stream(sealed) : IntStream.range(0, all.size()))
-            .filter(i -> outlook.unpublished.remove(all.get(i)))
-            .toArray();
-    StoredRun.Form form = sealed == null ? StoredRun.Form.SIGNED : StoredRun.Form.BARE;
+        Arrays.stream(indexes).filter(i -> outlook.unpublished.remove(all.get(i))).toArray();
     return fresh.length == 0
         ? Optional.empty()
         : Optional.of(
@@ -162,19 +175,23 @@ final class RunTable {
       IntFunction<IdentityTable.Identity> identityOf)
       throws SQLException {
     List<int[]> groups = Piece.group(bundle.messages(), indexes);
-    List<ByteString> contents = new ArrayList<>();
+    List<Content> contents = new ArrayList<>();
+    byte[] rootSignature = bundle.inspection().rootSignature();
     long bytes = 0;
     for (int[] group : groups) {
-      ByteString content =
-          content(contents.isEmpty() ? bundle : bundle.withoutSplices(), group, form);
+      Content content =
+          content(
+              contents.isEmpty() ? bundle : bundle.withoutSplices(),
+              group,
+              form,
+              rootSignature.length);
       contents.add(content);
-      bytes += size(content, group.length);
+      bytes += size(content.bytes, group.length);
     }
     long last = positions.advance(indexes.length);
     RootSignatureTable.Use root =
         form == StoredRun.Form.SIGNED
-            ? roots.use(
-                UnsafeByteOperations.unsafeWrap(bundle.inspection().rootSignature()), groups.size())
+            ? roots.use(UnsafeByteOperations.unsafeWrap(rootSignature), groups.size())
             : NO_ROOT;
     long now = clock.millis();
     var shared =
@@ -184,6 +201,8 @@ final class RunTable {
             authors.charge(bundle.origin(), bytes + root.newBytes()),
             audience);
     List<IdentityTable.Identity> added = new ArrayList<>(indexes.length);
+    List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
+    List<LeafTable.Loose> unsealed = new ArrayList<>(groups.size());
     long position = last - indexes.length;
     for (int i = 0; i < groups.size(); i++) {
       int[] group = groups.get(i);
@@ -193,31 +212,43 @@ final class RunTable {
         added.add(identityOf.apply(index));
       }
       position += group.length;
-      insert(
-          shared,
-          position,
-          conversation,
-          group.length,
-          form,
-          contents.get(i),
-          position == last ? root : new RootSignatureTable.Use(root.id(), 0));
+      rows.add(
+          row(
+              shared,
+              position,
+              conversation,
+              group.length,
+              contents.get(i),
+              position == last ? root : new RootSignatureTable.Use(root.id(), 0)));
       int loose =
           withAbsences.contains(conversation)
               ? leaves.fill(conversation, ids, position)
               : ids.size();
       if (loose > 0) {
-        leaves.addLoose(
-            conversation, ids.subList(0, loose), position - ids.size() + loose, audience, now);
+        unsealed.add(
+            new LeafTable.Loose(
+                conversation, ids.subList(0, loose), position - ids.size() + loose));
       }
     }
+    sql.insertAll(INSERT, rows);
+    leaves.addLoose(unsealed, audience, now);
     identities.add(added, last);
     return new Added(last, indexes.length, bytes);
   }
 
-  private static ByteString content(Cutter bundle, int[] group, StoredRun.Form form) {
-    return form == StoredRun.Form.SIGNED
-        ? Piece.of(bundle, group).encoded()
-        : Bundles.encodeBare(SaltedMessage.allOf(bundle.bundle(group)));
+  private static Content content(Cutter bundle, int[] group, StoredRun.Form form, int rootBytes) {
+    if (form != StoredRun.Form.SIGNED) {
+      return new Content(
+          form,
+          Bundles.encodeBare(SaltedMessage.allOf(bundle.bundle(group))),
+          /* isBulky= */ false);
+    }
+    ByteString piece = Piece.of(bundle, group).encoded();
+    long bodies =
+        Arrays.stream(group).mapToLong(i -> Bundles.length(bundle.messages().get(i))).sum();
+    long ofRoot = (long) rootBytes * group.length / bundle.messages().size();
+    return new Content(
+        form, piece, piece.size() + 4 * ofRoot > 2 * (bodies + (long) SALTED_BYTES * group.length));
   }
 
   private static long size(ByteString content, int count) {
@@ -233,19 +264,32 @@ final class RunTable {
       ByteString content,
       RootSignatureTable.Use root)
       throws SQLException {
-    sql.queue(
-        "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        position,
-        Sql.name(conversation),
-        count,
-        shared.at,
-        shared.waited,
-        root.id(),
-        shared.author,
-        shared.audience,
-        size(content, count) + root.newBytes(),
-        form.ordinal(),
-        content);
+    var kept = new Content(form, content, form == StoredRun.Form.SIGNED);
+    sql.insertAll(
+        INSERT, Collections.singletonList(row(shared, position, conversation, count, kept, root)));
+  }
+
+  private static @Nullable Object[] row(
+      Shared shared,
+      long position,
+      String conversation,
+      int count,
+      Content content,
+      RootSignatureTable.Use root) {
+    return new @Nullable Object[] {
+      position,
+      Sql.name(conversation),
+      count,
+      shared.at,
+      shared.waited,
+      root.id(),
+      shared.author,
+      shared.audience,
+      size(content.bytes, count) + root.newBytes(),
+      content.form.ordinal(),
+      content.bytes,
+      content.isBulky
+    };
   }
 
   /** Adds a run that has no messages, at a new position, and returns that. */
@@ -295,7 +339,7 @@ final class RunTable {
     roots.release(root);
     authors.charge(run.origin(), size - oldSize);
     sql.queue(
-        "UPDATE run SET form = 1, root = 0, size = ?, piece = ? WHERE position = ?",
+        "UPDATE run SET form = 1, bulky = 0, root = 0, size = ?, piece = ? WHERE position = ?",
         size,
         content,
         run.position());

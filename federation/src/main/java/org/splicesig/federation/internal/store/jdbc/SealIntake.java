@@ -108,7 +108,7 @@ final class SealIntake {
     if (block == null) {
       ask(0); // This block is right, so an earlier one differs.
     } else {
-      keep(block, /* advances= */ true);
+      keep(block, /* advances= */ true, /* isGuessed= */ note.leaves().isEmpty());
     }
     return true;
   }
@@ -182,7 +182,7 @@ final class SealIntake {
             ? isNewest()
             : !key.equals(heldKey) && (routing.compareKeys(origin, key, heldKey) > 0 || isNewest());
     if (isNews && fits(block.leaves())) {
-      keep(block, isNewest());
+      keep(block, isNewest(), /* isGuessed= */ false);
     }
     return true;
   }
@@ -230,7 +230,8 @@ final class SealIntake {
     }
   }
 
-  private void keep(Block block, boolean advances) throws SQLException, MalformedException {
+  private void keep(Block block, boolean advances, boolean isGuessed)
+      throws SQLException, MalformedException {
     SequenceTable.Row row =
         sequence != null
             ? sequence
@@ -256,7 +257,11 @@ final class SealIntake {
       tables.sequences.advance(
           row, seal, key, extendsHeld ? Math.max(row.size(), seal.size()) : seal.size());
     }
-    if (known < block.leaves().size()) {
+    if (known < block.leaves().size() && isGuessed) {
+      // Its news is the next loose leaves, so none has been overtaken.
+      tables.leaves.dropLoose(
+          seal.conversation(), origin, block.leafAt(block.end() - 1).position());
+    } else if (known < block.leaves().size()) {
       // A message that has overtaken another is in the next seal. One that two pass over is not.
       tables.leaves.dropLoose(seal.conversation(), origin, lastHeld);
       tables.leaves.dropLoose(

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.ImmutableIntArray;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import org.splicesig.Bundle;
 import org.splicesig.Cutter;
 import org.splicesig.SignedBatch;
 import org.splicesig.SignedMessage;
+import org.splicesig.federation.internal.store.LeafOrder;
 import org.splicesig.federation.internal.store.MemberRules;
 import org.splicesig.federation.internal.store.Piece;
 import org.splicesig.federation.internal.store.Routing;
@@ -41,6 +43,7 @@ final class SendTransaction {
   private final Routing routing;
   private final List<List<Draft>> requests;
   private final List<Draft> drafts;
+  private final LeafOrder order;
   private final SignedBatch batch;
 
   /** Where each draft goes that will be written, by its index in {@link #drafts}. */
@@ -51,20 +54,26 @@ final class SendTransaction {
   /** The index of the draft that each new id is for. */
   private final Map<String, Integer> newIds = new HashMap<>();
 
-  private final SentIdTable.Finder oldIds;
+  private final SentIdTable.Finder sentIds;
 
-  SendTransaction(Tables tables, Routing routing, List<List<Draft>> requests, SignedBatch batch) {
+  SendTransaction(
+      Tables tables,
+      Routing routing,
+      List<List<Draft>> requests,
+      LeafOrder order,
+      SignedBatch batch) {
+    this.order = order;
     this.tables = tables;
     this.routing = routing;
     this.requests = requests;
     this.batch = batch;
-    oldIds = tables.sentIds.finder(routing);
+    sentIds = tables.sentIds.finder(routing);
     drafts = requests.stream().flatMap(List::stream).toList();
   }
 
   List<Store.Sent> run() throws SQLException {
 
-    oldIds.lookAhead(drafts.stream().map(Draft::id).filter(Objects::nonNull).toList());
+    sentIds.lookAhead(drafts.stream().map(Draft::id).filter(Objects::nonNull).toList());
     List<Store.Sent> outcomes = new ArrayList<>();
     int from = 0;
     for (List<Draft> request : requests) {
@@ -87,7 +96,7 @@ final class SendTransaction {
     Map<Integer, List<String>> fresh = new HashMap<>();
     SignedBatch signed = batch; // So that the replies do not keep this transaction in memory.
     for (int i = from; i < to; i++) {
-      int index = i;
+      int leaf = order.leafOf(i);
       Draft draft = drafts.get(i);
       try {
         Optional<SentIdTable.FirstAnswer> first = firstAnswer(draft, ids);
@@ -103,7 +112,7 @@ final class SendTransaction {
       if (draft.id() != null) {
         ids.put(draft.id(), i);
       }
-      replies.add(() -> signed.cut(index));
+      replies.add(() -> signed.cut(leaf));
     }
     taken.putAll(fresh);
     newIds.putAll(ids);
@@ -121,8 +130,10 @@ final class SendTransaction {
     Integer unwritten = ofRequest.getOrDefault(id, newIds.get(id));
     Optional<SentIdTable.FirstAnswer> first =
         unwritten != null
-            ? Optional.of(SentIdTable.FirstAnswer.of(drafts.get(unwritten), batch.cut(unwritten)))
-            : oldIds.find(id);
+            ? Optional.of(
+                SentIdTable.FirstAnswer.of(
+                    drafts.get(unwritten), batch.cut(order.leafOf(unwritten))))
+            : sentIds.find(id);
     if (first.isPresent() && !first.get().isFor(draft)) {
       throw new FederationException(
           FederationException.Reason.ID_REUSED,
@@ -140,14 +151,14 @@ final class SendTransaction {
   }
 
   /**
-   * Writes what was taken of a bundle, which starts at the draft {@code first}. Drafts for the same
-   * peers become one dispatch, as far as each conversation's order allows.
+   * Writes what was taken of a bundle, which starts at the batch's leaf {@code first}. Drafts for
+   * the same peers become one dispatch, as far as each conversation's order allows.
    */
   private void write(Bundle bundle, int first) throws SQLException {
     Map<String, Stretch> latest = new LinkedHashMap<>();
     Map<Stretch, ImmutableIntArray.Builder> stretches = new LinkedHashMap<>();
     for (int i = 0; i < bundle.messages().size(); i++) {
-      List<String> to = taken.get(first + i);
+      List<String> to = taken.get(order.draftAt(first + i));
       if (to != null) {
         Stretch stretch =
             latest.compute(
@@ -176,16 +187,13 @@ final class SendTransaction {
         RunReview.addVoid(tables, runs); // The key was revoked while it signed these.
       }
       tables.dispatches.addSent(stretch.to, runs, signed.inspection().keyId());
-      long position = runs.last() - runs.count();
-      for (int[] run :
-          newIds.isEmpty() ? List.<int[]>of() : Piece.group(bundle.messages(), indexes)) {
-        for (int index : run) {
-          Draft draft = drafts.get(first + index);
-          position++;
-          if (draft.id() != null) {
-            tables.sentIds.add(draft, draft.id(), position);
-          }
-        }
+      if (!newIds.isEmpty()) {
+        sentIds.add(
+            Piece.group(bundle.messages(), indexes).stream()
+                .flatMapToInt(Arrays::stream)
+                .mapToObj(index -> drafts.get(order.draftAt(first + index)))
+                .toList(),
+            runs.last());
       }
     }
     for (String conversation : latest.keySet()) {

@@ -8,12 +8,11 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.splicesig.Message;
@@ -84,28 +83,31 @@ final class SentIdTable {
   private final Sql sql;
   private final RootSignatureTable roots;
   private final AudienceTable audiences;
+  private final SentIdIndex index;
   private final Supplier<RunLoader> loaders;
 
   SentIdTable(
-      Sql sql, RootSignatureTable roots, AudienceTable audiences, Supplier<RunLoader> loaders) {
+      Sql sql,
+      SentIdIndex index,
+      RootSignatureTable roots,
+      AudienceTable audiences,
+      Supplier<RunLoader> loaders) {
+    this.index = index;
     this.sql = sql;
     this.roots = roots;
     this.audiences = audiences;
     this.loaders = loaders;
   }
 
-  /** Short, since each new one lands on a page of the index at random. */
-  private static ByteString hash(String id) {
-    return ByteString.copyFrom(Hashing.sha256().hashString(id, UTF_8).asBytes(), 0, 16);
-  }
-
   /**
-   * Finds answers. It serves one transaction, and hashes a run once for ids that follow each other.
+   * Finds answers, and keeps new ids. It serves one transaction, and hashes a run once for ids that
+   * follow each other.
    */
   final class Finder {
     private final RunLoader loader = loaders.get();
     private final KeyOrder keys;
-    private final Set<String> unused = new HashSet<>();
+    private final Map<String, SentIdIndex.Name> names = new HashMap<>();
+    private Map<SentIdIndex.Name, Long> positions = Map.of();
     private @Nullable StoredRun run;
     private List<StoredRun.Part> parts = List.of();
 
@@ -113,43 +115,57 @@ final class SentIdTable {
       this.keys = keys;
     }
 
-    /** Looks up many ids at once, so that {@link #find} need not for those that are new. */
+    /** Looks up, at once, all the ids that it will be asked for. */
     void lookAhead(List<String> ids) throws SQLException {
-      Map<ByteString, String> names = new HashMap<>();
-      ids.forEach(id -> names.put(hash(id), id));
-      sql.scanIn(
-          row -> names.remove(Sql.blob(row, 1)) != null,
-          "SELECT name FROM receipt WHERE name IN (%s)",
-          List.copyOf(names.keySet()));
-      unused.addAll(names.values());
+      ids.forEach(id -> names.put(id, SentIdIndex.Name.of(id)));
+      positions = index.positions(names.values());
+    }
+
+    /**
+     * Keeps the ids that some drafts have, whose messages have consecutive positions up to {@code
+     * last}.
+     */
+    void add(List<Draft> drafts, long last) throws SQLException {
+      List<Object[]> rows = new ArrayList<>();
+      long position = last - drafts.size();
+      for (Draft draft : drafts) {
+        position++;
+        if (draft.id() != null) {
+          SentIdIndex.Name name = requireNonNull(names.get(draft.id()));
+          index.add(name, position);
+          rows.add(
+              new Object[] {
+                position, name.toBytes(), draft.to() == null ? TO_MEMBERS : TO_AUDIENCE
+              });
+        }
+      }
+      sql.insertAll("INSERT INTO receipt (position, name, origin) VALUES %s", rows);
     }
 
     /** Throws {@code ERASED} if the id's message is. */
     Optional<FirstAnswer> find(String id) throws SQLException {
-      if (unused.contains(id)) {
+      Long position = positions.get(requireNonNull(names.get(id)));
+      if (position == null) {
         return Optional.empty();
       }
-      record Row(long position, FirstAnswer stored) {}
-      Optional<Row> found =
+      Optional<FirstAnswer> stored =
           sql.find(
               row ->
-                  new Row(
-                      row.getLong(1),
-                      new FirstAnswer(
-                          Sql.blob(row, 2), row.getString(3), Sql.blob(row, 4), Sql.blob(row, 5))),
+                  new FirstAnswer(
+                      Sql.blob(row, 1), row.getString(2), Sql.blob(row, 3), Sql.blob(row, 4)),
               """
-              SELECT position, fingerprint, origin, proof, coalesce(signature, x'')
-              FROM receipt LEFT JOIN root ON root.id = receipt.root WHERE name = ?
+              SELECT fingerprint, origin, proof, coalesce(signature, x'')
+              FROM receipt LEFT JOIN root ON root.id = receipt.root WHERE position = ?
               """,
-              hash(id));
-      if (found.isEmpty() || !found.get().stored.fingerprint.isEmpty()) {
-        return found.map(Row::stored);
+              position);
+      if (stored.isEmpty() || !stored.get().fingerprint.isEmpty()) {
+        return stored;
       }
-      if (found.get().stored.origin.equals(ERASED)) {
+      if (stored.get().origin.equals(ERASED)) {
         throw new FederationException(
             FederationException.Reason.ERASED, "the message with this id has been erased");
       }
-      return Optional.of(answerAt(found.get().position, found.get().stored.origin));
+      return Optional.of(answerAt(position, stored.get().origin));
     }
 
     private FirstAnswer answerAt(long position, String destinations) throws SQLException {
@@ -158,10 +174,10 @@ final class SentIdTable {
         parts = run.parts(0, run.count(), keys, /* withRoots= */ true);
       }
       long audience = sql.number("SELECT audience FROM run WHERE position = ?", run.position());
-      int index = (int) (position - run.positionOf(0));
+      int place = (int) (position - run.positionOf(0));
       StoredRun.Part part =
-          parts.stream().filter(each -> index < each.to()).findFirst().orElseThrow();
-      SignedMessage signed = part.cutter().withoutSplices().cut(part.first() + index - part.from());
+          parts.stream().filter(each -> place < each.to()).findFirst().orElseThrow();
+      SignedMessage signed = part.cutter().withoutSplices().cut(part.first() + place - part.from());
       List<String> to = destinations.equals(TO_MEMBERS) ? null : audiences.peers(audience).asList();
       return FirstAnswer.of(new Draft(signed.message(), to, null), signed);
     }
@@ -169,14 +185,6 @@ final class SentIdTable {
 
   Finder finder(KeyOrder keys) {
     return new Finder(keys);
-  }
-
-  void add(Draft draft, String id, long position) throws SQLException {
-    sql.queue(
-        "INSERT INTO receipt VALUES (?, ?, 0, x'', ?, 0, x'')",
-        position,
-        hash(id),
-        draft.to() == null ? TO_MEMBERS : TO_AUDIENCE);
   }
 
   /**

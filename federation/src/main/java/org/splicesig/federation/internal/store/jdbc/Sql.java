@@ -109,6 +109,34 @@ final class Sql implements AutoCloseable {
     }
   }
 
+  /** Queues a statement with {@code VALUES %s} for each of some rows, or for many at a time. */
+  void insertAll(String sql, List<? extends @Nullable Object[]> rows) throws SQLException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    int width = rows.get(0).length;
+    String row = "(?" + ", ?".repeat(width - 1) + ")";
+    int done = 0;
+    // A server's driver joins the rows itself.
+    if (dialect == Dialect.SQLITE && rows.size() >= KEYS) {
+      // A failure ends the transaction anyway. Told so, SQLite keeps no copy of each page to undo
+      // with.
+      String many =
+          sql.replace("INSERT", "INSERT OR FAIL").formatted(row + (", " + row).repeat(KEYS - 1));
+      @Nullable Object[] values = new Object[KEYS * width];
+      for (; done + KEYS <= rows.size(); done += KEYS) {
+        for (int i = 0; i < KEYS; i++) {
+          System.arraycopy(rows.get(done + i), 0, values, i * width, width);
+        }
+        queue(many, values);
+      }
+    }
+    String one = sql.replace("%s", row);
+    for (@Nullable Object[] values : rows.subList(done, rows.size())) {
+      queue(one, values);
+    }
+  }
+
   /** Queues an update that takes an amount and an id. Those for one id become one, of their sum. */
   void count(String sql, long amount, long id) {
     counted.merge(new Counter(sql, id), amount, Long::sum);
@@ -142,11 +170,12 @@ final class Sql implements AutoCloseable {
    * {@code VALUES %s}.
    */
   void scanIn(Row<?> each, String sql, List<?> keys) throws SQLException {
+    String many = keys.size() > 1 ? sql.formatted("(?)" + ", (?)".repeat(KEYS - 1)) : "";
     for (List<?> some : Lists.partition(keys, KEYS)) {
       // Padded, so that there are only two statements to prepare.
       Object[] padded = Arrays.copyOf(some.toArray(), some.size() == 1 ? 1 : KEYS);
       Arrays.fill(padded, some.size(), padded.length, padded[0]);
-      List<?> unused = list(each, sql.formatted("(?)" + ", (?)".repeat(padded.length - 1)), padded);
+      List<?> unused = list(each, some.size() == 1 ? sql.formatted("(?)") : many, padded);
     }
   }
 

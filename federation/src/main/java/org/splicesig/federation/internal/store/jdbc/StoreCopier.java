@@ -44,7 +44,13 @@ final class StoreCopier {
   /** Fills an empty file. */
   static void toFile(Sql server, Path to, RandomGenerator random) throws IOException {
     try {
-      withFile(to, random, tables -> new StoreCopier(tables.sql, server).copyToFile());
+      withFile(
+          to,
+          random,
+          tables -> {
+            new StoreCopier(tables.sql, server).copyToFile();
+            tables.sentIdIndex.indexCopied();
+          });
     } finally {
       Files.deleteIfExists(SqliteFiles.lockOf(to));
     }
@@ -112,7 +118,8 @@ final class StoreCopier {
   private List<String> tables(String word) throws SQLException {
     return file.list(
         row -> row.getString(1),
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'identity_log')"
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN"
+            + " ('sqlite_sequence', 'identity_log', 'index_progress', 'receipt_index', 'receipt_log')"
             + " AND name NOT LIKE 'sqlite_stat%' AND sql LIKE '%' || ? || '%'",
         word);
   }

@@ -27,6 +27,7 @@ final class Tables {
   final WantTable wants;
   final RunTable runs;
   final RunPages pages;
+  final SentIdIndex sentIdIndex;
   final SentIdTable sentIds;
   final OutletTable outlets;
   final DispatchTable dispatches;
@@ -42,7 +43,7 @@ final class Tables {
     this.clock = clock;
     positions = new PositionCounter(sql, random);
     roots = new RootSignatureTable(sql);
-    identities = new IdentityTable(sql);
+    identities = new IdentityTable(sql, random);
     authors = new AuthorTable(sql);
     audiences = new AudienceTable(sql);
     members = new MemberTable(sql);
@@ -57,7 +58,8 @@ final class Tables {
     wants = new WantTable(sql, sequences, blocks, peer -> changes.wanted.add(peer));
     runs = new RunTable(sql, clock, positions, roots, identities, authors, conversations, leaves);
     pages = new RunPages(sql, positions, conversations, () -> new RunLoader(this));
-    sentIds = new SentIdTable(sql, roots, audiences, () -> new RunLoader(this));
+    sentIdIndex = new SentIdIndex(sql, random);
+    sentIds = new SentIdTable(sql, sentIdIndex, roots, audiences, () -> new RunLoader(this));
     outlets = new OutletTable(sql, random, peer -> changes.queued.add(peer));
     dispatches = new DispatchTable(sql, clock, positions, audiences, outlets);
     inbox = new InboxTable(sql, clock, conversations);
@@ -82,6 +84,7 @@ final class Tables {
     positions.forget();
     T result = work.run(this);
     identities.flush();
+    sentIdIndex.flush();
     outlets.flush();
     positions.flush();
     sql.flush();

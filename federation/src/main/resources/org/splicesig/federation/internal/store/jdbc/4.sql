@@ -199,3 +199,38 @@ CREATE INDEX want_by_conversation ON want (conversation, origin);
 -- Peers have sent no seal or erasure to a store that could not keep one.
 INSERT INTO want SELECT peer, 5, x'', '', '', 0 FROM inlet;
 INSERT INTO want SELECT peer, 6, x'', '', '', 0 FROM inlet;
+
+-- How far the newest hashes have gone into an index, as RecentHashes writes it.
+CREATE TABLE index_progress (name TEXT PRIMARY KEY, below BLOB NOT NULL) STRICT;
+
+-- The index of the receipts' names is a table of its own, so that new ones can wait to go in.
+DROP TRIGGER receipt_dropped;
+ALTER TABLE receipt RENAME TO receipt_1;
+CREATE TABLE receipt (
+  position INTEGER PRIMARY KEY,
+  name BLOB NOT NULL,
+  at INTEGER NOT NULL DEFAULT 0,
+  fingerprint BLOB NOT NULL DEFAULT x'',
+  origin TEXT NOT NULL,
+  root INTEGER NOT NULL DEFAULT 0,
+  proof BLOB NOT NULL DEFAULT x''
+) STRICT;
+INSERT INTO receipt SELECT * FROM receipt_1;
+CREATE TABLE receipt_index (name BLOB PRIMARY KEY, position INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO receipt_index SELECT name, position FROM receipt_1 ORDER BY name;
+DROP TABLE receipt_1;
+-- The receipts before this position never had to wait.
+CREATE TABLE receipt_log (first INTEGER NOT NULL) STRICT;
+INSERT INTO receipt_log SELECT position + 1 FROM counter;
+CREATE TRIGGER receipt_dropped AFTER DELETE ON receipt BEGIN
+  DELETE FROM receipt_index WHERE name = old.name;
+  UPDATE root SET uses = uses - 1 WHERE id = old.root;
+  DELETE FROM root WHERE id = old.root AND uses = 0;
+END;
+
+-- Whoever adds a batch's runs counts their audience once, which is far cheaper than for each.
+DROP TRIGGER run_added;
+
+-- 1 while a run has a signature that is worth dropping once it is sealed.
+ALTER TABLE run ADD COLUMN bulky INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX run_bulky ON run (position) WHERE bulky = 1;

@@ -49,8 +49,10 @@ CREATE TABLE run (
   audience bigint,
   size bigint NOT NULL,
   form bigint NOT NULL,
-  piece bytea NOT NULL
+  piece bytea NOT NULL,
+  bulky bigint NOT NULL
 );
+CREATE INDEX run_bulky ON run (position) WHERE bulky = 1;
 CREATE INDEX run_by_conversation ON run (conversation, position);
 ALTER TABLE run ALTER conversation SET (n_distinct = -0.5), ALTER piece SET STORAGE EXTERNAL;
 
@@ -59,11 +61,11 @@ CREATE TABLE identity (high bigint, low bigint, position bigint, PRIMARY KEY (hi
 CREATE TABLE receipt (
   position bigint PRIMARY KEY,
   name bytea NOT NULL UNIQUE,
-  at bigint NOT NULL,
-  fingerprint bytea NOT NULL,
+  at bigint NOT NULL DEFAULT 0,
+  fingerprint bytea NOT NULL DEFAULT '',
   origin text COLLATE "C" NOT NULL,
-  root bigint NOT NULL,
-  proof bytea NOT NULL
+  root bigint NOT NULL DEFAULT 0,
+  proof bytea NOT NULL DEFAULT ''
 );
 
 CREATE TABLE member_list (
@@ -382,8 +384,6 @@ CREATE FUNCTION audience_used() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     WHERE id = audience;
   RETURN NULL;
 END $$;
-CREATE TRIGGER added AFTER INSERT ON run REFERENCING NEW TABLE AS added
-  FOR EACH STATEMENT EXECUTE FUNCTION audience_used();
 CREATE TRIGGER added AFTER INSERT ON dispatch REFERENCING NEW TABLE AS added
   FOR EACH STATEMENT EXECUTE FUNCTION audience_used();
 

@@ -33,6 +33,7 @@ import org.splicesig.federation.PostgresServer;
 import org.splicesig.federation.PostgresStore;
 import org.splicesig.federation.internal.store.Cluster;
 import org.splicesig.federation.internal.store.Conversations;
+import org.splicesig.federation.internal.store.LeafOrder;
 import org.splicesig.federation.internal.store.Outboxes;
 import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
@@ -254,7 +255,11 @@ class PostgresStoreTest extends StoreContractTest {
     }
     var toMembers = new Draft(draft("r", "welcome").message(), null, null);
 
-    store.send(List.of(List.of(toMembers)), sign("a", List.of(draft("r", "welcome"))), before);
+    store.send(
+        List.of(List.of(toMembers)),
+        new LeafOrder(List.of(toMembers)),
+        sign("a", List.of(draft("r", "welcome"))),
+        before);
 
     assertThat(store.outboxes().totals("b").messages()).isEqualTo(1);
   }

@@ -73,7 +73,7 @@ class ScrubberTest {
   @Test
   void roomComesBackAtOnceAndTheLastCopiesGoWithTheRewrite() throws Exception {
     Scrubber scrubber = open();
-    database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, 0, ?)"));
+    database.change(tables -> fillAndExpire(tables.sql, "(?, ?, 1, 0, 0, 0, 0, NULL, 0, 0, ?, 0)"));
     assertThat(backend.size().spare()).isGreaterThan(1 << 20);
     finish(scrubber);
     assertThat(StoreFile.text(file).length()).isEqualTo(backend.size().used());

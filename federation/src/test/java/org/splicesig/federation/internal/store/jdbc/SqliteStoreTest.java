@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
@@ -44,6 +45,7 @@ import org.splicesig.federation.internal.store.Selection;
 import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.store.StoreContractTest;
 import org.splicesig.federation.internal.store.StoreLimits;
+import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.internal.wire.OutboxPlace;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.FederationException;
@@ -114,18 +116,55 @@ class SqliteStoreTest extends StoreContractTest {
 
   @Test
   void identitiesAreFoundInTheLogAndInTheIndexAfterARestart() throws Exception {
-    List<Cutter> bundles = List.of(bundle(IdentityLog.MAX_HELD - 1, 1), bundle(2, 1), bundle(3, 1));
-    for (int count = 1; count <= bundles.size(); count++) {
-      reopen();
-      for (int i = 0; i < count; i++) {
-        receive("b", bundles.get(i));
-        int published = settle("b", Store.Outcome.VALID);
-        assertThat(published).isEqualTo(i == count - 1 ? bundles.get(i).messages().size() : 0);
-      }
-      // None, then the one shard that was due, and then all that a full log had at the start.
-      assertThat(rows("identity"))
-          .isBetween(new long[] {0, 1, 32_769}[count - 1], new long[] {0, 512, 32_769}[count - 1]);
-    }
+    Cutter many = bundle(RecentHashes.USUALLY_HELD + 2000, 1);
+    receive("b", many);
+    assertThat(settle("b", Store.Outcome.VALID) + settle("b", Store.Outcome.VALID))
+        .isEqualTo(many.messages().size());
+    maintain();
+    assertThat(rows("identity")).isBetween(1000L, 1200L);
+
+    reopen();
+    receive("b", many);
+    assertThat(settle("b", Store.Outcome.VALID) + settle("b", Store.Outcome.VALID)).isZero();
+    assertThat(store.inboxTotals("b").messages()).isZero();
+  }
+
+  @Test
+  void idsAreFoundInMemoryAndInTheIndexAfterARestartUntilTheyExpire() throws Exception {
+    limits = limits(1 << 20, Optional.of(Duration.ofDays(1)));
+    reopen();
+    Draft[] early =
+        IntStream.range(0, 200)
+            .mapToObj(i -> draft("r", "early").withId("early" + i))
+            .toArray(Draft[]::new);
+    Draft[] late =
+        IntStream.range(0, RecentHashes.USUALLY_HELD + 2000)
+            .mapToObj(i -> draft("r", "late").withId("late" + i))
+            .toArray(Draft[]::new);
+    List<SignedMessage> answers = List.copyOf(((Store.Accepted) send(early)).messages());
+    now = now.plus(Duration.ofDays(30)).plusSeconds(86_000);
+    maintain();
+    assertThat(send(late)).isInstanceOf(Store.Accepted.class);
+    maintain();
+    assertThat(rows("receipt_index")).isBetween(1000L, 1200L);
+
+    reopen();
+    assertThat(((Store.Accepted) send(early)).messages()).isEqualTo(answers);
+    assertThat(send(late)).isInstanceOf(Store.Accepted.class);
+    assertThat(rows("receipt")).isEqualTo(early.length + late.length);
+
+    now = now.plusSeconds(1000);
+    maintain();
+    maintain();
+    assertThat(rows("receipt")).isEqualTo(late.length);
+    assertThat(
+            StoreFile.query(
+                file(),
+                "SELECT name FROM receipt_index WHERE position NOT IN (SELECT position FROM receipt)"))
+        .isEmpty();
+    assertThat(((Store.Accepted) send(early)).messages()).doesNotContainAnyElementsOf(answers);
+    assertThat(send(early)).isInstanceOf(Store.Accepted.class);
+    assertThat(rows("receipt")).isEqualTo(early.length + late.length);
   }
 
   @Test
@@ -133,28 +172,40 @@ class SqliteStoreTest extends StoreContractTest {
     var random = new Random(1);
     List<IdentityTable.Identity> all =
         Stream.generate(() -> new IdentityTable.Identity(random.nextLong(), random.nextLong()))
-            .limit(120_000)
+            .limit(3L * RecentHashes.MAX_HELD)
             .toList();
+    long[] indexed = {0};
+    int[] added = {0};
+    // Each part follows a restart.
+    for (List<IdentityTable.Identity> part : Lists.partition(all, 200_000)) {
+      withTables(
+          database -> {
+            for (List<IdentityTable.Identity> some : Lists.partition(part, 20_000)) {
+              added[0] += some.size();
+              database.change(tables -> tables.identities.add(some, added[0]));
+              long total =
+                  database.read(tables -> tables.sql.number("SELECT count(*) FROM identity"));
+              assertThat(total - indexed[0]).isLessThan(22_000);
+              indexed[0] = total;
+            }
+          });
+    }
+    assertThat(all.size() - indexed[0]).isLessThanOrEqualTo(RecentHashes.MAX_HELD);
+    assertThat(rows("identity_log")).isLessThan(2L * RecentHashes.MAX_HELD / 20_000 + 4);
     withTables(
         database -> {
-          long indexed = 0;
-          for (int from = 0; from < all.size(); from += 1000) {
-            int end = from + 1000;
-            database.change(tables -> tables.identities.add(all.subList(end - 1000, end), end));
-            long now = database.read(tables -> tables.sql.number("SELECT count(*) FROM identity"));
-            assertThat(now - indexed).isLessThan(2000);
-            indexed = now;
+          assertThat(
+                  database.<Set<IdentityTable.Identity>>write(
+                      tables -> tables.identities.unknown(all)))
+              .isEmpty();
+          for (int i = 0; i < all.size(); i += 9973) {
+            IdentityTable.Identity identity = all.get(i);
+            assertThat(database.<OptionalLong>write(tables -> tables.identities.find(identity)))
+                .hasValue(i + 1);
+            assertThat(database.<Long>read(tables -> tables.identities.position(identity)))
+                .isEqualTo(i + 1);
           }
         });
-    assertThat(rows("identity_log")).isLessThan(80);
-    withTables(
-        database ->
-            database.change(
-                tables -> {
-                  for (int i = 0; i < all.size(); i++) {
-                    assertThat(tables.identities.find(all.get(i))).hasValue(i + 1);
-                  }
-                }));
   }
 
   @Test
@@ -169,7 +220,11 @@ class SqliteStoreTest extends StoreContractTest {
                             tables
                                 .runs
                                 .addReceived(
-                                    bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                                    bundle,
+                                    IntStream.range(0, bundle.messages().size()).toArray(),
+                                    StoredRun.Form.SIGNED,
+                                    0,
+                                    tables.runs.lookAhead(List.of(bundle)))
                                 .orElseThrow()
                                 .count();
                             throw new IllegalStateException("half done");
@@ -180,7 +235,12 @@ class SqliteStoreTest extends StoreContractTest {
                       tables ->
                           tables
                               .runs
-                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .addReceived(
+                                  bundle,
+                                  IntStream.range(0, bundle.messages().size()).toArray(),
+                                  StoredRun.Form.SIGNED,
+                                  0,
+                                  tables.runs.lookAhead(List.of(bundle)))
                               .orElseThrow()
                               .count()))
               .isEqualTo(3);
@@ -199,7 +259,12 @@ class SqliteStoreTest extends StoreContractTest {
                       tables ->
                           tables
                               .runs
-                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .addReceived(
+                                  bundle,
+                                  IntStream.range(0, bundle.messages().size()).toArray(),
+                                  StoredRun.Form.SIGNED,
+                                  0,
+                                  tables.runs.lookAhead(List.of(bundle)))
                               .orElseThrow()
                               .count()),
               FederationException.Reason.STORE_FAILING);
@@ -213,7 +278,12 @@ class SqliteStoreTest extends StoreContractTest {
                       tables ->
                           tables
                               .runs
-                              .addReceived(bundle, null, 0, tables.runs.lookAhead(List.of(bundle)))
+                              .addReceived(
+                                  bundle,
+                                  IntStream.range(0, bundle.messages().size()).toArray(),
+                                  StoredRun.Form.SIGNED,
+                                  0,
+                                  tables.runs.lookAhead(List.of(bundle)))
                               .orElseThrow()
                               .count()))
               .isEqualTo(5000);

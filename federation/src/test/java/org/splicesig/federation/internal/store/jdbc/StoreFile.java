@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Random;
 
 /** What the compatibility samples need of a stopped gateway's store, and no route gives. */
 public final class StoreFile {
@@ -16,7 +17,7 @@ public final class StoreFile {
   /** Does now what the store does after 32,768 messages, which would make a sample large. */
   public static void indexIdentities(Path file) throws SQLException {
     try (Sql sql = connect(file)) {
-      new IdentityTable(sql).index();
+      new IdentityTable(sql, new Random(0)).index();
     }
   }
 

@@ -1,0 +1,73 @@
+package org.splicesig.federation.internal.verify;
+
+import com.google.common.base.Strings;
+import com.google.common.base.Ticker;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.splicesig.federation.internal.store.Selection;
+
+/**
+ * What readers are following: they are waiting for its news, or did a moment ago. Such messages
+ * would be verified as soon as they were in an inbox. It only guides that, so it may forget. Safe
+ * for any thread.
+ */
+public final class Followers {
+  /** About the longest that a reader takes between one page and asking for the next. */
+  private static final Duration LINGER = Duration.ofSeconds(2);
+
+  private static final int MAX_LINGERING = 4096;
+
+  private final Multiset<Selection> waiting = ConcurrentHashMultiset.create();
+  private final Cache<Selection, Boolean> lately;
+
+  public Followers(LongSupplier nanos) {
+    var ticker =
+        new Ticker() {
+          @Override
+          public long read() {
+            return nanos.getAsLong();
+          }
+        };
+    lately =
+        CacheBuilder.newBuilder()
+            .ticker(ticker)
+            .expireAfterWrite(LINGER)
+            .maximumSize(MAX_LINGERING)
+            .build();
+  }
+
+  /** Notes a reader who will wait for news, until its read has ended. */
+  public void add(Selection selection, CompletionStage<?> read) {
+    var followed = new Selection(selection.name(), selection.isPrefix(), /* hasChanges= */ false);
+    waiting.add(followed);
+    read.whenComplete(
+        (page, failure) -> {
+          lately.put(followed, true);
+          waiting.remove(followed);
+        });
+  }
+
+  /** Returns one selection that is followed and has all of some conversations, if there is any. */
+  Optional<Selection> ofAll(Set<String> conversations) {
+    String first = Collections.min(conversations);
+    String last = Collections.max(conversations);
+    String common = Strings.commonPrefix(first, last);
+    Stream<Selection> prefixes =
+        IntStream.rangeClosed(0, common.length())
+            .mapToObj(length -> Selection.under(common.substring(0, length)));
+    return Stream.concat(
+            first.equals(last) ? Stream.of(Selection.of(first)) : Stream.of(), prefixes)
+        .filter(each -> waiting.contains(each) || lately.getIfPresent(each) != null)
+        .findFirst();
+  }
+}
