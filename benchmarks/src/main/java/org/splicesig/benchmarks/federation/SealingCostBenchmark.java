@@ -10,7 +10,6 @@ import java.nio.file.Path;
 
 /** Sealing cannot be turned off, so the federation's rate is compared with an earlier build's. */
 final class SealingCostBenchmark {
-  private static final int CYCLES = 2;
 
   private SealingCostBenchmark() {}
 
@@ -19,11 +18,9 @@ final class SealingCostBenchmark {
     checkArgument(Files.exists(baseline), "there is no %s", baseline);
     try (var earlier = new LinkedGateways("", "-cp", baseline.toString());
         var current = new LinkedGateways("")) {
-      var plain = new Contender(earlier, BULK);
-      var sealing = new Contender(current, BULK);
-      for (int cycle = 0; cycle < CYCLES; cycle++) {
-        Contender.race(plain, sealing);
-      }
+      var plain = new Contender(earlier, BULK, /* seals= */ false);
+      var sealing = new Contender(current, BULK, /* seals= */ true);
+      Contender.race(plain, sealing);
       report(
           "cost: %,.0f messages/s with seals and %,.0f without: %.2f of the rate is lost (target under 0.1); the gateways spend %.1f us of a core on each, against %.1f",
           sealing.flow().rate(),

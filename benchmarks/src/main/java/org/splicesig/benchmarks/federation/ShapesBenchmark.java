@@ -33,8 +33,8 @@ final class ShapesBenchmark {
     checkArgument(Files.exists(baseline), "there is no %s", baseline);
     try (var earlier = new LinkedGateways("", "-cp", baseline.toString());
         var current = new LinkedGateways("")) {
-      var release = new Contender(earlier, shape.withoutBundles());
-      var build = new Contender(current, shape);
+      var release = new Contender(earlier, shape.withoutBundles(), /* seals= */ false);
+      var build = new Contender(current, shape, /* seals= */ true);
       Contender.race(release, build);
       for (Contender each : List.of(release, build)) {
         report(
