@@ -1,5 +1,10 @@
 package org.splicesig.federation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import org.splicesig.federation.model.ReadFrom;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -83,6 +88,20 @@ class DishonestSealsTest extends WithSeals {
   }
 
   @Test
+void aSealThatRepeatsALeafCostsNoOtherMessageItsSignature() {
+List<Draft> batch = Stream.of("room", "hall").map(name -> new Draft(Message.of("1".getBytes(UTF_8), name), List.of("b"), null)).toList();
+SignedMessage message = get(a.send(batch)).get(0);
+read(b, 1);
+Conversation hall = b.conversation("hall");
+eventually(() -> !get(hall.read(ReadFrom.oldest(), 1)).isEmpty());
+
+bring(List.of(sealOf(Collections.nCopies(200, message.id().leafHash()), TIME)));
+
+assertThat(query(b, "SELECT 1 FROM run WHERE form = 1")).hasSize(1);
+assertValidUnder(a, ImmutableList.copyOf(get(hall.read(ReadFrom.oldest(), 1))));
+}
+
+@Test
   void aSignatureThatIsCutInTheWrongPlaceIsKeptAsItsOriginMadeIt() {
     SignedMessage message = say(a, "1", "b");
     read(b, 1);

@@ -1,5 +1,6 @@
 package org.splicesig.federation.internal.verify;
 
+import org.splicesig.federation.internal.trust.CutOffPenalty;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -226,19 +227,38 @@ class FollowedInboxTest {
   }
 
   @Test
-  void aForgeryIsJudgedInTheInboxAndWhatFollowsItWaitsItsTurn() {
+  void aForgeryIsDroppedAndHoldsNothingUp() {
     try (SignQueue other = SplicedSigner.builder(PEER, key).start()) {
       receive(sign("room a"), withBadRoot(sign(other, "room forged")), sign("room b"));
     }
-    assertThat(published()).containsExactly("room a");
-
-    receive(sign("room c"));
-
-    assertThat(published()).containsExactly("room a", "room b", "room c");
+    
+assertThat(published()).containsExactly("room a", "room b");
+assertThat(inInbox()).isZero();
     assertThat(activities.of(PEER).status(Optional.empty()).rejected().messages()).isOne();
   }
 
   @Test
+void forgeriesThatTheStoreWouldDeclineCutTheirPeerOffAllTheSame() {
+for (int i = 0; i < 3 * CutOffPenalty.STRIKES; i++) {
+  Roster roster = trust.roster();
+  var declined = new Store.Received(ID, Cutter.ofWellFormed(withBadRoot(sign("room forged"))), new int[0]);
+  publisher.receive(PEER, List.of(declined), roster, all -> store.receive(PEER, all, List.of(), ID, roster));
+}
+
+assertThat(activities.of(PEER).isCutOff()).isTrue();
+assertThat(rootChecks()).isEqualTo(CutOffPenalty.STRIKES);
+}
+
+@Test
+void whatACarrierThatIsNoLongerAPeerBringsIsNotPublished() {
+Roster roster = trust.roster();
+var batch = new Store.Received(ID, Cutter.ofWellFormed(sign("room a")), new int[] {0});
+publisher.receive("gone.example", List.of(batch), roster, all -> store.receive("gone.example", all, List.of(), ID, roster));
+
+assertThat(published()).isEmpty();
+}
+
+@Test
   void whatWasSetAsideComesBackBeforeAnyLaterMessage() {
     SigningKey next = SigningKey.generate(Algorithm.ED25519);
     try (SignQueue later = SplicedSigner.builder(PEER, next).start()) {
