@@ -23,7 +23,6 @@ import org.splicesig.internal.format.SignatureWriter;
 import org.splicesig.internal.tree.GrowingTree;
 import org.splicesig.internal.tree.Hasher;
 import org.splicesig.internal.tree.Shape;
-import org.splicesig.internal.tree.Siblings;
 import org.splicesig.internal.value.Proof;
 import org.splicesig.internal.value.SignedValue;
 
@@ -201,7 +200,7 @@ class CutterTest {
     long oneCopyEach = (long) count * batch.cut(0).inspect().rootSignature().length;
     assertThat(bytesAllocatedBy(() -> List.copyOf(valid.splitEvidence()))).isLessThan(oneCopyEach);
     assertThat(bytesAllocatedBy(batch::bundlesByHint)).isLessThan(oneCopyEach);
-    assertThat(bytesAllocatedBy(batch::split)).isLessThan(oneCopyEach / Siblings.LEAVES);
+    assertThat(bytesAllocatedBy(batch::split)).isLessThan(oneCopyEach / 16);
   }
 
   private static long bytesAllocatedBy(Callable<?> work) throws Exception {

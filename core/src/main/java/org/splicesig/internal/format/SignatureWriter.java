@@ -74,18 +74,17 @@ public final class SignatureWriter {
 
   /**
    * Returns the stencil for the subtree whose first leaf is that of {@code first}. No splice may
-   * come after that leaf.
+   * come after that leaf, and nobody may change the subtree's {@code salts}.
    */
-  public Stencil stencil(Shape first, Siblings siblings, byte[] salts, int saltsAt) {
-    byte[] proof = writeProof(first, salts, saltsAt);
+  public Stencil stencil(Shape first, Siblings siblings, byte[] salts) {
+    byte[] proof = writeProof(first, salts, 0);
     long lo = first.leaves()[0];
     // The leaf and the salt each come after a tag and a length of one byte.
     int leafAt = headLength(first) + 2;
     int saltAt = leafAt + varintLength(lo) + 2;
-    int stubsFromInner = Siblings.HEIGHT + Shape.stubsToEnd(lo + Siblings.LEAVES, first.size());
+    int stubsFromInner = siblings.height() + Shape.stubsToEnd(lo + siblings.leaves(), first.size());
     int innerAt = proof.length - stubsFromInner * HASH;
-    byte[] ownSalts = Arrays.copyOfRange(salts, saltsAt, saltsAt + Siblings.LEAVES * SALT);
-    return new Stencil(proof, rootSignature, leafAt, saltAt, innerAt, siblings, ownSalts);
+    return new Stencil(proof, rootSignature, leafAt, saltAt, innerAt, siblings, salts);
   }
 
   /** Returns the length of the fields before the leaves. */

@@ -2,15 +2,20 @@ package org.splicesig.internal.format;
 
 import static org.splicesig.internal.tree.Hasher.SALT;
 
+import java.util.Arrays;
 import org.splicesig.internal.tree.Siblings;
 
 /**
- * The signatures of 16 neighbouring leaves that have the same splices. They differ only in the
- * leaf's last bits, its salt and the stubs inside their subtree, so each is a copy of the first
+ * The signatures of the leaves of a small subtree that have the same splices. They differ only in
+ * the leaf's last bits, its salt and the stubs inside their subtree, so each is a copy of the first
  * with those written over. It holds nothing of the signer's tree. Immutable.
  */
 public final class Stencil {
-  private final byte[] firstProof;
+  /** A root signature up to this long is kept in {@link #first}, so that one copy writes both. */
+  private static final int MAX_JOINED = 256;
+
+  private final byte[] first;
+  private final int proofLength;
   private final byte[] rootSignature;
   private final int leafAt;
   private final int saltAt;
@@ -26,7 +31,11 @@ public final class Stencil {
       int innerStubsAt,
       Siblings siblings,
       byte[] salts) {
-    this.firstProof = firstProof;
+    first =
+        rootSignature.length <= MAX_JOINED
+            ? SignatureWriter.withRootSignature(firstProof, rootSignature)
+            : firstProof;
+    proofLength = firstProof.length;
     this.rootSignature = rootSignature;
     this.leafAt = leafAt;
     this.saltAt = saltAt;
@@ -37,7 +46,7 @@ public final class Stencil {
 
   /** Returns the length of each signature. */
   public int length() {
-    return firstProof.length + SignatureWriter.fieldLength(rootSignature.length);
+    return proofLength + SignatureWriter.fieldLength(rootSignature.length);
   }
 
   /** Returns the root signature, which the caller must not change. */
@@ -47,12 +56,14 @@ public final class Stencil {
 
   /** Writes the signature of the subtree's leaf number {@code place}. */
   public byte[] write(int place) {
-    return moveTo(place, SignatureWriter.withRootSignature(firstProof, rootSignature));
+    boolean joined = first.length > proofLength;
+    return moveTo(
+        place, joined ? first.clone() : SignatureWriter.withRootSignature(first, rootSignature));
   }
 
   /** Writes that signature without its root signature. */
   public byte[] writeProof(int place) {
-    return moveTo(place, firstProof.clone());
+    return moveTo(place, Arrays.copyOf(first, proofLength));
   }
 
   private byte[] moveTo(int place, byte[] signature) {

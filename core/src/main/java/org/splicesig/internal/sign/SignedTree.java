@@ -34,7 +34,8 @@ final class SignedTree {
   private @Nullable Subtree last;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
-  private record Subtree(long lo, Siblings siblings, long[] splices, Stencil stencil) {}
+  private record Subtree(
+      int lo, Siblings siblings, byte[] salts, long[] splices, Stencil stencil) {}
 
   SignedTree(OpenBatch.Closed batch, Splicer.Plan plan, byte[] rootSignature) {
     origin = batch.tree().name().origin();
@@ -73,18 +74,18 @@ final class SignedTree {
   SignedMessage message(int index) {
     Outgoing outgoing = messages.get(index);
     long[] splices = splicesOf(index);
-    int place = (int) leaf(index) & (Siblings.LEAVES - 1);
-    int first = index - place;
+    int leaf = places.leaf(index);
+    int start = leaf - index;
+    int height = places.hasSeals() ? 0 : Siblings.heightAround(leaf, start, (int) size);
+    int lo = leaf & (-1 << height);
     // A stencil pays only for a caller who takes its neighbours too.
     Subtree known = last;
-    boolean isInTurn = place == 0 || (known != null && known.lo() == leaf(index) - place);
-    if (isInTurn
-        && !places.hasSeals()
-        && first >= 0
-        && first + Siblings.LEAVES <= messages.size()) {
-      return new SignedMessageValue(origin, outgoing.message(), stencil(first, splices), place);
+    boolean isInTurn = leaf == lo || (known != null && known.lo() == lo);
+    if (height > 0 && isInTurn) {
+      Stencil stencil = stencil(lo, height, lo - start, splices);
+      return new SignedMessageValue(origin, outgoing.message(), stencil, leaf - lo);
     }
-    Shape shape = new Shape(size, new long[] {leaf(index)}, splices);
+    Shape shape = new Shape(size, new long[] {leaf}, splices);
     byte[] proof = writer.writeProof(shape, salts, index * SALT);
     return new SignedMessageValue(origin, outgoing.message(), proof, writer.rootSignature());
   }
@@ -92,17 +93,21 @@ final class SignedTree {
   /**
    * Returns the stencil of a subtree that lies within the batch, from the message {@code first}.
    */
-  private Stencil stencil(int first, long[] splices) {
-    long lo = leaf(first);
+  private Stencil stencil(int lo, int height, int first, long[] splices) {
     Subtree known = last;
-    if (known != null && known.lo() == lo && Arrays.equals(known.splices(), splices)) {
+    Siblings siblings;
+    byte[] ownSalts;
+    if (known == null || known.lo() != lo) {
+      siblings = nodes.siblings(lo, height);
+      ownSalts = Arrays.copyOfRange(salts, first * SALT, (first + siblings.leaves()) * SALT);
+    } else if (Arrays.equals(known.splices(), splices)) {
       return known.stencil();
+    } else {
+      siblings = known.siblings();
+      ownSalts = known.salts();
     }
-    Siblings siblings =
-        known != null && known.lo() == lo ? known.siblings() : nodes.siblings((int) lo);
-    Shape shape = new Shape(size, new long[] {lo}, splices);
-    Stencil stencil = writer.stencil(shape, siblings, salts, first * SALT);
-    last = new Subtree(lo, siblings, splices, stencil);
+    Stencil stencil = writer.stencil(new Shape(size, new long[] {lo}, splices), siblings, ownSalts);
+    last = new Subtree(lo, siblings, ownSalts, splices, stencil);
     return stencil;
   }
 

@@ -100,8 +100,8 @@ public final class GrowingTree {
     }
 
     /** Copies the complete subtree that starts at {@code lo}, a multiple of its width. */
-    public Siblings siblings(int lo) {
-      return new Siblings(levels, lo);
+    public Siblings siblings(int lo, int height) {
+      return new Siblings(levels, lo, height);
     }
 
     @Override

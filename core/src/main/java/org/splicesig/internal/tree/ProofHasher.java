@@ -136,8 +136,8 @@ public final class ProofHasher {
         known.leave(depth, stack, stubsEnd - stubAt);
       }
       int pair = depth * PAIR;
-      // Below a shared node, a path is new, and the memo would only cost.
-      if (onPath && collected != null) {
+      // A walk from the root keeps only its path, or its splices would push that out of the memo.
+      if (onPath || collected == null) {
         memo.node(depth, stack, Hasher.child(pair, 0), stack, Hasher.child(pair, 1), stack, out);
       } else {
         hasher.pair(stack, pair, stack, out);

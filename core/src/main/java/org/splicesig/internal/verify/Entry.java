@@ -71,21 +71,29 @@ public final class Entry extends HeldMessage implements Pending, Turn {
 
   @Nullable Verdict outcome;
 
-  /** Decodes and hashes, which is most of what a message costs, and needs no lock. */
-  Entry(Object queue, Signed signed, long labelBytes) {
+  private Entry(Object queue, Signed signed, @Nullable Proof proof, long labelBytes) {
     this.queue = queue;
     this.signed = signed;
     SignedValue value = SignedValue.of(signed);
-    Proof hashed = null;
-    try {
-      hashed = Proof.of(value);
-    } catch (MalformedException e) {
-      outcome = new Verdict.Malformed(e.reason());
-    }
-    proof = hashed;
+    this.proof = proof;
     count = value.count();
-    tree = hashed == null ? null : hashed.tree();
-    weight = value.weight() + labelBytes + (hashed == null ? 300 : weigh(hashed));
+    tree = proof == null ? null : proof.tree();
+    weight = value.weight() + labelBytes + (proof == null ? 300 : weigh(proof));
+  }
+
+  /**
+   * Decodes and hashes, which is most of what a message costs, and needs no lock. The entry is made
+   * last, so that it lies in memory beside its places, which are read with it.
+   */
+  static Entry of(Object queue, Signed signed, long labelBytes) {
+    try {
+      Proof proof = Proof.of(SignedValue.of(signed));
+      return new Entry(queue, signed, proof, labelBytes);
+    } catch (MalformedException e) {
+      Entry malformed = new Entry(queue, signed, null, labelBytes);
+      malformed.outcome = new Verdict.Malformed(e.reason());
+      return malformed;
+    }
   }
 
   /** Returns what an entry's submitter and groups add to its weight. */

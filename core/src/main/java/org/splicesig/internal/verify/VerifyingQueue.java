@@ -108,7 +108,7 @@ final class VerifyingQueue extends AbstractQueue<VerifyState> implements VerifyQ
   }
 
   private Pending submitOne(@Nullable Submitter from, Signed signed, List<Group> into) {
-    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    Entry entry = Entry.of(this, signed, Entry.weighLabels(from, into));
     if (!accept(state -> state.offer(entry, from, into, fromCallback, /* isFinal= */ false))) {
       awaitAdmission((state, waiter) -> state.joinLine(entry, from, into, waiter));
     }
@@ -117,7 +117,7 @@ final class VerifyingQueue extends AbstractQueue<VerifyState> implements VerifyQ
 
   private Optional<Pending> trySubmitOne(
       @Nullable Submitter from, Signed signed, List<Group> into) {
-    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    Entry entry = Entry.of(this, signed, Entry.weighLabels(from, into));
     return accept(state -> state.offer(entry, from, into, fromCallback, /* isFinal= */ true))
         ? Optional.of(entry)
         : Optional.empty();
@@ -131,7 +131,7 @@ final class VerifyingQueue extends AbstractQueue<VerifyState> implements VerifyQ
     int accepted = 0;
     do {
       while (arrivals.hasNext() && entries.size() - accepted < ADMITTED_AT_ONCE) {
-        entries.add(new Entry(this, arrivals.next(), labelBytes));
+        entries.add(Entry.of(this, arrivals.next(), labelBytes));
       }
       accepted = offerFrom(accepted, entries, from, into);
       if (accepted < entries.size()) {
@@ -159,7 +159,7 @@ final class VerifyingQueue extends AbstractQueue<VerifyState> implements VerifyQ
   private CompletionStage<Void> requestRoom(
       @Nullable Submitter from, Signed signed, List<Group> into) {
     // The request keeps these two, and not the message, for which there is no room.
-    Entry entry = new Entry(this, signed, Entry.weighLabels(from, into));
+    Entry entry = Entry.of(this, signed, Entry.weighLabels(from, into));
     long weight = entry.weight;
     TreeName tree = entry.treeIfAny();
     return requestRoom(state -> state.hasRoom(weight, tree, from));

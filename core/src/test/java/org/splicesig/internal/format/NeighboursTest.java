@@ -23,7 +23,7 @@ class NeighboursTest {
 
   private final Random random = new Random(1);
   private final GrowingTree tree = new GrowingTree(new Hasher(), 1);
-  private final byte[] salts = bytes(Siblings.LEAVES * SALT);
+  private final byte[] salts = bytes(SALT << Siblings.MAX_HEIGHT);
 
   private byte[] bytes(int length) {
     byte[] bytes = new byte[length];
@@ -46,17 +46,43 @@ class NeighboursTest {
     // The sizes cross each length of a varint, up to three bytes.
     for (int size : new int[] {16, 17, 31, 32, 100, 128, 129, 300, 16_400, 16_500}) {
       GrowingTree.Snapshot nodes = growTo(size);
-      var writer = new SignatureWriter(NAME, nodes, bytes(1 + random.nextInt(4000)));
-      for (int lo = size < 1000 ? 0 : 16_320; lo + Siblings.LEAVES <= size; lo += Siblings.LEAVES) {
-        long[] splices =
-            lo == 0
-                ? Shape.NONE
-                : random.longs(random.nextInt(17), 1, lo + 1).sorted().distinct().toArray();
-        Stencil stencil = writer.stencil(shape(size, lo, splices), nodes.siblings(lo), salts, 0);
-        for (int place = 0; place < Siblings.LEAVES; place++) {
-          byte[] expected = writer.write(shape(size, lo + place, splices), salts, place * SALT);
-          assertArrayEquals(expected, stencil.write(place));
-          assertEquals(expected.length, stencil.length());
+      for (int height = 1; height <= Siblings.MAX_HEIGHT; height++) {
+        // A stencil holds a short root signature, and shares a long one.
+        int rootLength = 1 + random.nextInt(random.nextBoolean() ? 256 : 4000);
+        var writer = new SignatureWriter(NAME, nodes, bytes(rootLength));
+        for (int lo = size < 1000 ? 0 : 16_320; lo + (1 << height) <= size; lo += 1 << height) {
+          checkStencil(writer, size, lo, nodes.siblings(lo, height));
+        }
+      }
+    }
+  }
+
+  private void checkStencil(SignatureWriter writer, int size, int lo, Siblings siblings) {
+    long[] splices =
+        lo == 0
+            ? Shape.NONE
+            : random.longs(random.nextInt(17), 1, lo + 1).sorted().distinct().toArray();
+    Stencil stencil = writer.stencil(shape(size, lo, splices), siblings, salts);
+    for (int place = 0; place < siblings.leaves(); place++) {
+      byte[] expected = writer.write(shape(size, lo + place, splices), salts, place * SALT);
+      assertArrayEquals(expected, stencil.write(place));
+      assertEquals(expected.length, stencil.length());
+      assertArrayEquals(
+          expected,
+          SignatureWriter.withRootSignature(stencil.writeProof(place), stencil.rootSignature()));
+    }
+  }
+
+  @Test
+  void aLeafGetsTheLargestSubtreeThatFitsInItsBatch() {
+    for (int from = 0; from < 70; from++) {
+      for (int to = from + 1; to < 140; to++) {
+        for (int leaf = from; leaf < to; leaf++) {
+          int height = Siblings.MAX_HEIGHT;
+          while ((leaf >> height) << height < from || ((leaf >> height) + 1) << height > to) {
+            height--;
+          }
+          assertEquals(height, Siblings.heightAround(leaf, from, to));
         }
       }
     }

@@ -48,9 +48,19 @@ public final class HintSplicer implements Splicer {
       full = true;
       lastSeen = new HashMap<>();
     }
-    Plan plan = new BatchPlan(lastBatch, before);
+    Plan plan = plan(lastBatch, before);
     lastBatch = here;
     return plan;
+  }
+
+  /** Busy receivers are in every batch, and then no message's hints need to be looked up again. */
+  private static Plan plan(long[] batchBefore, Map<Object, long[]> seenBefore) {
+    for (long[] seen : seenBefore.values()) {
+      if (!Arrays.equals(seen, batchBefore)) {
+        return new BatchPlan(batchBefore, seenBefore);
+      }
+    }
+    return hints -> batchBefore;
   }
 
   /** Notes that a hint is in the batch that ends {@code here}; returns where it was before. */
