@@ -72,15 +72,10 @@ public final class WaitingReads {
             ? threads.read(client, () -> reader.start(selection, from))
             : CompletableFuture.completedFuture(reader.start(selection, from));
     boolean mayWait = !giveUp.toCompletableFuture().isDone();
-    CompletableFuture<Excerpt> page =
-        threads.call(
-            () ->
-                start.thenCompose(
-                    found -> page(new Page(client, selection, found, limit), giveUp)));
-    if (mayWait) {
-      followers.add(selection, page);
-    }
-    return page;
+    return threads.call(() -> {
+CompletableFuture<Excerpt> page = start.thenCompose(found -> page(new Page(client, selection, found, limit), giveUp));
+return mayWait ? followers.during(selection, from instanceof ReadFrom.After, page) : page;
+});
   }
 
   private CompletableFuture<Excerpt> page(Page first, CompletionStage<?> giveUp) {

@@ -1,5 +1,8 @@
 package org.splicesig.federation.internal.verify;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.concurrent.CompletableFuture;
 import com.google.common.base.Strings;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
@@ -17,7 +20,7 @@ import java.util.stream.Stream;
 import org.splicesig.federation.internal.store.Selection;
 
 /**
- * What readers are following: they are waiting for its news, or did a moment ago. Such messages
+ * What readers are following: they are waiting for its news, or are between two of many pages. Such messages
  * would be verified as soon as they were in an inbox. It only guides that, so it may forget. Safe
  * for any thread.
  */
@@ -25,10 +28,15 @@ public final class Followers {
   /** About the longest that a reader takes between one page and asking for the next. */
   private static final Duration LINGER = Duration.ofSeconds(2);
 
-  private static final int MAX_LINGERING = 4096;
+  /** After so many pages in a row a reader is expected back. */
+static final int STREAK = 16;
+
+private static final int MAX_LINGERING = 4096;
 
   private final Multiset<Selection> waiting = ConcurrentHashMultiset.create();
-  private final Cache<Selection, Boolean> lately;
+  
+/** How many pages in a row each has just had. */
+private final Cache<Selection, Integer> streaks;
 
   public Followers(LongSupplier nanos) {
     var ticker =
@@ -38,24 +46,28 @@ public final class Followers {
             return nanos.getAsLong();
           }
         };
-    lately =
-        CacheBuilder.newBuilder()
+    streaks = CacheBuilder.newBuilder()
             .ticker(ticker)
             .expireAfterWrite(LINGER)
             .maximumSize(MAX_LINGERING)
             .build();
   }
 
-  /** Notes a reader who will wait for news, until its read has ended. */
-  public void add(Selection selection, CompletionStage<?> read) {
-    var followed = new Selection(selection.name(), selection.isPrefix(), /* hasChanges= */ false);
-    waiting.add(followed);
-    read.whenComplete(
-        (page, failure) -> {
-          lately.put(followed, true);
-          waiting.remove(followed);
-        });
-  }
+  /**
+ * Notes a reader who will wait for news, and gives the result of its read once that has ended.
+ *
+ * @param goesOn whether it reads on from a cursor
+ */
+public <T> CompletableFuture<T> during(Selection selection, boolean goesOn, CompletableFuture<T> read) {
+var followed = new Selection(selection.name(), selection.isPrefix(), /* hasChanges= */ false);
+waiting.add(followed);
+return read.whenComplete((page, failure) -> {
+  streaks.put(followed, goesOn ? Math.min(STREAK, streakOf(followed) + 1) : 0);
+  waiting.remove(followed);
+});
+}
+
+private int streakOf(Selection selection) { return requireNonNullElse(streaks.getIfPresent(selection), 0); }
 
   /** Returns one selection that is followed and has all of some conversations, if there is any. */
   Optional<Selection> ofAll(Set<String> conversations) {
@@ -67,7 +79,7 @@ public final class Followers {
             .mapToObj(length -> Selection.under(common.substring(0, length)));
     return Stream.concat(
             first.equals(last) ? Stream.of(Selection.of(first)) : Stream.of(), prefixes)
-        .filter(each -> waiting.contains(each) || lately.getIfPresent(each) != null)
+        .filter(each -> waiting.contains(each) || streakOf(each) == STREAK)
         .findFirst();
   }
 }

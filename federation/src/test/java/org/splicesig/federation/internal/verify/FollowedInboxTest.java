@@ -82,7 +82,7 @@ class FollowedInboxTest {
     pin(key);
     verifier = new LookAheadVerifier(store, trust.keys(), fork -> {}, threads);
     publisher = new InboxPublisher(store, trust, verifier, activities, () -> nanos);
-    publisher.followers().add(Selection.under("room"), read);
+    follow(Selection.under("room"), read);
   }
 
   @AfterEach
@@ -166,10 +166,11 @@ class FollowedInboxTest {
     return verifier.total(VerifyStats::rootChecks);
   }
 
-  private void stopFollowing() {
-    read.complete(null);
-    nanos += Duration.ofSeconds(3).toNanos();
-  }
+  private void follow(Selection selection, CompletableFuture<Void> page) {
+var unused = publisher.followers().during(selection, /* goesOn= */ true, page);
+}
+
+private void stopFollowing() { read.complete(null); }
 
   private static Bundle withBadRoot(Bundle bundle) {
     byte[] signature = bundle.signature();
@@ -204,13 +205,16 @@ class FollowedInboxTest {
   }
 
   @Test
-  void aReaderStillFollowsBetweenTwoPages() {
-    receive(sign("hall a"));
-    read.complete(null);
-    receive(sign("room1 b"));
+  void aReaderOfManyPagesIsExpectedBackForAMoment() {
+receive(sign("hall a"));
+stopFollowing();
+for (int page = 1; page < Followers.STREAK; page++) { follow(Selection.under("room"), read); }
+receive(sign("room1 b"));
+nanos += Duration.ofSeconds(3).toNanos();
+receive(sign("room2 c"));
 
-    assertThat(published()).containsExactly("room1 b");
-  }
+assertThat(published()).containsExactly("room1 b");
+}
 
   @Test
   void aBacklogIsNotOvertakenAndComesToAnEnd() {
@@ -218,7 +222,7 @@ class FollowedInboxTest {
     List<String> all = IntStream.range(0, 2010).mapToObj(i -> "room " + i).toList();
     Lists.partition(all.subList(0, 2000), 100)
         .forEach(some -> receive(sign(some.toArray(String[]::new))));
-    publisher.followers().add(Selection.of("room"), new CompletableFuture<>());
+    follow(Selection.of("room"), new CompletableFuture<>());
 
     all.subList(2000, 2010).forEach(text -> receive(sign(text)));
 

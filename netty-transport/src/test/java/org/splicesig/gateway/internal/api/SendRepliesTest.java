@@ -45,8 +45,10 @@ class SendRepliesTest {
           .toCompletableFuture()
           .join();
 
-      for (int count : new int[] {1100, 1, 0}) {
-        List<Draft> drafts = Collections.nCopies(count, Draft.of(Message.of(new byte[3], "room")));
+      for (int count : new int[] {1100, 500, 1, 0}) {
+// Conversations that take turns have their leaves far apart.
+int rooms = count == 500 ? 250 : 1;
+List<Draft> drafts = IntStream.range(0, count).mapToObj(i -> i % rooms == 0 ? Draft.of(Message.of(new byte[3], "room")) : new Draft(Message.of(new byte[3], "r" + i % rooms), List.of(), null)).toList();
         List<SignedMessage> sent = node.send(drafts).toCompletableFuture().join();
         for (Format format : Format.values()) {
           var out = new ByteArrayOutputStream();
