@@ -41,6 +41,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <!-- The tests with this tag take minutes in all, and run only with -Dthorough. -->
+    <excludedGroups>slow</excludedGroups>
     <aws.version>2.59.7</aws.version>
     <bouncycastle.version>1.87</bouncycastle.version>
     <jmh.version>1.37</jmh.version>
@@ -354,6 +356,17 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>thorough</id>
+      <activation>
+        <property>
+          <name>thorough</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups></excludedGroups>
       </properties>
     </profile>
     <profile>

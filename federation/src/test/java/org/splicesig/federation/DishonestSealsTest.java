@@ -1,12 +1,9 @@
 package org.splicesig.federation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.ImmutableList;
-import org.splicesig.federation.model.ReadFrom;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
@@ -21,6 +18,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -38,6 +36,7 @@ import org.splicesig.federation.internal.wire.HistoryFrames;
 import org.splicesig.federation.internal.wire.Note;
 import org.splicesig.federation.model.Draft;
 import org.splicesig.federation.model.PublishedMessage;
+import org.splicesig.federation.model.ReadFrom;
 import org.splicesig.history.Seal;
 import org.splicesig.history.Sequence;
 
@@ -88,20 +87,23 @@ class DishonestSealsTest extends WithSeals {
   }
 
   @Test
-void aSealThatRepeatsALeafCostsNoOtherMessageItsSignature() {
-List<Draft> batch = Stream.of("room", "hall").map(name -> new Draft(Message.of("1".getBytes(UTF_8), name), List.of("b"), null)).toList();
-SignedMessage message = get(a.send(batch)).get(0);
-read(b, 1);
-Conversation hall = b.conversation("hall");
-eventually(() -> !get(hall.read(ReadFrom.oldest(), 1)).isEmpty());
+  void aSealThatRepeatsALeafCostsNoOtherMessageItsSignature() {
+    List<Draft> batch =
+        Stream.of("room", "hall")
+            .map(name -> new Draft(Message.of("1".getBytes(UTF_8), name), List.of("b"), null))
+            .toList();
+    SignedMessage message = get(a.send(batch)).get(0);
+    read(b, 1);
+    Conversation hall = b.conversation("hall");
+    eventually(() -> !get(hall.read(ReadFrom.oldest(), 1)).isEmpty());
 
-bring(List.of(sealOf(Collections.nCopies(200, message.id().leafHash()), TIME)));
+    bring(List.of(sealOf(Collections.nCopies(200, message.id().leafHash()), TIME)));
 
-assertThat(query(b, "SELECT 1 FROM run WHERE form = 1")).hasSize(1);
-assertValidUnder(a, ImmutableList.copyOf(get(hall.read(ReadFrom.oldest(), 1))));
-}
+    assertThat(query(b, "SELECT 1 FROM run WHERE form = 1")).hasSize(1);
+    assertValidUnder(a, ImmutableList.copyOf(get(hall.read(ReadFrom.oldest(), 1))));
+  }
 
-@Test
+  @Test
   void aSignatureThatIsCutInTheWrongPlaceIsKeptAsItsOriginMadeIt() {
     SignedMessage message = say(a, "1", "b");
     read(b, 1);

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,7 @@ import org.splicesig.federation.model.PublishedMessage;
  */
 @Execution(ExecutionMode.CONCURRENT)
 @OnEachDatabase
+@Tag("slow")
 class HistoryPropertyTest extends WithSeals {
   private static final List<String> ORIGINS = List.of("a", "b", "hub");
   private static final int STEPS = 40;

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.splicesig.EagerVerifier;
@@ -32,6 +33,7 @@ import org.splicesig.VerifyingKey;
 /** The real queues, in many orders of their threads: no lost wake-up, and no stage left open. */
 @SuppressWarnings("FutureReturnValueIgnored")
 @Timeout(value = 10, unit = TimeUnit.MINUTES) // Lincheck is slow under load.
+@Tag("slow")
 class QueueModelIT {
   private static final Message HELLO = Message.of(new byte[] {1});
   private static final SignedMessage SIGNED = new Sender(1).run(1).get(0);

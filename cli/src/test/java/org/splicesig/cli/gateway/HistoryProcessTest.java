@@ -19,6 +19,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.VerifyingKey;
@@ -28,6 +29,7 @@ import org.splicesig.cli.Run;
  * Sealed history between real processes, as {@code audit} finds it. The property {@code
  * faults.seed} moves the kills.
  */
+@Tag("slow")
 class HistoryProcessTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 

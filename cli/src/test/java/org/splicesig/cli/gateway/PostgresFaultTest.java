@@ -22,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -34,6 +35,7 @@ import org.splicesig.federation.PostgresServer;
  * them. The tests share them, and each has a conversation of its own.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("slow")
 class PostgresFaultTest {
   private static final String SCHEMA = "splicesig";
   private static final String SIGN = "{\"messages\":[{\"text\":\"x\",\"context\":\"note\"}]}";

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.cli.Run;
@@ -19,6 +20,7 @@ import org.splicesig.cli.Run;
  * Federation between real processes that die, or run out of disk or heap. The properties {@code
  * faults.seed} and {@code faults.rounds} make other and longer runs.
  */
+@Tag("slow")
 class ProcessFaultTest {
   private static final int ROUNDS = Integer.getInteger("faults.rounds", 1);
 

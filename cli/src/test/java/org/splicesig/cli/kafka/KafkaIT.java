@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.Algorithm;
@@ -33,6 +34,7 @@ import org.splicesig.kafka.testing.LocalBroker;
 import org.splicesig.kafka.testing.Tail;
 
 /** Real workers and a real broker, each in its own process. */
+@Tag("slow")
 class KafkaIT {
   private static final int PARTITIONS = 4;
 

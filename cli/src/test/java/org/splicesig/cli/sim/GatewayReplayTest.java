@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,7 @@ import org.splicesig.gateway.server.Gateway;
 import org.splicesig.gateway.server.GatewayDirectory;
 
 /** Replays against a real gateway, whose one peer is away. */
+@Tag("slow")
 class GatewayReplayTest {
   @TempDir static Path directory;
 

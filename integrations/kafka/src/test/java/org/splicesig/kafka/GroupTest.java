@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,7 @@ import org.splicesig.kafka.testing.Await;
 import org.splicesig.kafka.testing.Tail;
 
 /** Partitions that move, producers that are fenced, and topics that change. */
+@Tag("slow")
 class GroupTest extends WithBroker {
   private final String from = broker.topic(2);
   private final String to = broker.topic(2);

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.splicesig.Inspection;
 import org.splicesig.SigningKey;
@@ -24,6 +25,7 @@ import org.splicesig.kafka.testing.Await;
 import org.splicesig.kafka.testing.Tail;
 import org.splicesig.splice.SplicedSigner;
 
+@Tag("slow")
 class SigningWorkerTest extends WithBroker {
   private final String from = broker.topic(2, Map.of("retention.ms", "-1"));
   private final String group = "group-of-" + from;

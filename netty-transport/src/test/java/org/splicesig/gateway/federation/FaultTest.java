@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -40,6 +41,7 @@ import org.splicesig.gateway.internal.server.Surroundings;
 /** Disks, links and clocks that fail. After each, what was acknowledged is read once, in order. */
 @ParameterizedClass(name = "on PostgreSQL: {0}")
 @ValueSource(booleans = {false, true})
+@Tag("slow")
 class FaultTest extends Mesh {
   @Parameter boolean isOnPostgres;
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.splicesig.federation.internal.store.jdbc.StoreFile;
 import org.splicesig.gateway.Site;
@@ -21,6 +22,7 @@ import org.splicesig.gateway.Site;
  * A gateway is started on what a kill would have left after each commit of sealing, dropping
  * signatures, erasing and resealing. The command's tests kill real processes.
  */
+@Tag("slow")
 class HistoryCrashTest extends SealedMesh {
   private static final int COUNT = 260;
   private static final String SECRET = "a regretted secret";

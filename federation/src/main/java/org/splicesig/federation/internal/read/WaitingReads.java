@@ -72,10 +72,12 @@ public final class WaitingReads {
             ? threads.read(client, () -> reader.start(selection, from))
             : CompletableFuture.completedFuture(reader.start(selection, from));
     boolean mayWait = !giveUp.toCompletableFuture().isDone();
-    return threads.call(() -> {
-CompletableFuture<Excerpt> page = start.thenCompose(found -> page(new Page(client, selection, found, limit), giveUp));
-return mayWait ? followers.during(selection, from instanceof ReadFrom.After, page) : page;
-});
+    return threads.call(
+        () -> {
+          CompletableFuture<Excerpt> page =
+              start.thenCompose(found -> page(new Page(client, selection, found, limit), giveUp));
+          return mayWait ? followers.during(selection, from instanceof ReadFrom.After, page) : page;
+        });
   }
 
   private CompletableFuture<Excerpt> page(Page first, CompletionStage<?> giveUp) {

@@ -100,7 +100,8 @@ final class PeerRounds {
 
   /**
    * Stores a link's batches for a reader who follows them. They are verified first, so that the one
-   * write can publish them. What is neither valid nor forged goes to the inbox, and is judged there.
+   * write can publish them. What is neither valid nor forged goes to the inbox, and is judged
+   * there.
    *
    * @param write is given the batches, with evidence as of {@code roster}
    */
@@ -119,7 +120,11 @@ final class PeerRounds {
       for (int i = 0; i < 2 && isBehind; i++) {
         isBehind = round(/* readerWaits= */ true, backlog).worked();
       }
-      boolean verifies = !isBehind && roster.isPeer(peer) && batches.size() <= ROUND_CHECKS && !activity.isCutOff();
+      boolean verifies =
+          !isBehind
+              && roster.isPeer(peer)
+              && batches.size() <= ROUND_CHECKS
+              && !activity.isCutOff();
       Store.Intake intake = write.apply(verifies ? withEvidence(batches, roster) : batches);
       published.add(intake.published());
       return intake;
@@ -142,19 +147,25 @@ final class PeerRounds {
     List<Verdict> verdicts = known.isEmpty() ? List.of() : verifier.verifyAll(known);
     List<Store.Received> all = new ArrayList<>(batches);
     for (int i = 0; i < verdicts.size(); i++) {
-Store.Received batch = batches.get(i);
-Verdict verdict = verdicts.get(i);
-if (verdict instanceof Verdict.Valid valid) {
-  all.set(i, new Store.Received(batch.id(), batch.bundle(), batch.indexes(), Cutter.ofWellFormed(valid.evidence())));
-} else if (verdict instanceof Verdict.UnknownKey || verdict instanceof Verdict.Revoked) {
-  break;
-} else {
-  // Here and not in the inbox, which a forgery that the store declines would never reach.
-  activity.strike(batch.indexes().length, verdict.name() + ": " + verdict.reason());
-  all.set(i, new Store.Received(batch.id(), batch.bundle(), new int[0]));
-}
-}
-return all;
+      Store.Received batch = batches.get(i);
+      Verdict verdict = verdicts.get(i);
+      if (verdict instanceof Verdict.Valid valid) {
+        all.set(
+            i,
+            new Store.Received(
+                batch.id(),
+                batch.bundle(),
+                batch.indexes(),
+                Cutter.ofWellFormed(valid.evidence())));
+      } else if (verdict instanceof Verdict.UnknownKey || verdict instanceof Verdict.Revoked) {
+        break;
+      } else {
+        // Here and not in the inbox, which a forgery that the store declines would never reach.
+        activity.strike(batch.indexes().length, verdict.name() + ": " + verdict.reason());
+        all.set(i, new Store.Received(batch.id(), batch.bundle(), new int[0]));
+      }
+    }
+    return all;
   }
 
   /**

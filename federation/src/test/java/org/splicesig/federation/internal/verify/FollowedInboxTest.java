@@ -1,6 +1,5 @@
 package org.splicesig.federation.internal.verify;
 
-import org.splicesig.federation.internal.trust.CutOffPenalty;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,6 +40,7 @@ import org.splicesig.federation.internal.store.StoreLimits;
 import org.splicesig.federation.internal.store.StoredRun;
 import org.splicesig.federation.internal.store.jdbc.JdbcStore;
 import org.splicesig.federation.internal.store.jdbc.SqliteFiles;
+import org.splicesig.federation.internal.trust.CutOffPenalty;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.Roster;
@@ -167,10 +167,12 @@ class FollowedInboxTest {
   }
 
   private void follow(Selection selection, CompletableFuture<Void> page) {
-var unused = publisher.followers().during(selection, /* goesOn= */ true, page);
-}
+    var unused = publisher.followers().during(selection, /* goesOn= */ true, page);
+  }
 
-private void stopFollowing() { read.complete(null); }
+  private void stopFollowing() {
+    read.complete(null);
+  }
 
   private static Bundle withBadRoot(Bundle bundle) {
     byte[] signature = bundle.signature();
@@ -206,15 +208,17 @@ private void stopFollowing() { read.complete(null); }
 
   @Test
   void aReaderOfManyPagesIsExpectedBackForAMoment() {
-receive(sign("hall a"));
-stopFollowing();
-for (int page = 1; page < Followers.STREAK; page++) { follow(Selection.under("room"), read); }
-receive(sign("room1 b"));
-nanos += Duration.ofSeconds(3).toNanos();
-receive(sign("room2 c"));
+    receive(sign("hall a"));
+    stopFollowing();
+    for (int page = 1; page < Followers.STREAK; page++) {
+      follow(Selection.under("room"), read);
+    }
+    receive(sign("room1 b"));
+    nanos += Duration.ofSeconds(3).toNanos();
+    receive(sign("room2 c"));
 
-assertThat(published()).containsExactly("room1 b");
-}
+    assertThat(published()).containsExactly("room1 b");
+  }
 
   @Test
   void aBacklogIsNotOvertakenAndComesToAnEnd() {
@@ -235,34 +239,40 @@ assertThat(published()).containsExactly("room1 b");
     try (SignQueue other = SplicedSigner.builder(PEER, key).start()) {
       receive(sign("room a"), withBadRoot(sign(other, "room forged")), sign("room b"));
     }
-    
-assertThat(published()).containsExactly("room a", "room b");
-assertThat(inInbox()).isZero();
+
+    assertThat(published()).containsExactly("room a", "room b");
+    assertThat(inInbox()).isZero();
     assertThat(activities.of(PEER).status(Optional.empty()).rejected().messages()).isOne();
   }
 
   @Test
-void forgeriesThatTheStoreWouldDeclineCutTheirPeerOffAllTheSame() {
-for (int i = 0; i < 3 * CutOffPenalty.STRIKES; i++) {
-  Roster roster = trust.roster();
-  var declined = new Store.Received(ID, Cutter.ofWellFormed(withBadRoot(sign("room forged"))), new int[0]);
-  publisher.receive(PEER, List.of(declined), roster, all -> store.receive(PEER, all, List.of(), ID, roster));
-}
+  void forgeriesThatTheStoreWouldDeclineCutTheirPeerOffAllTheSame() {
+    for (int i = 0; i < 3 * CutOffPenalty.STRIKES; i++) {
+      Roster roster = trust.roster();
+      var declined =
+          new Store.Received(ID, Cutter.ofWellFormed(withBadRoot(sign("room forged"))), new int[0]);
+      publisher.receive(
+          PEER, List.of(declined), roster, all -> store.receive(PEER, all, List.of(), ID, roster));
+    }
 
-assertThat(activities.of(PEER).isCutOff()).isTrue();
-assertThat(rootChecks()).isEqualTo(CutOffPenalty.STRIKES);
-}
+    assertThat(activities.of(PEER).isCutOff()).isTrue();
+    assertThat(rootChecks()).isEqualTo(CutOffPenalty.STRIKES);
+  }
 
-@Test
-void whatACarrierThatIsNoLongerAPeerBringsIsNotPublished() {
-Roster roster = trust.roster();
-var batch = new Store.Received(ID, Cutter.ofWellFormed(sign("room a")), new int[] {0});
-publisher.receive("gone.example", List.of(batch), roster, all -> store.receive("gone.example", all, List.of(), ID, roster));
+  @Test
+  void whatACarrierThatIsNoLongerAPeerBringsIsNotPublished() {
+    Roster roster = trust.roster();
+    var batch = new Store.Received(ID, Cutter.ofWellFormed(sign("room a")), new int[] {0});
+    publisher.receive(
+        "gone.example",
+        List.of(batch),
+        roster,
+        all -> store.receive("gone.example", all, List.of(), ID, roster));
 
-assertThat(published()).isEmpty();
-}
+    assertThat(published()).isEmpty();
+  }
 
-@Test
+  @Test
   void whatWasSetAsideComesBackBeforeAnyLaterMessage() {
     SigningKey next = SigningKey.generate(Algorithm.ED25519);
     try (SignQueue later = SplicedSigner.builder(PEER, next).start()) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,9 +45,16 @@ class SendRepliesTest {
           .join();
 
       for (int count : new int[] {1100, 500, 1, 0}) {
-// Conversations that take turns have their leaves far apart.
-int rooms = count == 500 ? 250 : 1;
-List<Draft> drafts = IntStream.range(0, count).mapToObj(i -> i % rooms == 0 ? Draft.of(Message.of(new byte[3], "room")) : new Draft(Message.of(new byte[3], "r" + i % rooms), List.of(), null)).toList();
+        // Conversations that take turns have their leaves far apart.
+        int rooms = count == 500 ? 250 : 1;
+        List<Draft> drafts =
+            IntStream.range(0, count)
+                .mapToObj(
+                    i ->
+                        i % rooms == 0
+                            ? Draft.of(Message.of(new byte[3], "room"))
+                            : new Draft(Message.of(new byte[3], "r" + i % rooms), List.of(), null))
+                .toList();
         List<SignedMessage> sent = node.send(drafts).toCompletableFuture().join();
         for (Format format : Format.values()) {
           var out = new ByteArrayOutputStream();

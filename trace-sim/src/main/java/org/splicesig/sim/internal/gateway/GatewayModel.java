@@ -1,9 +1,8 @@
 package org.splicesig.sim.internal.gateway;
 
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
-
 import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,8 +47,6 @@ public final class GatewayModel {
   /** The store keeps a batch's messages of one conversation in runs of at most so many. */
   private static final int RUN_MESSAGES = 256;
 
-  
-
   private static final List<SpliceHint> TO_PEER = List.of(SpliceHint.of(PEER));
 
   private final ConversationNames names = new ConversationNames("", 0);
@@ -85,18 +82,22 @@ public final class GatewayModel {
     seals.runUntil(now);
     List<Post> taken = new ArrayList<>();
     // The gateway signs each conversation's messages side by side.
-ListMultimap<String, Message> grouped = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    ListMultimap<String, Message> grouped =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
     long cost = 0;
     while (posts.time() <= now && cost < BATCH_COST) {
       Post post = posts.take();
       taken.add(post);
       Message message = names.message(post);
-grouped.put(message.context(), message);
+      grouped.put(message.context(), message);
       cost += MESSAGE_COST + post.bytes();
     }
     List<Outgoing> batch = new ArrayList<>();
-grouped.values().forEach(message -> batch.add(new Outgoing(message, batch.isEmpty() ? TO_PEER : List.of())));
-List<Bundle> bundles = key.sign(batch, now).bundles();
+    grouped
+        .values()
+        .forEach(
+            message -> batch.add(new Outgoing(message, batch.isEmpty() ? TO_PEER : List.of())));
+    List<Bundle> bundles = key.sign(batch, now).bundles();
     long stored = key.answeredAt() + REQUEST_NANOS + cost * NANOS_PER_COST;
     for (Bundle bundle : bundles) {
       transmit(bundle, stored);
@@ -126,7 +127,11 @@ List<Bundle> bundles = key.sign(batch, now).bundles();
     for (Map.Entry<String, List<Integer>> conversation : conversations.entrySet()) {
       seals.stored(conversation.getKey(), conversation.getValue().size(), time);
       for (List<Integer> run : Lists.partition(conversation.getValue(), RUN_MESSAGES)) {
-        keepsRoot |= store.run(Lists.transform(run, messages::get), part(bundle, run).signatureLength(), messages.size());
+        keepsRoot |=
+            store.run(
+                Lists.transform(run, messages::get),
+                part(bundle, run).signatureLength(),
+                messages.size());
       }
     }
     if (keepsRoot) {

@@ -48,20 +48,24 @@ final class StoreBytes {
   }
 
   /**
- * Counts messages of one conversation, out of a batch of so many, as they are once sealed. Returns
- * whether they keep their signature, as they do if it is small beside them.
- */
-boolean run(List<Message> messages, int signatureBytes, int batchMessages) {
-long bare = messages.stream().mapToLong(m -> LinkBytes.field(SALT + GatewayModel.length(m))).sum();
-long bodies = messages.stream().mapToLong(m -> LinkBytes.field(LinkBytes.field(GatewayModel.length(m)))).sum();
-long signed = GatewayModel.ORIGIN.length() + NAME_BYTES + bodies + signatureBytes - rootBytes;
-boolean keepsSignature = signed + 4L * rootBytes * messages.size() / batchMessages <= 2 * bare;
-rows(messages, keepsSignature ? signed : bare);
-return keepsSignature;
-}
+   * Counts messages of one conversation, out of a batch of so many, as they are once sealed.
+   * Returns whether they keep their signature, as they do if it is small beside them.
+   */
+  boolean run(List<Message> messages, int signatureBytes, int batchMessages) {
+    long bare =
+        messages.stream().mapToLong(m -> LinkBytes.field(SALT + GatewayModel.length(m))).sum();
+    long bodies =
+        messages.stream()
+            .mapToLong(m -> LinkBytes.field(LinkBytes.field(GatewayModel.length(m))))
+            .sum();
+    long signed = GatewayModel.ORIGIN.length() + NAME_BYTES + bodies + signatureBytes - rootBytes;
+    boolean keepsSignature = signed + 4L * rootBytes * messages.size() / batchMessages <= 2 * bare;
+    rows(messages, keepsSignature ? signed : bare);
+    return keepsSignature;
+  }
 
-private void rows(List<Message> messages, long content) {
-runs.add(12, NAME_BYTES + TIME + SIZE + content);
+  private void rows(List<Message> messages, long content) {
+    runs.add(12, NAME_BYTES + TIME + SIZE + content);
     runs.index(1, NAME_BYTES);
     for (int i = 0; i < messages.size(); i++) {
       // Its id, which is looked up by its hash, and its identity.

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.splicesig.sim.FederationModel;
@@ -22,6 +23,7 @@ import org.splicesig.sim.internal.run.ParallelResults;
 import org.splicesig.sim.internal.synthetic.WaveStatistics;
 import org.splicesig.splice.SigningMode;
 
+@Tag("slow")
 class PaperReportTest {
   private static PaperResults rerun;
 

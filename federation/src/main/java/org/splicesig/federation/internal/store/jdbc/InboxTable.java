@@ -196,8 +196,12 @@ final class InboxTable {
   boolean hasWaiting(String peer, Set<String> names) throws SQLException {
     if (newest(peer) > 0) {
       for (String name : names) {
-        if (sql.number("SELECT 1 FROM piece INDEXED BY piece_by_conversation"
- + " WHERE conversation = ? AND state = (SELECT 0) AND peer = ? LIMIT 1", Sql.name(name), peer) == 1) {
+        if (sql.number(
+                "SELECT 1 FROM piece INDEXED BY piece_by_conversation"
+                    + " WHERE conversation = ? AND state = (SELECT 0) AND peer = ? LIMIT 1",
+                Sql.name(name),
+                peer)
+            == 1) {
           return true;
         }
       }

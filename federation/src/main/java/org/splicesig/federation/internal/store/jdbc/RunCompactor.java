@@ -58,7 +58,8 @@ final class RunCompactor {
   /** Returns false if some of the block is left for the next step. */
   private boolean compact(SequenceTable.Row sequence, Block block) throws SQLException {
     // A dishonest seal can hold a leaf twice, and a run must give up its root only once.
-List<Long> positions = block.leaves().stream().map(Block.Leaf::position).filter(it -> it > 0).distinct().toList();
+    List<Long> positions =
+        block.leaves().stream().map(Block.Leaf::position).filter(it -> it > 0).distinct().toList();
     long told = 0;
     for (long position : voided(positions)) {
       StoredRun run = position > told ? loader.at(position).orElse(null) : null;
