@@ -179,7 +179,7 @@ final class NodeParts {
             store,
             trust,
             signer,
-            publisher,
+            publisher::receive,
             activities,
             history.asker,
             threads,

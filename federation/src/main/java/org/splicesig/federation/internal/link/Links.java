@@ -14,7 +14,6 @@ import org.splicesig.federation.internal.store.Store;
 import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.Roster;
-import org.splicesig.federation.internal.verify.InboxPublisher;
 import org.splicesig.federation.transport.Transport;
 
 /** All of a node's links, both ways. */
@@ -34,7 +33,7 @@ public final class Links {
       Store store,
       LiveTrust trust,
       NodeSigner signer,
-      InboxPublisher publisher,
+      Arrivals arrivals,
       PeerActivities activities,
       SealRequests sealRequests,
       NodeThreads threads,
@@ -66,7 +65,7 @@ public final class Links {
             (onProven, sink) ->
                 new ReceivingEnd(
                     credentials,
-                    StoredInbox.admission(store, trust, publisher, activities, onProven),
+                    StoredInbox.admission(store, trust, arrivals, activities, onProven),
                     sink));
     store.cluster().onUnheardChanges(() -> mayHaveNews.set(true));
     store.outboxes().onQueued(peers -> peers.forEach(outgoing::wake));

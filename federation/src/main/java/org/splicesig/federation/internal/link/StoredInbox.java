@@ -27,7 +27,6 @@ import org.splicesig.federation.internal.trust.LiveTrust;
 import org.splicesig.federation.internal.trust.PeerActivities;
 import org.splicesig.federation.internal.trust.PeerActivity;
 import org.splicesig.federation.internal.trust.Roster;
-import org.splicesig.federation.internal.verify.InboxPublisher;
 import org.splicesig.federation.internal.wire.Bundles;
 import org.splicesig.federation.internal.wire.Frame;
 import org.splicesig.federation.internal.wire.Note;
@@ -46,7 +45,7 @@ final class StoredInbox implements PeerInbox {
   private final String peer;
 
   private final LiveTrust trust;
-  private final InboxPublisher publisher;
+  private final Arrivals arrivals;
   private final PeerActivity activity;
   private final Consumer<String> onOpen;
 
@@ -57,13 +56,13 @@ final class StoredInbox implements PeerInbox {
       String peer,
       AtomicReference<Store> store,
       LiveTrust trust,
-      InboxPublisher publisher,
+      Arrivals arrivals,
       PeerActivity activity,
       Consumer<String> onOpen) {
     this.peer = peer;
     this.store = store;
     this.trust = trust;
-    this.publisher = publisher;
+    this.arrivals = arrivals;
     this.activity = activity;
     this.onOpen = onOpen;
   }
@@ -72,7 +71,7 @@ final class StoredInbox implements PeerInbox {
   static Admission admission(
       Store store,
       LiveTrust trust,
-      InboxPublisher publisher,
+      Arrivals arrivals,
       PeerActivities activities,
       Consumer<String> onOpen) {
     var ofLink = new AtomicReference<>(store);
@@ -85,7 +84,7 @@ final class StoredInbox implements PeerInbox {
         if (activities.of(origin).isCutOff()) {
           throw new LinkException(origin + " is cut off for a while, for sending invalid messages");
         }
-        return new StoredInbox(origin, ofLink, trust, publisher, activities.of(origin), onOpen);
+        return new StoredInbox(origin, ofLink, trust, arrivals, activities.of(origin), onOpen);
       }
 
       @Override
@@ -148,7 +147,7 @@ final class StoredInbox implements PeerInbox {
     } while (pieces < TRANSACTION_PIECES && !batches.isEmpty());
     ByteString lastId = batch.id();
     declined.addAll(
-        publisher.receive(
+        arrivals.receive(
             peer, bundles, roster, all -> store().receive(peer, all, notes, lastId, roster)));
 
     // Only what is malformed is a strike: operators can disagree on prefixes and members in good
