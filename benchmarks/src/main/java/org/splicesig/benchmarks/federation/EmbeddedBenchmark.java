@@ -61,8 +61,8 @@ final class EmbeddedBenchmark implements Closeable {
   static void rates() throws IOException, InterruptedException {
     for (SendLoad shape : List.of(BULK, ShapesBenchmark.MIXED.withoutBundles())) {
       try (var pair = new EmbeddedBenchmark()) {
-        pair.flow(shape, 300_000);
-        report("embedded: %s: %,.0f messages/s (goal 100,000)", shape, pair.flow(shape, 500_000));
+        pair.flow(shape, MILLION);
+        report("embedded: %s: %,.0f messages/s (goal 100,000)", shape, pair.flow(shape, MILLION));
       }
     }
   }
