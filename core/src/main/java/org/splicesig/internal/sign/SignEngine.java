@@ -76,20 +76,12 @@ final class SignEngine {
   void append(List<Outgoing> messages) {
     if (open == null) {
       if (tree == null || tree.nodes().size() >= plan.treeSize() || tree.splicer().isFull()) {
-        GrowingTree nodes = new GrowingTree(hasher, expectedLeaves(messages.size()));
+        GrowingTree nodes = new GrowingTree(hasher, messages.size());
         tree = new OpenBatch.Tree(newName(), nodes, plan.splicers().get());
       }
       open = new OpenBatch(tree);
     }
     open.append(messages, salts, hasher);
-  }
-
-  /** After a full tree the next will fill too, and room that is made at once is never copied. */
-  private int expectedLeaves(int firstMessages) {
-    int full = plan.treeSize();
-    return tree != null && tree.nodes().size() >= full
-        ? full + Math.min(full, plan.maxBatch())
-        : firstMessages;
   }
 
   /**

@@ -67,7 +67,7 @@ class HistoryCrashTest extends SealedMesh {
     for (Member each : List.of(a, b)) {
       assertSealedUnder(a, each, count);
       Path store = each.site.directory.store();
-      eventually(() -> StoreFile.query(store, "SELECT 1 FROM run WHERE form = 0").isEmpty());
+      eventually(() -> StoreFile.query(store, "SELECT 1 FROM run WHERE bulky = 1").isEmpty());
     }
   }
 
