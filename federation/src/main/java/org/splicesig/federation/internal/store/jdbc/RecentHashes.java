@@ -19,7 +19,7 @@ final class RecentHashes {
   /** Maintenance indexes any beyond so many, a little at a time. */
   static final int USUALLY_HELD = 32_768;
 
-  /** Under a load that outruns that, a write indexes any beyond so many. They take about 12 MB. */
+  /** Under a load that outruns that, a write indexes any beyond so many. They take about 10 MB. */
   static final int MAX_HELD = 262_144;
 
   private static final int STEP = 1024;
