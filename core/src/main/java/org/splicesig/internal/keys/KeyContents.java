@@ -72,7 +72,7 @@ public final class KeyContents {
     if (Jks.isKeyStore(file)) {
       return new KeyContents(Jks.entries(file));
     }
-    if (BareKey.isRaw(file) && !Utf8.isWellFormed(file)) {
+    if (isRawKey(file)) {
       return new KeyContents(List.of(BareKey.raw(file, "cat FILE")));
     }
     String text = text(file);
@@ -80,6 +80,11 @@ public final class KeyContents {
     // tags.
     boolean der = text.startsWith("0") && text.chars().anyMatch(c -> c > 0 && c < '\t');
     return der ? new KeyContents(List.of(Der.entry(file))) : of(text);
+  }
+
+  /** Returns whether a file is a key's raw bytes, whatever text some of them may spell. */
+  static boolean isRawKey(byte[] file) {
+    return BareKey.isRaw(file) && !Utf8.isWellFormed(file);
   }
 
   /** Decodes a key file as UTF-8 or UTF-16, and drops its byte-order marks. */

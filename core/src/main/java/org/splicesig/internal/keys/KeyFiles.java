@@ -48,7 +48,7 @@ public final class KeyFiles {
     byte[] bytes = readStart(file, KeyDocument.MAX_BYTES + 1);
     try {
       String text = KeyContents.text(bytes);
-      if (!KeyDocumentReader.resembles(text)) {
+      if (KeyContents.isRawKey(bytes) || !KeyDocumentReader.resembles(text)) {
         return new PublicKeyFile.Single(KeyContents.of(bytes).publicKey());
       }
       byte[] json = bytes.length > KeyDocument.MAX_BYTES ? bytes : text.getBytes(UTF_8);
