@@ -58,8 +58,8 @@ public interface SignQueue extends WorkQueue {
 
     /**
      * Starts a new tree after the batch that reaches this size: 1 to 2^22 leaves, 100,000 by
-     * default. A tree takes 64 to 128 bytes a leaf, all at its start if the one before was full. No
-     * splice crosses to the next. Only spliced signing keeps a tree from batch to batch.
+     * default. A tree takes 64 to 128 bytes a leaf, and no splice crosses to the next. Only spliced
+     * signing keeps a tree from batch to batch.
      */
     Builder treeSize(int leaves);
 
